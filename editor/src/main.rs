@@ -1,0 +1,3 @@
+//! The `moorea` binary.
+
+fn main() {}

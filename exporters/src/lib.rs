@@ -1,0 +1,1 @@
+//! Moorea’s exporters.
