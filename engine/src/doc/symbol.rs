@@ -1,0 +1,108 @@
+//! Layers with their actions and constraints: the scene, or a reusable part of it.
+
+use std::sync::Arc;
+
+use super::{Action, ActionId, ConstraintId, Extra, Layer, LayerId};
+
+/// A set of layers that move together on one clock.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Symbol {
+    /// Unique among symbols. The scene's is not saved.
+    pub name: String,
+    /// Frames a second.
+    pub fps: f64,
+    /// Top to bottom: the first is drawn last. The order is independent of parents.
+    pub layers: Vec<Arc<Layer>>,
+    /// In the order that the designer sees them.
+    pub actions: Vec<Arc<Action>>,
+    /// Rules that change the keyed pose.
+    pub constraints: Vec<Constraint>,
+    /// Unknown keys.
+    pub extra: Extra,
+}
+
+impl Default for Symbol {
+    fn default() -> Self {
+        Self {
+            name: String::new(),
+            fps: 24.0,
+            layers: Vec::new(),
+            actions: Vec::new(),
+            constraints: Vec::new(),
+            extra: Extra::new(),
+        }
+    }
+}
+
+impl Symbol {
+    /// Where a layer is in [`Self::layers`].
+    pub fn layer_index(&self, id: LayerId) -> Option<usize> {
+        self.layers.iter().position(|layer| layer.id == id)
+    }
+
+    /// One of its layers.
+    pub fn layer(&self, id: LayerId) -> Option<&Layer> {
+        self.layers.iter().find(|layer| layer.id == id).map(Arc::as_ref)
+    }
+
+    /// One of its layers, to change.
+    pub fn layer_mut(&mut self, id: LayerId) -> Option<&mut Layer> {
+        self.layers.iter_mut().find(|layer| layer.id == id).map(Arc::make_mut)
+    }
+
+    /// One of its actions.
+    pub fn action(&self, id: ActionId) -> Option<&Action> {
+        self.actions.iter().find(|action| action.id == id).map(Arc::as_ref)
+    }
+
+    /// One of its actions, to change.
+    pub fn action_mut(&mut self, id: ActionId) -> Option<&mut Action> {
+        self.actions.iter_mut().find(|action| action.id == id).map(Arc::make_mut)
+    }
+
+    /// The action of that name.
+    pub fn action_named(&self, name: &str) -> Option<&Action> {
+        self.actions.iter().find(|action| action.name == name).map(Arc::as_ref)
+    }
+
+    /// A layer's parent, its parent's parent, and so on. It ends even if they form a cycle.
+    pub fn ancestors(&self, id: LayerId) -> impl Iterator<Item = LayerId> {
+        let parent = |id: &LayerId| self.layer(*id)?.parent;
+        std::iter::successors(parent(&id), parent).take(self.layers.len())
+    }
+}
+
+/// A rule that changes the keyed pose.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Constraint {
+    /// Its id.
+    pub id: ConstraintId,
+    /// Unique in its symbol.
+    pub name: String,
+    /// What it does.
+    pub kind: ConstraintKind,
+    /// Unknown keys.
+    pub extra: Extra,
+}
+
+/// The kinds of [`Constraint`].
+#[derive(Clone, Debug, PartialEq)]
+pub enum ConstraintKind {
+    /// Turns bones toward a target.
+    Ik(Ik),
+}
+
+/// Inverse kinematics over one bone, or over a bone and its parent.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Ik {
+    /// The bone whose tip reaches for the target.
+    pub bone: LayerId,
+    /// Whether its parent bends too.
+    pub two_bones: bool,
+    /// The layer to reach.
+    pub target: LayerId,
+    /// From 0, the keyed pose, to 1, the solved one.
+    pub weight: f64,
+    /// Whether the second bone turns clockwise from the first.
+    pub bend_positive: bool,
+}

@@ -1,0 +1,198 @@
+//! A named region of a picture, and the pixels that renderers draw for it.
+
+use std::sync::{Arc, OnceLock};
+
+use glam::DVec2;
+use image::RgbaImage;
+
+use super::{Extra, Picture};
+
+/// A rectangle of a picture, in its pixels, as it is stored there.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Region {
+    /// The top-left corner.
+    pub corner: DVec2,
+    /// Width and height.
+    pub size: DVec2,
+    /// Whether the image is stored turned 90° clockwise.
+    pub rotated: bool,
+}
+
+/// The clear margin that an atlas cut from an image, in the picture's pixels.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Trim {
+    /// Where the upright region's top-left corner is in the whole image.
+    pub offset: DVec2,
+    /// The size of the whole image.
+    pub size: DVec2,
+}
+
+/// An image of the library.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Texture {
+    /// Unique in the document.
+    pub name: String,
+    /// What the atlas cut away.
+    pub trim: Option<Trim>,
+    /// The picture's pixels to one pixel of the document.
+    pub scale: f64,
+    /// Unknown keys.
+    pub extra: Extra,
+    // Private, so that the cached bitmap cannot outlive what it was cut from.
+    picture: Arc<Picture>,
+    region: Region,
+    abuts: bool,
+    bitmap: BitmapCache,
+}
+
+#[derive(Clone, Debug, Default)]
+struct BitmapCache(Arc<OnceLock<Arc<Bitmap>>>);
+
+impl PartialEq for BitmapCache {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl Texture {
+    /// A region of a picture.
+    pub fn new(name: impl Into<String>, picture: Arc<Picture>, region: Region) -> Self {
+        let (name, bitmap) = (name.into(), BitmapCache::default());
+        Self { name, trim: None, scale: 1.0, extra: Extra::new(), picture, region, abuts: false, bitmap }
+    }
+
+    /// The whole of a picture; 64 × 64 if that is missing.
+    pub fn whole(name: impl Into<String>, picture: Arc<Picture>) -> Self {
+        let (width, height) = picture.pixels().map_or((64, 64), RgbaImage::dimensions);
+        Self::new(name, picture, Region { size: DVec2::new(width.into(), height.into()), ..Region::default() })
+    }
+
+    /// The same texture, cut from somewhere else.
+    pub fn with_source(self, picture: Arc<Picture>, region: Region) -> Self {
+        Self { picture, region, bitmap: BitmapCache::default(), ..self }
+    }
+
+    /// The same texture, marked as a tile that must meet its neighbours without a seam, or not.
+    pub fn with_abuts(self, abuts: bool) -> Self {
+        Self { abuts, bitmap: BitmapCache::default(), ..self }
+    }
+
+    /// What it is cut from.
+    pub fn picture(&self) -> &Arc<Picture> {
+        &self.picture
+    }
+
+    /// Where it is in its picture.
+    pub fn region(&self) -> Region {
+        self.region
+    }
+
+    /// Whether its edge is repeated outward by one texel.
+    pub fn abuts(&self) -> bool {
+        self.abuts
+    }
+
+    /// The upright, trimmed region's size in document pixels.
+    pub fn size(&self) -> DVec2 {
+        self.upright_texels() / self.scale
+    }
+
+    /// Where that region starts in the untrimmed image, in document pixels.
+    pub fn offset(&self) -> DVec2 {
+        self.trim.map_or(DVec2::ZERO, |trim| trim.offset / self.scale)
+    }
+
+    /// The untrimmed image's size in document pixels.
+    pub fn full_size(&self) -> DVec2 {
+        self.trim.map_or(self.size(), |trim| trim.size / self.scale)
+    }
+
+    /// The pixels to draw, made on first use.
+    pub fn bitmap(&self) -> &Arc<Bitmap> {
+        self.bitmap.0.get_or_init(|| Arc::new(self.cut()))
+    }
+
+    fn upright_texels(&self) -> DVec2 {
+        let size = self.region.size;
+        if self.region.rotated { DVec2::new(size.y, size.x) } else { size }
+    }
+
+    fn cut(&self) -> Bitmap {
+        let size = self.upright_texels().round().max(DVec2::ONE);
+        let (width, height) = (size.x as u32, size.y as u32);
+        let Some(pixels) = self.picture.pixels() else {
+            return Bitmap::new(width, height, false, |x, y| placeholder(x, y, width, height));
+        };
+        let corner = self.region.corner.round();
+        Bitmap::new(width, height, self.abuts, |x, y| {
+            let (x, y) = if self.region.rotated { (height - 1 - y, x) } else { (x, y) };
+            let stored = |start: f64, offset: u32| u32::try_from((start + f64::from(offset)) as i64).ok();
+            let pixel = || pixels.get_pixel_checked(stored(corner.x, x)?, stored(corner.y, y)?);
+            pixel().map_or([0; 4], |pixel| pixel.0)
+        })
+    }
+}
+
+/// An outlined box with a cross.
+fn placeholder(x: u32, y: u32, width: u32, height: u32) -> [u8; 4] {
+    let (u, v) = ((f64::from(x) + 0.5) / f64::from(width), (f64::from(y) + 0.5) / f64::from(height));
+    let from_diagonal = (u - v).abs().min((u + v - 1.0).abs()) * f64::from(width.min(height));
+    let on_line = x.min(width - 1 - x) < 2 || y.min(height - 1 - y) < 2 || from_diagonal < 0.8;
+    [226, 88, 160, if on_line { 255 } else { 48 }]
+}
+
+/// An upright image with premultiplied alpha, inside a border whose outer two texels are clear.
+///
+/// Drawn with bilinear filtering on a quad that reaches into the border, its edges come out as soft as a
+/// browser's.
+pub struct Bitmap {
+    width: u32,
+    height: u32,
+    border: u32,
+    texels: Vec<[u8; 4]>,
+}
+
+impl Bitmap {
+    /// Builds one from pixels with straight alpha. `extrude` repeats the edge once, inside the clear texels.
+    pub(crate) fn new(width: u32, height: u32, extrude: bool, pixel: impl Fn(u32, u32) -> [u8; 4]) -> Self {
+        let extra = u32::from(extrude);
+        let border = 2 + extra;
+        let stride = (width + 2 * border) as usize;
+        let mut texels = vec![[0; 4]; stride * (height + 2 * border) as usize];
+        for y in 0..height + 2 * extra {
+            for x in 0..width + 2 * extra {
+                let [r, g, b, a] =
+                    pixel(x.saturating_sub(extra).min(width - 1), y.saturating_sub(extra).min(height - 1));
+                let scaled = |value: u8| ((u32::from(value) * u32::from(a) + 127) / 255) as u8;
+                texels[(y as usize + 2) * stride + x as usize + 2] = [scaled(r), scaled(g), scaled(b), a];
+            }
+        }
+        Self { width: width + 2 * border, height: height + 2 * border, border, texels }
+    }
+
+    /// In texels, with the border.
+    pub fn width(&self) -> u32 {
+        self.width
+    }
+
+    /// In texels, with the border.
+    pub fn height(&self) -> u32 {
+        self.height
+    }
+
+    /// How many texels lie outside the image on each side.
+    pub fn border(&self) -> u32 {
+        self.border
+    }
+
+    /// Red, green, blue and alpha, row by row from the top.
+    pub fn texels(&self) -> &[[u8; 4]] {
+        &self.texels
+    }
+}
+
+impl std::fmt::Debug for Bitmap {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Bitmap({} × {})", self.width, self.height)
+    }
+}
