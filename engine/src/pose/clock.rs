@@ -1,0 +1,118 @@
+//! Which action a placed symbol plays, and for how long it has.
+
+use std::sync::Arc;
+
+use super::{Instance, Rig};
+use crate::doc::{Channel, DisplayKind, Layer, Shown, Skin, Track, Tracks, Value};
+
+/// Where an instance is in time.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Clock {
+    /// An index into its symbol's actions.
+    pub action: Option<usize>,
+    /// Frames since that action started, loops included.
+    pub elapsed: f64,
+    /// Frames a second.
+    pub rate: f64,
+}
+
+impl Clock {
+    /// The scene's clock. It never passes the end of the action, so symbols restart when the action does.
+    pub fn of_scene(scene: &Instance, action: Option<usize>, frame: f64) -> Self {
+        let length = action.map_or(0, |action| scene.symbol().actions[action].length);
+        Self { elapsed: frame.clamp(0.0, length.into()), ..Self::start(scene, action) }
+    }
+
+    fn start(instance: &Instance, action: Option<usize>) -> Self {
+        let symbol = instance.symbol();
+        Self { action, elapsed: 0.0, rate: symbol.fps * action.map_or(1.0, |action| symbol.actions[action].speed) }
+    }
+
+    /// How many passes are over, and the frame that shows.
+    pub fn pass_and_frame(&self, instance: &Instance) -> (f64, f64) {
+        match self.action {
+            Some(action) if instance.host.is_some() => instance.symbol().actions[action].pass_and_frame(self.elapsed),
+            _ => (0.0, self.elapsed),
+        }
+    }
+
+    /// The clock of an instance whose host has this clock; `None` while the host shows something else.
+    pub fn of_placed(&self, rig: &Rig, skins: &[Arc<Skin>], placed: &Instance) -> Option<Self> {
+        let (node, display) = placed.host?;
+        let host = &rig.nodes()[node];
+        let outer = &rig.instances()[host.instance];
+        let playing = self.action.map(|action| outer.skeleton.action(action));
+        let tracks = playing.and_then(|(_, bound)| bound.layers[node - outer.nodes.start].as_deref());
+        let showing = Showing { layer: &host.layer, tracks, skins, shown: Shown::Display(display), placed };
+
+        let (pass, frame) = self.pass_and_frame(outer);
+        let length = playing.map_or(0.0, |(action, _)| action.length.into());
+        // A symbol that shows from one pass of a looping symbol into the next plays on.
+        let (started, played) = match showing.start_before(frame)? {
+            Start::At(at, played) => (pass * length + at, played),
+            Start::Earlier if pass == 0.0 => (0.0, None),
+            Start::Earlier => match showing.start_before(length - 2.0 * Track::SAME_FRAME) {
+                Some(Start::At(at, played)) => ((pass - 1.0) * length + at, played),
+                Some(Start::Earlier) => (0.0, None),
+                None => (pass * length, None),
+            },
+        };
+
+        let DisplayKind::Symbol { action, offset, .. } = &host.layer.display(display)?.kind else { return None };
+        let first = (!placed.symbol().actions.is_empty()).then_some(0);
+        let own = || action.as_deref().and_then(|name| action_index(placed, name)).or(first);
+        let mut clock = Self::start(placed, played.or_else(own));
+        clock.elapsed = (self.elapsed - started).max(0.0) / self.rate * clock.rate;
+        clock.elapsed += if played.is_some() { 0.0 } else { *offset };
+        Some(clock)
+    }
+}
+
+/// What a layer shows in place of `image`.
+pub(super) fn skinned(skins: &[Arc<Skin>], layer: &Layer, image: Option<Shown>) -> Option<Shown> {
+    let key = (layer.id, image?);
+    skins.iter().rev().find_map(|skin| skin.swaps.get(&key).copied()).unwrap_or(image)
+}
+
+fn action_index(instance: &Instance, name: &str) -> Option<usize> {
+    instance.symbol().actions.iter().position(|action| action.name == name)
+}
+
+enum Start {
+    /// At this frame of the pass, by appearing or by a play key that names this action.
+    At(f64, Option<usize>),
+    /// It has shown since the pass began.
+    Earlier,
+}
+
+/// One symbol on one layer, through one action.
+struct Showing<'a> {
+    layer: &'a Layer,
+    tracks: Option<&'a Tracks>,
+    skins: &'a [Arc<Skin>],
+    shown: Shown,
+    placed: &'a Instance,
+}
+
+impl Showing<'_> {
+    /// The latest start at or before `frame`; `None` if the symbol does not show then.
+    fn start_before(&self, frame: f64) -> Option<Start> {
+        let keys =
+            |channel| self.tracks.and_then(|tracks| tracks.get(&channel)).map_or(&[][..], |t| t.keys_until(frame));
+        let shows = |image| skinned(self.skins, self.layer, image) == Some(self.shown);
+        let images = keys(Channel::Image);
+        let run =
+            images.iter().rev().take_while(|key| matches!(key.value, Value::Image(image) if shows(image))).count();
+        let from_setup = run == images.len() && shows(self.layer.setup.image);
+        if run == 0 && !from_setup {
+            return None;
+        }
+        let appeared = if from_setup { 0.0 } else { images[images.len() - run].at.max(0.0) };
+        let mut plays = keys(Channel::Play).iter().rev().take_while(|key| key.at >= appeared);
+        let played = plays.find_map(|key| match &key.value {
+            Value::Play(name) => Some(Start::At(key.at, Some(action_index(self.placed, name)?))),
+            _ => None,
+        });
+        Some(played.unwrap_or(if appeared > 0.0 { Start::At(appeared, None) } else { Start::Earlier }))
+    }
+}

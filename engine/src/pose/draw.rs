@@ -1,0 +1,87 @@
+//! From a solved pose to what is drawn, and what is under a point.
+
+use glam::{DAffine2, DVec2};
+
+use super::sample::offset;
+use super::{Pose, Rig};
+use crate::doc::{DisplayKind, Shown};
+use crate::render::{Draw, DrawList, Geometry};
+
+impl Pose {
+    /// Replaces `list` with what shows, back to front, in document coordinates.
+    pub fn draw(&self, rig: &Rig, list: &mut DrawList) {
+        list.clear();
+        self.back_to_front(rig, 0, &mut |node| {
+            if self.nodes[node].alpha > 0.0 {
+                self.draw_node(rig, node, list);
+            }
+        });
+    }
+
+    /// The frontmost node whose hit area holds a point of the document.
+    pub fn hit_area_at(&self, rig: &Rig, point: DVec2) -> Option<usize> {
+        let mut found = None;
+        self.back_to_front(rig, 0, &mut |node| {
+            if let Some((display, _)) = rig.nodes()[node].part(self.nodes[node].shown)
+                && let DisplayKind::HitArea(shape) = &display.kind
+                && let world = self.display_world(rig, node)
+                && world.matrix2.determinant() != 0.0
+                && shape.contains(world.inverse().transform_point2(point))
+            {
+                found = Some(node);
+            }
+        });
+        found
+    }
+
+    /// Visits the nodes that show something other than a symbol.
+    fn back_to_front(&self, rig: &Rig, instance: usize, visit: &mut impl FnMut(usize)) {
+        let first = rig.instances()[instance].nodes.start;
+        for node in self.instances[instance].order.iter().rev().map(|layer| first + layer) {
+            let Some(shown) = self.nodes[node].shown.filter(|_| !self.nodes[node].hidden) else { continue };
+            match rig.nodes()[node].placed_instance(shown) {
+                Some(placed) => self.back_to_front(rig, placed, visit),
+                None => visit(node),
+            }
+        }
+    }
+
+    fn draw_node(&self, rig: &Rig, node: usize, list: &mut DrawList) {
+        let pose = &self.nodes[node];
+        let part = rig.nodes()[node].part(pose.shown);
+        let texture_id = match pose.shown {
+            Some(Shown::Texture(id)) => Some(id),
+            _ => part.and_then(|(display, _)| display.texture()),
+        };
+        let Some((texture_id, texture)) = texture_id.and_then(|id| rig.document().textures.get_key_value(&id)) else {
+            return;
+        };
+        let world = self.display_world(rig, node);
+        let first_point = list.points.len();
+        let geometry = match part.and_then(|(_, part)| part.mesh.as_ref()) {
+            None => Geometry::Quad(world * DAffine2::from_translation(texture.offset())),
+            Some(part) => {
+                let vertices =
+                    part.mesh.vertices.iter().enumerate().map(|(i, vertex)| vertex + offset(&pose.deform, i));
+                match &part.mesh.skinning {
+                    None => list.points.extend(vertices.map(|vertex| world.transform_point2(vertex))),
+                    Some(skinning) => {
+                        let bones = skinning.bones.iter().zip(&part.bones);
+                        list.bones.clear();
+                        list.bones
+                            .extend(bones.map(|(binding, bone)| self.nodes[*bone].world * binding.bone_from_mesh));
+                        list.points.extend(vertices.zip(&skinning.weights).map(|(vertex, influences)| {
+                            let pulls = influences.iter();
+                            pulls
+                                .map(|pull| list.bones[pull.bone as usize].transform_point2(vertex) * pull.weight)
+                                .sum::<DVec2>()
+                        }));
+                    }
+                }
+                Geometry::Mesh { mesh: part.mesh.clone(), first_point }
+            }
+        };
+        let (alpha, tint, blend) = (pose.alpha, pose.tint, pose.blend);
+        list.draws.push(Draw { node, texture_id: *texture_id, texture: texture.clone(), alpha, tint, blend, geometry });
+    }
+}

@@ -1,0 +1,140 @@
+//! Posing: a [`Rig`] is a document made ready to play, and a [`Pose`] is that rig at one moment.
+//!
+//! Posing is a pure function of rig, skins, action and frame, and reuses its buffers. It runs in three stages:
+//! [`Pose::sample`] reads the keys, [`Pose::solve`] turns them into world transforms, and [`Pose::draw`] lists
+//! what shows.
+
+mod clock;
+mod draw;
+mod events;
+mod ik;
+mod rig;
+mod sample;
+mod skeleton;
+mod solve;
+
+use std::sync::Arc;
+
+use glam::{DAffine2, DVec2};
+
+pub use events::TimedEvent;
+pub use rig::{Instance, Node, Rig};
+
+use crate::doc::{ActionId, Blend, Properties, Shown, Skin};
+
+/// One of [`Rig::nodes`] at one moment. It is out of date while its instance is not [`InstancePose::active`].
+#[derive(Clone, Debug)]
+pub struct NodePose {
+    /// The keyed values, before constraints and skins.
+    pub local: Properties,
+    /// What it shows, after skins.
+    pub shown: Option<Shown>,
+    /// Offsets for the vertices of the mesh that it shows; empty when there are none.
+    pub deform: Vec<DVec2>,
+    /// Document from layer, after constraints.
+    pub world: DAffine2,
+    /// From 0 to 1, multiplied through its parents and the layers that place its symbol.
+    pub alpha: f64,
+    /// Multiplied in the same way.
+    pub tint: [f64; 3],
+    /// Its own, or else that of the layer that places its symbol.
+    pub blend: Blend,
+    /// Whether it, a parent or a placing layer is hidden.
+    pub hidden: bool,
+    heading: solve::Heading,
+}
+
+/// One of [`Rig::instances`] at one moment.
+#[derive(Clone, Debug)]
+pub struct InstancePose {
+    /// Whether its host shows it. The scene always is.
+    pub active: bool,
+    /// The action that it plays; `None` is the setup pose.
+    pub action: Option<ActionId>,
+    /// The frame of that action.
+    pub frame: f64,
+    /// Document from symbol.
+    pub world: DAffine2,
+    /// The weight of each constraint of its symbol, and whether the bend is positive.
+    pub constraints: Vec<(f64, bool)>,
+    /// Its layers' indices, top to bottom.
+    pub order: Vec<usize>,
+    clock: clock::Clock,
+}
+
+/// A rig at one moment. It must only be used with the rig that it was made for.
+#[derive(Clone, Debug)]
+pub struct Pose {
+    nodes: Vec<NodePose>,
+    instances: Vec<InstancePose>,
+    skins: Vec<Arc<Skin>>,
+}
+
+impl Pose {
+    /// The setup pose, with no skin.
+    pub fn new(rig: &Rig) -> Self {
+        let node = |node: &Node| NodePose {
+            local: node.layer.setup,
+            shown: None,
+            deform: Vec::with_capacity(node.most_vertices()),
+            world: DAffine2::IDENTITY,
+            alpha: 1.0,
+            tint: [1.0; 3],
+            blend: Blend::Normal,
+            hidden: false,
+            heading: solve::Heading::default(),
+        };
+        let instance = |instance: &Instance| InstancePose {
+            active: false,
+            action: None,
+            frame: 0.0,
+            world: DAffine2::IDENTITY,
+            constraints: vec![(0.0, true); instance.symbol().constraints.len()],
+            order: (0..instance.nodes.len()).collect(),
+            clock: clock::Clock::default(),
+        };
+        let mut pose = Self {
+            nodes: rig.nodes().iter().map(node).collect(),
+            instances: rig.instances().iter().map(instance).collect(),
+            skins: Vec::new(),
+        };
+        pose.set(rig, None, 0.0);
+        pose
+    }
+
+    /// Chooses the skins for the next [`Self::set`]. The last one that replaces a thing wins.
+    pub fn set_skins(&mut self, skins: &[Arc<Skin>]) {
+        skins.clone_into(&mut self.skins);
+    }
+
+    /// Poses the rig at a frame of one of the scene's actions, or in its setup pose.
+    pub fn set(&mut self, rig: &Rig, action: Option<ActionId>, frame: f64) {
+        self.sample(rig, action, frame);
+        self.solve(rig);
+    }
+
+    /// One for each of [`Rig::nodes`].
+    pub fn nodes(&self) -> &[NodePose] {
+        &self.nodes
+    }
+
+    /// One for each of [`Rig::instances`].
+    pub fn instances(&self) -> &[InstancePose] {
+        &self.instances
+    }
+
+    /// Document from the space that a node's position is in.
+    pub fn parent_world(&self, rig: &Rig, node: usize) -> DAffine2 {
+        let Node { parent, instance, .. } = rig.nodes()[node];
+        parent.map_or(self.instances[instance].world, |parent| self.nodes[parent].world)
+    }
+
+    /// Document from the space of what a node shows: an image's untrimmed pixels, a plain mesh's vertices, a hit
+    /// area's shape or a symbol.
+    pub fn display_world(&self, rig: &Rig, node: usize) -> DAffine2 {
+        let pose = &self.nodes[node];
+        let mut world = pose.world;
+        world.translation -= world.matrix2 * pose.local.origin;
+        rig.nodes()[node].part(pose.shown).map_or(world, |(_, part)| world * part.layer_from_display)
+    }
+}

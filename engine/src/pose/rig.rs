@@ -1,0 +1,207 @@
+//! A document with every placed symbol laid out in one flat list of nodes.
+
+use std::collections::HashMap;
+use std::ops::Range;
+use std::sync::Arc;
+
+use glam::DAffine2;
+
+use super::skeleton::Skeleton;
+use crate::doc::{
+    Constraint, Display, DisplayId, DisplayKind, Document, Layer, LayerId, Mesh, Shown, Symbol, SymbolId,
+};
+use crate::limits;
+
+/// A document made ready to play. It is read-only, and many poses can share it.
+#[derive(Debug)]
+pub struct Rig {
+    document: Document,
+    instances: Vec<Instance>,
+    nodes: Vec<Node>,
+}
+
+/// The scene, or one placing of a symbol. A host comes before the instances that it places.
+#[derive(Debug)]
+pub struct Instance {
+    /// The node that places it, and the display by which it does. `None` for the scene, which is the first.
+    pub host: Option<(usize, DisplayId)>,
+    /// Its layers, in the order of [`Symbol::layers`].
+    pub nodes: Range<usize>,
+    pub(super) skeleton: Arc<Skeleton>,
+}
+
+/// One layer of one instance. The scene's layers come first, at their own indices.
+#[derive(Debug)]
+pub struct Node {
+    /// The layer.
+    pub layer: Arc<Layer>,
+    /// An index into [`Rig::instances`].
+    pub instance: usize,
+    /// A node of the same instance. It may come later in the list.
+    pub parent: Option<usize>,
+    /// One for each of the layer's displays.
+    parts: Vec<Part>,
+}
+
+/// What posing needs to know about one display.
+#[derive(Debug)]
+pub(super) struct Part {
+    pub layer_from_display: DAffine2,
+    pub mesh: Option<MeshPart>,
+    pub instance: Option<usize>,
+}
+
+#[derive(Debug)]
+pub(super) struct MeshPart {
+    pub mesh: Arc<Mesh>,
+    /// The display whose deform keys move it.
+    pub deformed_by: Option<DisplayId>,
+    /// The node of each of its bones.
+    pub bones: Vec<usize>,
+}
+
+impl Instance {
+    /// What it places.
+    pub fn symbol(&self) -> &Symbol {
+        &self.skeleton.symbol
+    }
+
+    /// The node of one of its layers.
+    pub fn node_of(&self, layer: LayerId) -> Option<usize> {
+        self.skeleton.index_of.get(&layer).map(|index| self.nodes.start + index)
+    }
+}
+
+impl Node {
+    /// The mesh behind something that it shows, with the node of each of the mesh's bones.
+    pub fn mesh(&self, shown: Shown) -> Option<(&Arc<Mesh>, &[usize])> {
+        self.part(Some(shown))?.1.mesh.as_ref().map(|part| (&part.mesh, &part.bones[..]))
+    }
+
+    /// The instance behind something that it shows.
+    pub fn placed_instance(&self, shown: Shown) -> Option<usize> {
+        self.part(Some(shown))?.1.instance
+    }
+
+    #[inline]
+    pub(super) fn part(&self, shown: Option<Shown>) -> Option<(&Display, &Part)> {
+        let Shown::Display(id) = shown? else { return None };
+        self.layer.displays.iter().zip(&self.parts).find(|(display, _)| display.id == id)
+    }
+
+    pub(super) fn most_vertices(&self) -> usize {
+        self.parts.iter().filter_map(|part| Some(part.mesh.as_ref()?.mesh.vertices.len())).max().unwrap_or(0)
+    }
+}
+
+impl Rig {
+    /// Prepares a document, or says why it cannot be played: a cycle of parents or symbols, a mesh whose parts
+    /// do not fit, or more layers than the limit.
+    pub fn new(document: &Document) -> Result<Self, String> {
+        let skeleton = |(id, symbol)| Ok((id, Arc::new(Skeleton::new(symbol)?)));
+        let skeletons = document.symbols().map(skeleton).collect::<Result<_, String>>()?;
+        let mut rig = Self { document: document.clone(), instances: Vec::new(), nodes: Vec::new() };
+        rig.place(&skeletons, &mut vec![SymbolId::ROOT], None)?;
+        Ok(rig)
+    }
+
+    /// What it was made from.
+    pub fn document(&self) -> &Document {
+        &self.document
+    }
+
+    /// The scene, then every placing of a symbol, shown or not.
+    pub fn instances(&self) -> &[Instance] {
+        &self.instances
+    }
+
+    /// Every layer of every instance.
+    pub fn nodes(&self) -> &[Node] {
+        &self.nodes
+    }
+
+    /// The node of one of the scene's layers.
+    pub fn node_of(&self, layer: LayerId) -> Option<usize> {
+        self.instances.first()?.node_of(layer)
+    }
+
+    /// A node, the node that places its symbol, and so on out to a layer of the scene.
+    pub fn outward(&self, node: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(node), |node| Some(self.instances[self.nodes[*node].instance].host?.0))
+    }
+
+    /// A node's name after those of the layers that place it: `arm/sword/blade`.
+    pub fn path(&self, node: usize) -> String {
+        let mut names: Vec<&str> = self.outward(node).map(|node| self.nodes[node].layer.name.as_str()).collect();
+        names.reverse();
+        names.join("/")
+    }
+
+    /// The constraints that posing leaves out, because a target is missing or is moved by its own chain.
+    pub fn unsolvable_constraints(&self) -> impl Iterator<Item = &Constraint> {
+        self.instances.iter().flat_map(|instance| {
+            instance.skeleton.unsolvable.iter().map(|index| &instance.symbol().constraints[*index])
+        })
+    }
+
+    /// Adds an instance of the last symbol of `nesting`, and all that it places.
+    fn place(
+        &mut self,
+        skeletons: &HashMap<SymbolId, Arc<Skeleton>>,
+        nesting: &mut Vec<SymbolId>,
+        host: Option<(usize, DisplayId)>,
+    ) -> Result<Option<usize>, String> {
+        let Some((id, outer)) = nesting.split_last() else { return Ok(None) };
+        let Some(skeleton) = skeletons.get(id) else { return Ok(None) };
+        let layers = &skeleton.symbol.layers;
+        if outer.contains(id) {
+            return Err(format!("symbol \"{}\" contains itself", skeleton.symbol.name));
+        }
+        if outer.len() > limits::SYMBOL_DEPTH {
+            return Err(format!("symbols are nested more than {} deep", limits::SYMBOL_DEPTH));
+        }
+        let (index, first) = (self.instances.len(), self.nodes.len());
+        if index.max(first + layers.len()) > limits::LAYERS {
+            return Err(format!("with its symbols placed, the project has more than {} layers", limits::LAYERS));
+        }
+        self.instances.push(Instance { host, nodes: first..first + layers.len(), skeleton: skeleton.clone() });
+        self.nodes.extend(layers.iter().zip(&skeleton.parents).map(|(layer, parent)| Node {
+            layer: layer.clone(),
+            instance: index,
+            parent: parent.map(|parent| first + parent),
+            parts: Vec::new(),
+        }));
+        for (node, layer) in (first..).zip(layers) {
+            for display in &layer.displays {
+                let mut instance = None;
+                if let DisplayKind::Symbol { symbol, .. } = display.kind {
+                    nesting.push(symbol);
+                    instance = self.place(skeletons, nesting, Some((node, display.id)))?;
+                    nesting.pop();
+                }
+                let mesh = mesh_part(&self.instances[index], layer, display)
+                    .map_err(|fault| format!("mesh \"{}\" of layer \"{}\": {fault}", display.name, layer.name))?;
+                self.nodes[node].parts.push(Part { layer_from_display: display.layer_from_display(), mesh, instance });
+            }
+        }
+        Ok(Some(index))
+    }
+}
+
+fn mesh_part(instance: &Instance, layer: &Layer, display: &Display) -> Result<Option<MeshPart>, String> {
+    let (mesh, deformed_by) = match &display.kind {
+        DisplayKind::Mesh { mesh, .. } => (mesh, Some(display.id)),
+        DisplayKind::SharedMesh { source, deform, .. } => match layer.display(*source).map(|source| &source.kind) {
+            Some(DisplayKind::Mesh { mesh, .. }) => (mesh, deform.then_some(*source)),
+            _ => return Err("what it shares is not a mesh of the same layer".to_owned()),
+        },
+        _ => return Ok(None),
+    };
+    if let Some(fault) = mesh.fault() {
+        return Err(fault);
+    }
+    let bindings = mesh.skinning.iter().flat_map(|skinning| &skinning.bones);
+    let bones: Option<_> = bindings.map(|binding| instance.node_of(binding.layer)).collect();
+    let bones = bones.ok_or("it is bound to a layer that does not exist")?;
+    Ok(Some(MeshPart { mesh: mesh.clone(), deformed_by, bones }))
+}

@@ -1,0 +1,206 @@
+//! One frame as plain data.
+
+use std::sync::Arc;
+
+use glam::{DAffine2, DVec2};
+
+use crate::doc::{Bitmap, Blend, Mesh, Texture, TextureId};
+
+/// Textured triangles, back to front, in the document's coordinates.
+#[derive(Clone, Debug, Default)]
+pub struct DrawList {
+    pub(crate) draws: Vec<Draw>,
+    /// The vertices of every mesh.
+    pub(crate) points: Vec<DVec2>,
+    /// Scratch space for skinning.
+    pub(crate) bones: Vec<DAffine2>,
+}
+
+/// One image or mesh of a [`DrawList`].
+#[derive(Clone, Debug)]
+pub struct Draw {
+    /// The node of the rig that shows it.
+    pub node: usize,
+    /// The texture's id.
+    pub texture_id: TextureId,
+    /// The texture.
+    pub texture: Arc<Texture>,
+    /// From 0 to 1.
+    pub alpha: f64,
+    /// From 0 to 1.
+    pub tint: [f64; 3],
+    /// How it is combined with what is behind it.
+    pub blend: Blend,
+    /// Where it is.
+    pub geometry: Geometry,
+}
+
+/// Where a [`Draw`] is.
+#[derive(Clone, Debug)]
+pub enum Geometry {
+    /// Takes the rectangle from (0, 0) to [`Texture::size`] into the document.
+    Quad(DAffine2),
+    /// A mesh, whose posed vertices are kept in the list.
+    Mesh {
+        /// Its triangles and texture coordinates.
+        mesh: Arc<Mesh>,
+        /// Where its vertices start among the list's.
+        first_point: usize,
+    },
+}
+
+/// A corner of a triangle.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Vertex {
+    /// In the document; y points down.
+    pub position: [f32; 2],
+    /// From 0 to 1 across the whole [`Bitmap`].
+    pub uv: [f32; 2],
+}
+
+/// One image or mesh of a [`DrawList`], as triangles.
+#[derive(Clone, Copy, Debug)]
+pub struct Part<'a> {
+    pub(crate) draw: &'a Draw,
+    points: &'a [DVec2],
+}
+
+const CORNERS: [DVec2; 4] = [DVec2::ZERO, DVec2::X, DVec2::ONE, DVec2::Y];
+
+impl DrawList {
+    /// What to draw, back to front.
+    pub fn parts(&self) -> impl DoubleEndedIterator<Item = Part<'_>> + ExactSizeIterator {
+        self.draws.iter().map(|draw| Part {
+            draw,
+            points: match &draw.geometry {
+                Geometry::Quad(_) => &[],
+                Geometry::Mesh { mesh, first_point } => &self.points[*first_point..][..mesh.vertices.len()],
+            },
+        })
+    }
+
+    /// Empties the list and keeps its memory.
+    pub fn clear(&mut self) {
+        self.draws.clear();
+        self.points.clear();
+    }
+
+    /// Adds a draw in front. A mesh takes its posed vertices from `points`, and any that are missing are zero.
+    #[cfg(feature = "unstable")]
+    pub fn push(&mut self, mut draw: Draw, points: impl IntoIterator<Item = DVec2>) {
+        if let Geometry::Mesh { mesh, first_point } = &mut draw.geometry {
+            *first_point = self.points.len();
+            self.points.extend(points.into_iter().chain(std::iter::repeat(DVec2::ZERO)).take(mesh.vertices.len()));
+        }
+        self.draws.push(draw);
+    }
+
+    /// The draws, to recolour.
+    #[cfg(feature = "unstable")]
+    pub fn draws_mut(&mut self) -> &mut [Draw] {
+        &mut self.draws
+    }
+}
+
+impl<'a> Part<'a> {
+    /// The pixels, to be sampled bilinearly. The same image is the same `Arc` on every frame.
+    pub fn bitmap(&self) -> &'a Arc<Bitmap> {
+        self.draw.texture.bitmap()
+    }
+
+    /// Multiplies the bitmap's premultiplied red, green, blue and alpha.
+    pub fn colour(&self) -> [f32; 4] {
+        let [red, green, blue] = self.draw.tint;
+        [red, green, blue, 1.0].map(|channel| (channel * self.draw.alpha) as f32)
+    }
+
+    /// How it is combined with what is behind it.
+    pub fn blend(&self) -> Blend {
+        self.draw.blend
+    }
+
+    /// Indices into [`Self::vertices`], in either winding.
+    pub fn triangles(&self) -> &'a [[u32; 3]] {
+        match &self.draw.geometry {
+            Geometry::Quad(_) => &[[0, 1, 2], [0, 2, 3]],
+            Geometry::Mesh { mesh, .. } => &mesh.triangles,
+        }
+    }
+
+    /// The corners of the triangles. An image's reach into its bitmap's border.
+    pub fn vertices(&self) -> impl ExactSizeIterator<Item = Vertex> + use<'a> {
+        let (part, bitmap) = (*self, self.bitmap());
+        let whole = DVec2::new(bitmap.width().into(), bitmap.height().into());
+        let border = f64::from(bitmap.border());
+        let inner = whole - 2.0 * border;
+        (0..self.point_count()).map(move |index| {
+            let (position, uv) = match &part.draw.geometry {
+                Geometry::Quad(matrix) => {
+                    let uv = CORNERS[index] + (CORNERS[index] * 2.0 - 1.0) * (border - 1.0) / inner;
+                    (matrix.transform_point2(uv * part.draw.texture.size()), uv)
+                }
+                Geometry::Mesh { mesh, .. } => (part.points[index], mesh.uvs[index]),
+            };
+            Vertex { position: position.as_vec2().into(), uv: ((uv * inner + border) / whole).as_vec2().into() }
+        })
+    }
+
+    /// An image's four corners, not grown, clockwise from its top-left; or a mesh's vertices.
+    pub(crate) fn outline(&self) -> impl Iterator<Item = DVec2> + use<'a> {
+        let part = *self;
+        (0..self.point_count()).map(move |index| match &part.draw.geometry {
+            Geometry::Quad(matrix) => matrix.transform_point2(CORNERS[index] * part.draw.texture.size()),
+            Geometry::Mesh { .. } => part.points[index],
+        })
+    }
+
+    fn point_count(&self) -> usize {
+        if matches!(self.draw.geometry, Geometry::Quad(_)) { CORNERS.len() } else { self.points.len() }
+    }
+
+    /// Its opacity from 0 to 1 at a point of the document, by the nearest texel.
+    pub(crate) fn coverage(&self, point: DVec2) -> f64 {
+        let bitmap = self.bitmap();
+        let whole = DVec2::new(bitmap.width().into(), bitmap.height().into());
+        let border = f64::from(bitmap.border());
+        let opacity = |uv: DVec2| {
+            let texel = (uv * (whole - 2.0 * border) + border).floor();
+            let inside = texel.cmpge(DVec2::ZERO).all() && texel.cmplt(whole).all();
+            if inside { bitmap.texels()[(texel.y * whole.x + texel.x) as usize][3] } else { 0 }
+        };
+        let most = match &self.draw.geometry {
+            Geometry::Quad(matrix) if matrix.matrix2.determinant() == 0.0 => 0,
+            Geometry::Quad(matrix) => opacity(matrix.inverse().transform_point2(point) / self.draw.texture.size()),
+            Geometry::Mesh { mesh, .. } => {
+                let in_triangle = |triangle: &[u32; 3]| {
+                    let [a, b, c] = triangle.map(|index| self.points[index as usize] - point);
+                    let shares =
+                        [b.perp_dot(c), c.perp_dot(a), a.perp_dot(b)].map(|area| area / (b - a).perp_dot(c - a));
+                    let uv = triangle.iter().zip(shares).map(|(index, share)| mesh.uvs[*index as usize] * share);
+                    shares.iter().all(|share| *share >= 0.0).then(|| opacity(uv.sum()))
+                };
+                mesh.triangles.iter().filter_map(in_triangle).max().unwrap_or(0)
+            }
+        };
+        f64::from(most) / 255.0
+    }
+}
+
+#[cfg(feature = "unstable")]
+impl<'a> Part<'a> {
+    /// Its node, texture and geometry.
+    pub fn draw(&self) -> &'a Draw {
+        self.draw
+    }
+
+    /// An image's four corners, not grown, clockwise from its top-left; or a mesh's vertices.
+    pub fn points(&self) -> impl Iterator<Item = DVec2> + use<'a> {
+        self.outline()
+    }
+
+    /// Its texture's opacity from 0 to 1 at a point of the document, for picking.
+    pub fn opacity_at(&self, point: DVec2) -> f64 {
+        self.coverage(point)
+    }
+}
