@@ -126,9 +126,31 @@ impl Ease {
         std::iter::once(("linear".to_owned(), Self::Linear)).chain(Curve::ALL.into_iter().flat_map(family))
     }
 
-    /// Its name, if it has one.
+    /// Its name in files, unless it is a Bézier or a table.
     pub fn name(&self) -> Option<String> {
-        Self::named().find(|(_, ease)| ease == self).map(|(name, _)| name)
+        match self {
+            Self::Hold => Some("hold".to_owned()),
+            Self::Linear => Some("linear".to_owned()),
+            Self::Named(curve, direction) => {
+                let family = Curve::ALL.iter().find(|(each, _)| each == curve)?.1;
+                Some(format!("{family}-{}", Direction::ALL.iter().find(|(each, _)| each == direction)?.1))
+            }
+            Self::Bezier(_) | Self::Table(_) => None,
+        }
+    }
+
+    /// The ease that a file names.
+    pub fn from_name(name: &str) -> Option<Self> {
+        match name.split_once('-') {
+            None => [("hold", Self::Hold), ("linear", Self::Linear)]
+                .into_iter()
+                .find(|(each, _)| *each == name)
+                .map(|(_, ease)| ease),
+            Some((family, end)) => Some(Self::Named(
+                Curve::ALL.iter().find(|(_, each)| *each == family)?.0,
+                Direction::ALL.iter().find(|(_, each)| *each == end)?.0,
+            )),
+        }
     }
 }
 

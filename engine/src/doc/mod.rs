@@ -14,7 +14,7 @@ mod texture;
 mod track;
 mod transform;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 pub use action::{Action, Channel, Event, Subject, Tracks};
@@ -82,6 +82,8 @@ pub struct ClassicLabels {
     pub unlabelled: Option<ActionId>,
     /// Labels at or past the end of the timeline, with their frames.
     pub past_the_end: BTreeMap<ActionId, u32>,
+    /// Actions whose label is on the same frame as the one before.
+    pub repeated: BTreeSet<ActionId>,
 }
 
 impl Default for Document {
@@ -187,4 +189,12 @@ pub fn unique_name(wanted: &str, is_taken: impl Fn(&str) -> bool) -> String {
         name = format!("{wanted} {number}");
     }
     name
+}
+
+/// Red, green and blue from six hex digits, with or without a `#`.
+pub fn parse_colour(text: &str) -> Option<[u8; 3]> {
+    let digits = text.strip_prefix('#').unwrap_or(text);
+    let is_hex = digits.len() == 6 && digits.bytes().all(|digit| digit.is_ascii_hexdigit());
+    let [_, red, green, blue] = u32::from_str_radix(digits, 16).ok().filter(|_| is_hex)?.to_be_bytes();
+    Some([red, green, blue])
 }

@@ -1,0 +1,13 @@
+//! Files: finding them, reading JSON as people write it, and writing without ever leaving half a file.
+
+mod atomic;
+mod folder;
+mod json;
+mod layout;
+mod text;
+
+pub use atomic::write_atomically;
+pub use folder::{Folder, IMAGE_EXTENSIONS, extension, file_name, read_file, stem};
+pub use json::Json;
+pub use layout::{number, to_text};
+pub use text::parse_json;

@@ -1,0 +1,51 @@
+//! Tahiti JSON, Moorea's own format: classic, and version 2. `docs/format.md` is the reference.
+
+mod classic_read;
+mod classic_write;
+mod fields;
+mod pictures;
+mod read;
+mod read_display;
+mod read_keys;
+mod write;
+mod write_keys;
+
+use std::path::Path;
+
+use serde_json::Value;
+
+pub use classic_write::why_not_classic;
+pub use pictures::ProjectFiles;
+
+use crate::Error;
+use crate::doc::Document;
+use crate::io::{Folder, Json, to_text};
+
+/// The newest version, and the one that is written.
+const VERSION: u32 = 2;
+
+/// Reads either form. `file` is the project's own name in `folder`.
+pub fn read(json: Json, folder: &Folder, file: &str, warnings: &mut Vec<String>) -> Result<Document, Error> {
+    match json.optional("version", Json::number)? {
+        None => classic_read::read(json, folder, file, warnings),
+        Some(version) if version == f64::from(VERSION) => read::read(json, folder, warnings),
+        Some(version) if version > f64::from(VERSION) => {
+            Err(format!("it is Tahiti version {version}, and this Moorea reads up to {VERSION}; update Moorea").into())
+        }
+        Some(version) => Err(format!("version: there is no Tahiti version {version}; a classic file has none").into()),
+    }
+}
+
+/// Everything that saving at `path` writes: classic while that loses nothing, else version 2.
+pub fn files<'a>(document: &'a Document, export_settings: &Value, path: &Path) -> ProjectFiles<'a> {
+    let mut files = ProjectFiles::new(path);
+    let mut project = match why_not_classic(document) {
+        None => classic_write::write(document, files.place_classic_picture(document)),
+        Some(_) => write::write(document, &mut files),
+    };
+    if !export_settings.is_null() {
+        project.insert("export".to_owned(), export_settings.clone());
+    }
+    files.text = to_text(&project.into());
+    files
+}

@@ -1,0 +1,107 @@
+//! Where a project's pictures go when it is saved: inside its folder, and never over a different file.
+
+use std::path::{Path, PathBuf};
+
+use crate::Error;
+use crate::doc::{Document, Picture};
+use crate::io::{Folder, IMAGE_EXTENSIONS, extension, file_name, stem, write_atomically};
+
+/// The picture of a classic file: the one of the same name, else `texture`, else the folder's only one.
+pub fn find_classic_picture(folder: &Folder, project_stem: &str) -> Option<String> {
+    let named = |stem: &str| IMAGE_EXTENSIONS.iter().find_map(|extension| folder.find(&format!("{stem}.{extension}")));
+    named(project_stem).or_else(|| named("texture")).or_else(|| {
+        let mut images = folder.files().into_iter().filter(|name| IMAGE_EXTENSIONS.contains(&&*extension(name)));
+        images.next().filter(|_| images.next().is_none())
+    })
+}
+
+/// A project's text and the pictures that it names, ready to write.
+pub struct ProjectFiles<'a> {
+    /// The JSON.
+    pub text: String,
+    path: PathBuf,
+    folder: Folder,
+    placed: Vec<Placed<'a>>,
+}
+
+struct Placed<'a> {
+    picture: &'a Picture,
+    path: String,
+    is_new: bool,
+}
+
+impl<'a> ProjectFiles<'a> {
+    pub(super) fn new(path: &Path) -> Self {
+        let folder = Folder::on_disk(path.parent().unwrap_or(Path::new("")));
+        Self { text: String::new(), path: path.to_owned(), folder, placed: Vec::new() }
+    }
+
+    /// Writes the new pictures, then the JSON, so that the old project is whole until the last step.
+    pub fn write(&self) -> Result<(), Error> {
+        for placed in self.placed.iter().filter(|placed| placed.is_new) {
+            write_atomically(&self.folder.path_of(&placed.path), placed.picture.bytes().unwrap_or_default())?;
+        }
+        write_atomically(&self.path, self.text.as_bytes())
+    }
+
+    /// The path that the project names a picture by.
+    pub(super) fn place(&mut self, picture: &'a Picture) -> String {
+        let wanted = picture.file();
+        if let Some(placed) = self.placed.iter().find(|placed| placed.picture == picture) {
+            placed.path.clone()
+        } else if picture.bytes().is_none() || self.stays_inside(wanted) {
+            self.place_near(picture, wanted)
+        } else {
+            let name = file_name(wanted).replace(|c: char| c == ':' || c.is_control(), "_");
+            self.place_near(
+                picture,
+                &format!("images/{}", if name.trim_matches('.').is_empty() { "image" } else { &name }),
+            )
+        }
+    }
+
+    /// Puts a classic project's picture where readers look for it. If another file is in the way, the result is
+    /// the path that the project must name.
+    pub(super) fn place_classic_picture(&mut self, document: &'a Document) -> Option<String> {
+        let picture = document.textures.values().next()?.picture();
+        let bytes = picture.bytes()?;
+        let project = self.path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        let found = find_classic_picture(&self.folder, &project);
+        let is_in_place = |found: &String| {
+            (found == picture.file() || stem(found) == project) && self.folder.read(found).is_ok_and(|old| old == bytes)
+        };
+        if found.as_ref().is_some_and(is_in_place) {
+            return None;
+        }
+        let kind = Some(extension(picture.file())).filter(|kind| IMAGE_EXTENSIONS.contains(&kind.as_str()));
+        let path = self.place_near(picture, &format!("{project}.{}", kind.as_deref().unwrap_or("png")));
+        found.is_some_and(|found| stem(&found).to_lowercase() == project.to_lowercase()).then_some(path)
+    }
+
+    /// Takes `wanted`, or the first of `name-2.png`, `name-3.png`… that is free or already holds this picture.
+    fn place_near(&mut self, picture: &'a Picture, wanted: &str) -> String {
+        let dot = wanted.len() - file_name(wanted).len() + stem(wanted).len();
+        let (mut path, mut number) = (wanted.to_owned(), 1_u64);
+        let is_new = loop {
+            let Some(bytes) = picture.bytes() else { break false };
+            let twin = self.placed.iter().find(|placed| placed.path.to_lowercase() == path.to_lowercase());
+            let full = self.folder.path_of(&path);
+            match twin {
+                Some(twin) if twin.path == path && twin.picture.bytes() == Some(bytes) => break false,
+                None if full != self.path && full.symlink_metadata().is_err() => break true,
+                None if self.folder.read(&path).is_ok_and(|old| old == bytes) => break false,
+                _ => number += 1,
+            }
+            path = format!("{}-{number}{}", &wanted[..dot], &wanted[dot..]);
+        };
+        self.placed.push(Placed { picture, path: path.clone(), is_new });
+        path
+    }
+
+    /// Whether a path is in the project's folder on every system, and is not reached through a link.
+    fn stays_inside(&self, path: &str) -> bool {
+        let is_plain = |step: &str| !step.trim_matches('.').is_empty() && !step.contains([':', '\\', '\0']);
+        let mut folders = path.match_indices('/').map(|(end, _)| self.folder.path_of(&path[..end]));
+        path.split('/').all(is_plain) && !folders.any(|folder| folder.is_symlink())
+    }
+}
