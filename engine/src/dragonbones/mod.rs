@@ -1,8 +1,27 @@
 //! Imports DragonBones rigs.
+//!
+//! [`search`] finds the skeleton, [`parse`] reads it into the plain data of [`rig`] whatever its version,
+//! [`textures`] finds its pictures, and [`convert`] makes the document.
 
-use crate::Error;
+mod angles;
+mod atlas;
+mod convert;
+mod eases;
+mod node;
+mod pairing;
+mod parse;
+mod rig;
+mod search;
+mod textures;
+mod timeline;
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+
 use crate::doc::Document;
 use crate::io::Folder;
+use crate::{Error, survey};
+use rig::Armature;
+use search::Skeleton;
 
 /// An imported rig.
 pub struct Import {
@@ -16,10 +35,54 @@ pub struct Import {
 
 /// Imports the rig that `file`, a skeleton or an atlas, belongs to; with no file, the rig in the folder.
 pub fn import(
-    _folder: &Folder,
-    _file: Option<&str>,
-    _armature: Option<&str>,
-    _warnings: &mut Vec<String>,
+    folder: &Folder,
+    file: Option<&str>,
+    armature: Option<&str>,
+    warnings: &mut Vec<String>,
 ) -> Result<Import, Error> {
-    Err("DragonBones rigs cannot be imported".into())
+    let (skeleton, atlas) = search::skeleton(folder, file, armature, warnings)?;
+    let in_skeleton = |error: Error| error.in_file(folder.path_of(&skeleton.path));
+    let armatures = skeleton.armatures().map_err(in_skeleton)?;
+    let top = choose(&armatures, armature).map_err(in_skeleton)?;
+
+    let mut document = Document::default();
+    for texture in textures::find(folder, &skeleton, atlas, regions_shown(&armatures, top), warnings)? {
+        let id = document.new_id();
+        document.set_texture(id, texture);
+    }
+    warnings.extend(convert::fill(&mut document, &armatures, top));
+    survey::fit_stage(&mut document, warnings).map_err(|cause| in_skeleton(cause.into()))?;
+    let mut seen = HashSet::new();
+    warnings.retain(|warning| seen.insert(warning.clone()));
+    let name = project_name(&skeleton, top);
+    Ok(Import { document, name, armatures: armatures.iter().map(|armature| armature.name.clone()).collect() })
+}
+
+/// The armature of that name, or else the first that no other nests.
+fn choose<'a>(armatures: &'a [Armature], wanted: Option<&str>) -> Result<&'a Armature, Error> {
+    if let Some(name) = wanted {
+        let unknown = || Error::unknown("armature", name, armatures.iter().map(|armature| armature.name.as_str()));
+        return armatures.iter().find(|armature| armature.name == name).ok_or_else(unknown);
+    }
+    let nested: HashSet<&str> =
+        armatures.iter().flat_map(|outer| outer.nested().filter(|name| *name != outer.name)).collect();
+    let outermost = armatures.iter().find(|armature| !nested.contains(armature.name.as_str()));
+    outermost.or(armatures.first()).ok_or_else(|| "it has no armature".into())
+}
+
+/// The atlas regions that an armature shows, itself or through those that it nests.
+fn regions_shown<'a>(armatures: &'a [Armature], top: &'a Armature) -> BTreeSet<&'a str> {
+    let mut unvisited: HashMap<&str, &Armature> = armatures.iter().rev().map(|it| (it.name.as_str(), it)).collect();
+    let (mut regions, mut waiting) = (BTreeSet::new(), vec![top]);
+    while let Some(armature) = waiting.pop() {
+        regions.extend(armature.regions());
+        waiting.extend(armature.nested().filter_map(|name| unvisited.remove(name)));
+    }
+    regions
+}
+
+/// `Hero` for `Hero_ske.json`; for a bare `skeleton.json`, what the rig calls itself.
+fn project_name(skeleton: &Skeleton, top: &Armature) -> String {
+    let names = [pairing::rig_name_as_written(&skeleton.path), &skeleton.name, crate::io::file_name(&top.name)];
+    names.into_iter().find(|name| !name.is_empty()).unwrap_or("Untitled").replace(['/', '\\'], " ")
 }

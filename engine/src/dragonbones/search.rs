@@ -1,0 +1,130 @@
+//! Finds the skeleton to import, from a file or in a folder.
+
+use std::collections::VecDeque;
+
+use serde_json::Value;
+
+use super::node::{Node, Result};
+use super::pairing::{self, Kinship, Named};
+use super::parse::{self, Arrays};
+use super::rig::Armature;
+use crate::io::{Folder, extension, parse_json};
+
+/// A rig may be opened in a home folder, so the search below it stops somewhere.
+const MOST_FOLDERS: usize = 500;
+const DEEPEST_FOLDER: usize = 6;
+
+/// A skeleton file, parsed as far as JSON.
+pub struct Skeleton {
+    pub path: String,
+    pub name: String,
+    pub json: Value,
+    /// What follows the header of a .dbbin.
+    body: Option<Vec<u8>>,
+}
+
+impl Skeleton {
+    pub fn named(&self) -> Named<'_> {
+        Named { path: &self.path, name: &self.name }
+    }
+
+    pub fn armatures(&self) -> Result<Vec<Armature>> {
+        let root = Node::root(&self.json);
+        let arrays = self.body.as_deref().map(|body| Arrays::new(root, body)).transpose()?;
+        parse::armatures(root, arrays.as_ref())
+    }
+
+    fn has_armature(&self, name: &str) -> bool {
+        let mut armatures = Node::root(&self.json).items("armature").into_iter().flatten();
+        armatures.any(|armature| armature.text("name").is_ok_and(|own| own == name))
+    }
+
+    /// Reads a file that may turn out to be something else.
+    fn parse(path: &str, bytes: &[u8]) -> Result<Self> {
+        let binary = bytes.starts_with(b"DBDT").then(|| parse::split_binary(bytes)).transpose()?;
+        // A binary header is padded with spaces or zeros.
+        let header = binary.map(|(header, _)| header.split(|byte| *byte == 0).next().unwrap_or(header));
+        let json = parse_json(header.unwrap_or(bytes))?;
+        let name = Node::root(&json).text("name").unwrap_or_default();
+        Ok(Self { path: path.to_owned(), name, json, body: binary.map(|(_, body)| body.to_vec()) })
+    }
+
+    fn is_skeleton(&self) -> bool {
+        Node::root(&self.json).has("armature")
+    }
+}
+
+/// The files of a folder and of those below it, nearest first.
+pub fn files_below(folder: &Folder) -> Vec<String> {
+    let (mut files, mut waiting) = (Vec::new(), VecDeque::from([String::new()]));
+    for _ in 0..MOST_FOLDERS {
+        let Some(path) = waiting.pop_front() else { break };
+        let inside = folder.subfolder(&path);
+        files.extend(inside.files().iter().map(|file| format!("{path}{file}")));
+        if path.matches('/').count() < DEEPEST_FOLDER {
+            let folders = inside.folders().into_iter().filter(|name| name != "node_modules");
+            waiting.extend(folders.map(|name| format!("{path}{name}/")));
+        }
+    }
+    files
+}
+
+/// Whether text may hold `word`, which is much quicker to find out than to parse it.
+pub fn may_mention(bytes: &[u8], word: &str) -> bool {
+    let is_utf16 = bytes.starts_with(&[0xff, 0xfe]) || bytes.starts_with(&[0xfe, 0xff]);
+    is_utf16 || String::from_utf8_lossy(bytes).contains(word)
+}
+
+/// The skeleton that `file` is or belongs to, and `file` again if it is an atlas.
+pub fn skeleton<'a>(
+    folder: &Folder,
+    file: Option<&'a str>,
+    armature: Option<&str>,
+    warnings: &mut Vec<String>,
+) -> Result<(Skeleton, Option<&'a str>)> {
+    let Some(file) = file else { return Ok((only_skeleton(folder, armature, warnings)?, None)) };
+    let opened = Skeleton::parse(file, &folder.read(file)?)?;
+    if opened.is_skeleton() || opened.body.is_some() {
+        return Ok((opened, None));
+    }
+    let mut files = folder.files();
+    // The likeliest first, so that it is the one whose fault is reported.
+    files.sort_by_key(|other| pairing::rig_name(other) != pairing::rig_name(file));
+    let found = skeletons(folder, &files, "it is an atlas, and no skeleton lies beside it")?;
+    let rank = |skeleton: &Skeleton| std::cmp::Reverse(Kinship::of(skeleton.named(), opened.named()));
+    Ok((found.into_iter().min_by_key(rank).ok_or("no skeleton lies beside it")?, Some(file)))
+}
+
+fn only_skeleton(folder: &Folder, armature: Option<&str>, warnings: &mut Vec<String>) -> Result<Skeleton> {
+    let mut found = skeletons(folder, &files_below(folder), "there is no DragonBones skeleton in it")?;
+    if let Some(name) = armature.filter(|name| found.iter().any(|skeleton| skeleton.has_armature(name))) {
+        found.retain(|skeleton| skeleton.has_armature(name));
+    }
+    let mut found = found.into_iter();
+    let first = found.next().ok_or("there is no DragonBones skeleton in it")?;
+    let is_other_rig =
+        |other: &Skeleton| pairing::without_extension(&other.path) != pairing::without_extension(&first.path);
+    let others: Vec<String> = found.filter(is_other_rig).map(|other| other.path).collect();
+    if !others.is_empty() {
+        warnings.push(format!("there are several skeletons: {} was opened, and not {}", first.path, others.join(", ")));
+    }
+    Ok(first)
+}
+
+/// The skeletons among `files`, JSON before binary. With none, the error is that of a damaged one, or `otherwise`.
+fn skeletons(folder: &Folder, files: &[String], otherwise: &str) -> Result<Vec<Skeleton>> {
+    let (mut found, mut fault) = (Vec::new(), None);
+    for file in files.iter().filter(|file| pairing::may_hold_data(file)) {
+        let Some(bytes) = folder.read(file).ok().filter(|bytes| may_mention(bytes, "armature")) else { continue };
+        match Skeleton::parse(file, &bytes) {
+            Ok(skeleton) => found.extend(Some(skeleton).filter(Skeleton::is_skeleton)),
+            Err(error) if extension(file) != "js" => fault = fault.or(Some(error.in_file(folder.path_of(file)))),
+            Err(_) => {}
+        }
+    }
+    if found.is_empty() {
+        return Err(fault.unwrap_or_else(|| otherwise.into()));
+    }
+    found.sort_by_key(|skeleton| skeleton.body.is_some());
+    Ok(found)
+}

@@ -1,0 +1,157 @@
+//! Finds the regions that a rig shows: in atlases, as loose images, or failing that as placeholders.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+
+use super::atlas::Atlas;
+use super::node::{Node, Result};
+use super::pairing::{self, Kinship, Named};
+use super::search::{self, Skeleton};
+use crate::doc::{Picture, Texture};
+use crate::io::{Folder, parse_json};
+
+/// How many missing regions a warning lists by name.
+const MOST_NAMED: usize = 8;
+
+/// A texture for each of `wanted`, and for the other regions of their atlases. `opened` is an atlas to prefer.
+pub fn find(
+    folder: &Folder,
+    skeleton: &Skeleton,
+    opened: Option<&str>,
+    wanted: BTreeSet<&str>,
+    warnings: &mut Vec<String>,
+) -> Result<Vec<Texture>> {
+    let mut finder = Finder { folder, skeleton, lacking: wanted, found: IndexMap::new(), warnings };
+    let home = pairing::folder_of(&skeleton.path);
+    let beside: Vec<String> = folder.subfolder(home).files().iter().map(|file| format!("{home}{file}")).collect();
+    if let Some(path) = opened {
+        finder.take(path, &Atlas::read(Node::root(&parse_json(&folder.read(path)?)?))?, &beside);
+    }
+    for node in Node::root(&skeleton.json).items("textureAtlas")? {
+        finder.take("", &Atlas::read(node)?, &beside);
+    }
+    // The rig's own files come first, wherever they are; a stranger's atlas may have regions of the same names.
+    let near = finder.atlases(&beside);
+    finder.take_each(&near, &beside, Kinship::is_related);
+    if !finder.lacking.is_empty() {
+        let files = search::files_below(folder);
+        let all = finder.atlases(&files);
+        finder.take_each(&all, &files, Kinship::is_related);
+        finder.take_loose_images(&files, true);
+        finder.take_each(&all, &files, |_| true);
+        finder.take_loose_images(&files, false);
+        finder.add_placeholders(&beside);
+    }
+    Ok(finder.found.into_values().collect())
+}
+
+struct Finder<'a> {
+    folder: &'a Folder,
+    skeleton: &'a Skeleton,
+    lacking: BTreeSet<&'a str>,
+    found: IndexMap<String, Texture>,
+    warnings: &'a mut Vec<String>,
+}
+
+impl Finder<'_> {
+    fn kinship(&self, path: &str, name: &str) -> Kinship {
+        Kinship::of(self.skeleton.named(), Named { path, name })
+    }
+
+    /// The atlases among `files` that are not plainly another rig's, the likeliest first.
+    fn atlases(&mut self, files: &[String]) -> Vec<(String, Atlas)> {
+        let mut atlases = Vec::new();
+        for path in files.iter().filter(|path| pairing::may_hold_data(path) && **path != self.skeleton.path) {
+            let Ok(bytes) = self.folder.read(path) else { continue };
+            if !search::may_mention(&bytes, "SubTexture") || bytes.starts_with(b"DBDT") {
+                continue;
+            }
+            match parse_json(&bytes).and_then(|json| Atlas::read(Node::root(&json))) {
+                Ok(atlas) if atlas.regions.is_empty() => {}
+                Ok(atlas) => atlases.push((path.clone(), atlas)),
+                Err(error) if self.kinship(path, "").is_related() => {
+                    self.warnings.push(format!("atlas \"{path}\" cannot be read: {error}"));
+                }
+                Err(_) => {}
+            }
+        }
+        let paths: HashSet<&str> = atlases.iter().map(|(path, _)| path.as_str()).collect();
+        let claimed = pairing::rigs_with_skeletons(files.iter().filter(|file| !paths.contains(file.as_str())));
+        atlases.retain(|(path, atlas)| {
+            let kinship = self.kinship(path, &atlas.name);
+            kinship.is_related() || !claimed.contains(&(pairing::folder_of(path).to_owned(), pairing::rig_name(path)))
+        });
+        let supplies =
+            |atlas: &Atlas| atlas.regions.iter().filter(|it| self.lacking.contains(it.name.as_str())).count();
+        atlases.sort_by_cached_key(|(path, atlas)| Reverse((self.kinship(path, &atlas.name), supplies(atlas))));
+        atlases
+    }
+
+    fn take_each(&mut self, atlases: &[(String, Atlas)], files: &[String], suits: impl Fn(Kinship) -> bool) {
+        for (path, atlas) in atlases {
+            if suits(self.kinship(path, &atlas.name)) {
+                self.take(path, atlas, files);
+            }
+        }
+    }
+
+    /// Takes an atlas if it has a region that is lacking. `path` is empty for one inside the skeleton.
+    fn take(&mut self, path: &str, atlas: &Atlas, files: &[String]) {
+        if !atlas.regions.iter().any(|region| self.lacking.contains(region.name.as_str())) {
+            return;
+        }
+        let home = pairing::folder_of(if path.is_empty() { &self.skeleton.path } else { path });
+        let file = pairing::atlas_picture(home, path, &atlas.image_path, files).cloned().unwrap_or_else(|| {
+            let unnamed = || format!("{}.png", pairing::without_extension(path));
+            if atlas.image_path.is_empty() { unnamed() } else { format!("{home}{}", atlas.image_path) }
+        });
+        let picture = self.folder.picture(&file, self.warnings);
+        atlas.textures(&picture, self.warnings).into_iter().for_each(|texture| self.add(texture));
+    }
+
+    fn add(&mut self, texture: Texture) {
+        self.lacking.remove(texture.name.as_str());
+        self.found.entry(texture.name.clone()).or_insert(texture);
+    }
+
+    /// With `own_only`, looks only in folders that are named after the rig.
+    fn take_loose_images(&mut self, files: &[String], own_only: bool) {
+        let skeleton = &self.skeleton.path;
+        let mut by_name: HashMap<String, Vec<&String>> = HashMap::new();
+        for file in files.iter().filter(|file| pairing::is_image(file)) {
+            if !own_only || pairing::is_in_own_folder(file, skeleton) {
+                by_name.entry(pairing::loose_name(file)).or_default().push(file);
+            }
+        }
+        let mut pictures = HashMap::new();
+        for region in self.lacking.clone() {
+            let alike = by_name.get(&pairing::loose_name(region));
+            if let Some(file) = alike.and_then(|images| pairing::loose_image(region, skeleton, images)) {
+                let picture = pictures.entry(file).or_insert_with(|| self.folder.picture(file, self.warnings));
+                self.add(Texture::whole(region, picture.clone()));
+            }
+        }
+    }
+
+    fn add_placeholders(&mut self, beside: &[String]) {
+        let lacking = std::mem::take(&mut self.lacking);
+        if lacking.is_empty() {
+            return;
+        }
+        let mut names: Vec<String> = lacking.iter().take(MOST_NAMED).map(|name| format!("\"{name}\"")).collect();
+        names.extend((lacking.len() > MOST_NAMED).then(|| format!("and {} more", lacking.len() - MOST_NAMED)));
+        let is_own_xml = |file: &&String| crate::io::extension(file) == "xml" && self.kinship(file, "").is_related();
+        let cause = match beside.iter().find(is_own_xml) {
+            Some(file) => format!("\"{file}\" is XML, which is not supported (export the atlas as JSON)"),
+            None if self.found.is_empty() => "no atlas or images were found beside the skeleton".to_owned(),
+            None => "the atlas lacks some images".to_owned(),
+        };
+        self.warnings.push(format!("{cause}, so these show as placeholders: {}", names.join(", ")));
+        for name in lacking {
+            self.add(Texture::whole(name, Arc::new(Picture::missing(format!("{name}.png")))));
+        }
+    }
+}
