@@ -1,0 +1,70 @@
+//! The bars above and below the panels.
+
+use eframe::egui::{Align, Frame, Label, Layout, Margin, MenuBar, Panel, Rect, RichText, Ui, UiBuilder, vec2};
+
+use super::menus;
+use crate::command::Command;
+use crate::panels::tool_hint;
+use crate::state::{Editor, Notice};
+use crate::theme::{color, icon, size};
+use crate::widgets;
+
+const MODE_SWITCH_WIDTH: f32 = 164.0;
+
+fn bar_frame() -> Frame {
+    Frame::new().fill(color::BAR).inner_margin(Margin::symmetric(size::GAP as i8, 0))
+}
+
+/// Menus, the Setup / Animate switch, and the most used commands.
+pub fn top(ui: &mut Ui, editor: &mut Editor) {
+    Panel::top("top bar").exact_size(size::TOP_BAR).frame(bar_frame()).show(ui, |ui| {
+        let bar = ui.max_rect();
+        let strip = Rect::from_center_size(bar.center(), vec2(bar.width(), size::ROW));
+        ui.spacing_mut().interact_size.y = size::ROW;
+        ui.spacing_mut().item_spacing.x = 2.0;
+        MenuBar::new().ui(&mut ui.new_child(UiBuilder::new().max_rect(strip)), |ui| menus::show(ui, editor));
+        mode_switch(ui, editor, Rect::from_center_size(bar.center(), vec2(MODE_SWITCH_WIDTH, size::ROW)));
+        let ui = &mut ui.new_child(UiBuilder::new().max_rect(strip).layout(Layout::right_to_left(Align::Center)));
+        for command in [Command::Save, Command::Redo, Command::Undo] {
+            command.button(ui, editor);
+        }
+    });
+}
+
+fn mode_switch(ui: &mut Ui, editor: &mut Editor, rect: Rect) {
+    let ui = &mut ui.new_child(UiBuilder::new().max_rect(rect).layout(Layout::left_to_right(Align::Center)));
+    Frame::new().fill(color::PASTEBOARD).corner_radius(size::RADIUS).show(ui, |ui| {
+        ui.spacing_mut().item_spacing.x = 0.0;
+        Command::SetupMode.labelled_button(ui, editor);
+        Command::AnimateMode.labelled_button(ui, editor);
+    });
+}
+
+/// The latest notice or the tool's hint, and a summary of the project.
+pub fn status(ui: &mut Ui, editor: &mut Editor) {
+    Panel::bottom("status bar").exact_size(size::TAB_BAR).frame(bar_frame()).show(ui, |ui| {
+        widgets::right_aligned(ui, |ui| {
+            let stage = &editor.document().stage;
+            ui.weak(format!("{} × {}  ·  {} fps", stage.width, stage.height, editor.document().fps()));
+            if !editor.warnings().is_empty() {
+                ui.label(RichText::new(editor.warnings().len().to_string()).color(color::WARNING));
+                ui.add_space(-size::GAP);
+                Command::ShowWarnings.button(ui, editor);
+            }
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| message(ui, editor));
+        });
+    });
+}
+
+fn message(ui: &mut Ui, editor: &Editor) {
+    let (mark, tint, text) = match &editor.notice {
+        Some(Notice::Done(text)) => (icon::CHECK_CIRCLE, color::SUCCESS, text),
+        Some(Notice::Problem(text)) => (icon::WARNING, color::WARNING, text),
+        None => {
+            ui.add(Label::new(RichText::new(tool_hint(editor.view.tool)).weak()).truncate());
+            return;
+        }
+    };
+    ui.label(mark.text().color(tint));
+    ui.add(Label::new(text).truncate());
+}

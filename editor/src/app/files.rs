@@ -1,0 +1,170 @@
+//! Opening, saving and leaving projects, without ever losing unsaved work unasked.
+
+use std::path::{Path, PathBuf};
+
+use eframe::egui::ViewportCommand;
+use moorea_engine::unstable::IMAGE_EXTENSIONS;
+use moorea_engine::{OpenOptions, Project};
+
+use super::App;
+use super::prompts::Prompt;
+use crate::dialogs::{Choice, Chooser, PathKind, PathRequest};
+use crate::state::{Editor, Notice};
+use crate::theme::icon;
+
+pub(super) const PROJECT_EXTENSIONS: &[&str] = &["json", "js", "dbbin", "zip"];
+
+/// A file to open, and how.
+#[derive(Clone)]
+pub struct OpenRequest {
+    pub path: PathBuf,
+    pub options: OpenOptions,
+    pub skins: Vec<String>,
+}
+
+impl OpenRequest {
+    pub fn new(path: PathBuf) -> Self {
+        Self { path, options: OpenOptions::default(), skins: Vec::new() }
+    }
+
+    pub(super) fn with_armature(&self, name: String) -> Self {
+        let mut request = self.clone();
+        request.options.armature = Some(name);
+        request
+    }
+}
+
+/// Where the user goes on leaving the current project.
+#[derive(Clone)]
+pub(super) enum Departure {
+    NewProject,
+    Open(OpenRequest),
+    Sample(&'static moorea_samples::Sample),
+    StartScreen,
+    Quit,
+}
+
+/// Why a path is being asked for.
+#[derive(Clone)]
+pub(super) enum PathPurpose {
+    Open,
+    SaveAs { then: Option<Departure> },
+    ImportImages,
+}
+
+impl App {
+    /// Opens a file in place of the current project. If it cannot be read, that project stays.
+    pub fn open(&mut self, request: OpenRequest) {
+        let project = match Project::open_with(&request.path, &request.options) {
+            Ok(project) => project,
+            Err(error) => return self.show_error("The file could not be opened", error),
+        };
+        if let Some(choice) = armature_choice(&request, &project) {
+            return self.prompts.push(Prompt::Armature(choice, request));
+        }
+        if let Err(error) = project.document().skins_named(&request.skins) {
+            self.show_error("The skin cannot be shown", error);
+        }
+        self.show_project(Editor::opened(project, &request.path, request.skins));
+        self.remember(&request.path);
+        self.show_warnings();
+    }
+
+    pub(super) fn ask_then_depart(&mut self, departure: Departure) {
+        if self.editor().is_some_and(Editor::has_unsaved_changes) {
+            self.prompts.push(Prompt::Unsaved(departure));
+        } else {
+            self.depart(departure);
+        }
+    }
+
+    pub(super) fn depart(&mut self, departure: Departure) {
+        match departure {
+            Departure::NewProject => self.show_built_in(Editor::blank()),
+            Departure::Open(request) => self.open(request),
+            Departure::Sample(sample) => {
+                self.show_built_in(Project::from_files(sample.file, sample.files).map(Editor::new))
+            }
+            Departure::StartScreen => self.workspace = None,
+            Departure::Quit => {
+                self.may_quit = true;
+                self.ctx.send_viewport_cmd(ViewportCommand::Close);
+            }
+        }
+        self.ctx.request_repaint();
+    }
+
+    fn show_built_in(&mut self, editor: Result<Editor, moorea_engine::Error>) {
+        match editor {
+            Ok(editor) => self.show_project(editor),
+            Err(error) => self.show_error("The project could not be opened", error),
+        }
+    }
+
+    /// Saves, asking for a name if the project has no file of its own, and departs only if that worked.
+    pub(super) fn save(&mut self, then: Option<Departure>) {
+        match self.editor().and_then(Editor::path).map(Path::to_owned) {
+            Some(path) => self.save_to(&path, then),
+            None => self.choose_path(PathPurpose::SaveAs { then }),
+        }
+    }
+
+    fn save_to(&mut self, path: &Path, then: Option<Departure>) {
+        let Some(editor) = self.editor_mut() else { return };
+        if let Err(cause) = editor.save(path) {
+            return self.show_error("The project was not saved", cause);
+        }
+        self.remember(path);
+        if let Some(departure) = then {
+            self.depart(departure);
+        }
+    }
+
+    pub(super) fn choose_path(&mut self, purpose: PathPurpose) {
+        let (title, verb, kind, extensions) = match purpose {
+            PathPurpose::Open => ("Open a project", "Open", PathKind::ExistingFile, PROJECT_EXTENSIONS),
+            PathPurpose::SaveAs { .. } => ("Save the project", "Save", PathKind::NewFile, ["json"].as_slice()),
+            PathPurpose::ImportImages => ("Import images", "Import", PathKind::ExistingFiles, &IMAGE_EXTENSIONS[..]),
+        };
+        let suggested_name = self.editor().filter(|_| kind == PathKind::NewFile).map(Editor::suggested_file_name);
+        let folder = self.current_folder();
+        let request =
+            PathRequest { title, verb, kind, extensions, folder, suggested_name: suggested_name.unwrap_or_default() };
+        self.prompts.push(Prompt::Path(Chooser::new(&self.ctx, request, self.system_dialogs), purpose));
+    }
+
+    pub(super) fn use_paths(&mut self, purpose: PathPurpose, paths: Vec<PathBuf>) {
+        let Some(first) = paths.first() else { return };
+        match purpose {
+            PathPurpose::Open => self.ask_then_depart(Departure::Open(OpenRequest::new(first.clone()))),
+            PathPurpose::SaveAs { then } => self.save_to(first, then),
+            PathPurpose::ImportImages => self.import_images(&paths, None),
+        }
+    }
+
+    /// Where choosers start: beside this project, or the last one, or where Moorea was started.
+    pub(super) fn current_folder(&self) -> PathBuf {
+        let recent = || self.preferences.recent_files.iter().filter_map(|file| file.parent()).find(|at| at.is_dir());
+        let known = self.editor().and_then(Editor::folder).or_else(recent).map(Path::to_owned);
+        known.or_else(|| std::env::current_dir().ok()).unwrap_or_default()
+    }
+
+    fn remember(&mut self, path: &Path) {
+        self.preferences.add_recent_file(path);
+        if let (Err(cause), Some(editor)) = (self.preferences.save(), self.editor_mut()) {
+            editor.notice = Some(Notice::Problem(format!("The list of recent files was not saved: {cause}")));
+        }
+    }
+}
+
+/// The question to ask when a file has several armatures and the request names none.
+fn armature_choice(request: &OpenRequest, project: &Project) -> Option<Choice> {
+    let names = &project.details().armatures;
+    (request.options.armature.is_none() && names.len() > 1).then(|| Choice {
+        title: "Choose an armature",
+        question: format!("This file holds {} armatures. Which one do you want to edit?", names.len()),
+        icon: icon::PERSON_SIMPLE,
+        names: names.clone(),
+        chosen: names.iter().position(|name| name == project.name()).unwrap_or(0),
+    })
+}

@@ -1,0 +1,70 @@
+//! Which commands each menu holds.
+
+use eframe::egui::Ui;
+
+use crate::command::Command::{self, *};
+use crate::state::Editor;
+use crate::theme::size;
+
+/// A title, and groups of commands with a line between them.
+type Menu = (&'static str, &'static [&'static [Command]]);
+
+#[rustfmt::skip]
+const MENUS: &[Menu] = &[
+    ("File", &[
+        &[NewProject, Open],
+        &[Save, SaveAs],
+        &[ImportImages],
+        &[CloseProject, Quit],
+    ]),
+    ("Edit", &[
+        &[Undo, Redo],
+        &[Delete],
+        &[SelectAll, Deselect],
+    ]),
+    ("View", &[
+        &[MoveTool, RotateTool, ScaleTool],
+        &[ZoomIn, ZoomOut, ActualSize, FitStage],
+        &[ShowBones],
+    ]),
+    ("Animation", &[
+        &[SetupMode, AnimateMode],
+        &[KeySelection],
+        &[PlayPause, Loop],
+        &[FirstFrame, PreviousFrame, NextFrame, LastFrame],
+        &[NewAction, DeleteAction],
+    ]),
+    ("Window", &[
+        &[ShowWarnings],
+        &[ResetLayout],
+    ]),
+];
+
+pub fn show(ui: &mut Ui, editor: &mut Editor) {
+    ui.spacing_mut().button_padding.x = size::GAP;
+    for (title, groups) in MENUS {
+        ui.menu_button(*title, |ui| {
+            ui.spacing_mut().item_spacing.y = 0.0;
+            for (index, group) in groups.iter().enumerate() {
+                if index > 0 {
+                    ui.separator();
+                }
+                for command in *group {
+                    command.menu_item(ui, editor);
+                }
+            }
+        });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_command_is_in_a_menu() {
+        let listed: Vec<_> = MENUS.iter().flat_map(|(_, groups)| groups.concat()).collect();
+        let missing: Vec<_> = Command::ALL.iter().filter(|command| !listed.contains(command)).collect();
+        assert!(missing.is_empty(), "{missing:?}");
+    }
+}

@@ -1,0 +1,212 @@
+//! The window: one frame of it, from input to commands.
+
+mod bars;
+mod files;
+mod import;
+mod menus;
+mod prompts;
+mod start;
+
+use std::path::PathBuf;
+
+use eframe::egui::{CentralPanel, Context, Frame, Key, Modifiers, Ui, ViewportCommand};
+
+pub use self::files::OpenRequest;
+use self::files::{Departure, PathPurpose};
+use self::prompts::Prompt;
+use crate::command::{self, Command};
+use crate::panels::{self, Dock, Panels};
+use crate::preferences::Preferences;
+use crate::state::Editor;
+use crate::theme::{self, color};
+
+/// What the editor may use outside its window. The default is nothing, as tests want.
+#[derive(Default)]
+pub struct Surroundings {
+    pub preferences_file: Option<PathBuf>,
+    pub system_dialogs: bool,
+}
+
+/// An open project with its panels.
+pub struct Workspace {
+    pub editor: Editor,
+    pub panels: Panels,
+}
+
+pub struct App {
+    ctx: Context,
+    /// `None` on the start screen.
+    workspace: Option<Workspace>,
+    dock: Dock,
+    /// The dialogs that wait for an answer. The last is on the screen.
+    prompts: Vec<Prompt>,
+    preferences: Preferences,
+    system_dialogs: bool,
+    title: String,
+    /// When the last frame was drawn, in egui's seconds, if it was playing.
+    last_played_at: Option<f64>,
+    /// Whether a text field or a menu had the keyboard on the last frame. egui lets go of both on Esc before we
+    /// see the key.
+    keyboard_was_taken: bool,
+    may_quit: bool,
+}
+
+impl App {
+    pub fn new(context: &eframe::CreationContext, surroundings: Surroundings) -> Self {
+        theme::install(&context.egui_ctx);
+        // Ctrl and plus zooms the stage, not the interface.
+        context.egui_ctx.options_mut(|options| options.zoom_with_keyboard = false);
+        if let Some(gpu) = &context.wgpu_render_state {
+            panels::install_renderer(gpu);
+        }
+        Self {
+            ctx: context.egui_ctx.clone(),
+            workspace: None,
+            dock: Dock::default(),
+            prompts: Vec::new(),
+            preferences: Preferences::load(surroundings.preferences_file),
+            system_dialogs: surroundings.system_dialogs,
+            title: String::new(),
+            last_played_at: None,
+            keyboard_was_taken: false,
+            may_quit: false,
+        }
+    }
+
+    pub fn workspace(&self) -> Option<&Workspace> {
+        self.workspace.as_ref()
+    }
+
+    /// The window's title.
+    pub fn title(&self) -> &str {
+        &self.title
+    }
+
+    /// Shows a project in place of the current one, without asking.
+    pub fn show_project(&mut self, editor: Editor) {
+        self.workspace = Some(Workspace { editor, panels: Panels::default() });
+    }
+
+    fn editor(&self) -> Option<&Editor> {
+        self.workspace.as_ref().map(|workspace| &workspace.editor)
+    }
+
+    fn editor_mut(&mut self) -> Option<&mut Editor> {
+        self.workspace.as_mut().map(|workspace| &mut workspace.editor)
+    }
+
+    /// The commands that this frame's keys ask for. During a drag only Esc counts, and cancels it.
+    fn read_keyboard(&mut self, ctx: &Context) -> Vec<Command> {
+        if let Some(editor) = self.editor_mut().filter(|editor| editor.is_dragging()) {
+            if ctx.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Escape)) {
+                editor.cancel_gesture();
+            }
+            return Vec::new();
+        }
+        if !self.prompts.is_empty() {
+            return Vec::new();
+        }
+        let commands = command::take_shortcuts(ctx, self.keyboard_was_taken);
+        if self.keyboard_was_taken && !commands.is_empty() {
+            // The field commits what was typed as it loses focus, before the command runs.
+            ctx.memory_mut(|memory| memory.stop_text_input());
+        }
+        commands
+    }
+
+    fn advance_playback(&mut self, ctx: &Context) {
+        let now = ctx.time();
+        let elapsed = self.last_played_at.take().map_or(0.0, |then| now - then);
+        if let Some(editor) = self.editor_mut().filter(|editor| editor.playback.is_playing()) {
+            editor.advance(elapsed);
+            self.last_played_at = Some(now);
+            ctx.request_repaint();
+        }
+    }
+
+    /// Draws the screen, and returns the commands that its controls ask for.
+    fn show_screen(&mut self, ui: &mut Ui) -> Vec<Command> {
+        let background = CentralPanel::default().frame(Frame::new().fill(color::PANEL));
+        let Some(Workspace { editor, panels }) = &mut self.workspace else {
+            match background.show(ui, |ui| start::show(ui, &self.preferences.recent_files)).inner {
+                Some(start::Choice::Command(command)) => return vec![command],
+                Some(start::Choice::Go(departure)) => self.depart(departure),
+                None => {}
+            }
+            return Vec::new();
+        };
+        bars::top(ui, editor);
+        bars::status(ui, editor);
+        background.show(ui, |ui| self.dock.show(ui, panels, editor));
+        if editor.is_dragging() && !ui.input(|input| input.pointer.any_down()) {
+            editor.finish_gesture();
+        }
+        editor.take_requests()
+    }
+
+    fn run(&mut self, command: Command) {
+        match command {
+            Command::NewProject => self.ask_then_depart(Departure::NewProject),
+            Command::Open => self.choose_path(PathPurpose::Open),
+            Command::Quit => self.ask_then_depart(Departure::Quit),
+            _ if self.editor().is_some_and(|editor| command.is_enabled(editor)) => self.run_on_project(command),
+            _ => {}
+        }
+    }
+
+    fn run_on_project(&mut self, command: Command) {
+        let Some(Workspace { editor, panels }) = &mut self.workspace else { return };
+        match command {
+            Command::Save => self.save(None),
+            Command::SaveAs => self.choose_path(PathPurpose::SaveAs { then: None }),
+            Command::ImportImages => self.choose_path(PathPurpose::ImportImages),
+            Command::CloseProject => self.ask_then_depart(Departure::StartScreen),
+            Command::ShowWarnings => self.show_warnings(),
+            Command::ResetLayout => self.dock = Dock::default(),
+            _ => {
+                command.run(editor);
+                panels.run(command);
+            }
+        }
+    }
+
+    fn update_title(&mut self, ctx: &Context) {
+        let title = self.editor().map_or_else(
+            || "Moorea".to_owned(),
+            |editor| format!("{}{} – Moorea", editor.name(), if editor.has_unsaved_changes() { "*" } else { "" }),
+        );
+        if title != self.title {
+            ctx.send_viewport_cmd(ViewportCommand::Title(title.clone()));
+            self.title = title;
+        }
+    }
+}
+
+impl eframe::App for App {
+    /// Runs even while the window is minimised, which is when a task bar may close it.
+    fn logic(&mut self, ctx: &Context, _: &mut eframe::Frame) {
+        let closing = ctx.input(|input| input.viewport().close_requested());
+        if closing && !self.may_quit && self.editor().is_some_and(Editor::has_unsaved_changes) {
+            ctx.send_viewport_cmd(ViewportCommand::CancelClose);
+            ctx.send_viewport_cmd(ViewportCommand::Minimized(false));
+            self.prompts.retain(|prompt| !matches!(prompt, Prompt::Unsaved(_)));
+            self.ask_then_depart(Departure::Quit);
+        }
+    }
+
+    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+        let ctx = ui.ctx().clone();
+        let mut commands = self.read_keyboard(&ctx);
+        self.advance_playback(&ctx);
+        self.take_dropped_files(&ctx);
+        commands.extend(self.show_screen(ui));
+        self.show_prompt(&ctx);
+        for command in commands {
+            self.run(command);
+            // The screen was drawn before the command ran.
+            ctx.request_repaint();
+        }
+        self.update_title(&ctx);
+        self.keyboard_was_taken = ctx.text_edit_focused() || ctx.any_popup_open();
+    }
+}

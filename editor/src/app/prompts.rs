@@ -1,0 +1,52 @@
+//! The dialogs that the window puts up, and what follows from each answer.
+
+use eframe::egui::Context;
+
+use super::App;
+use super::files::{Departure, OpenRequest, PathPurpose};
+use crate::dialogs::{Choice, Chooser, Message, Outcome, Unsaved, ask_about_unsaved};
+use crate::state::Editor;
+
+pub(super) enum Prompt {
+    Message(Message),
+    /// The project has unsaved changes, and the user wants to leave it.
+    Unsaved(Departure),
+    Path(Chooser, PathPurpose),
+    /// A DragonBones file has several armatures.
+    Armature(Choice, OpenRequest),
+}
+
+impl App {
+    pub(super) fn show_prompt(&mut self, ctx: &Context) {
+        let Some(mut prompt) = self.prompts.pop() else { return };
+        match self.show_and_act(ctx, &mut prompt) {
+            Outcome::Pending => self.prompts.push(prompt),
+            Outcome::Cancelled | Outcome::Done(()) => ctx.request_repaint(),
+        }
+    }
+
+    fn show_and_act(&mut self, ctx: &Context, prompt: &mut Prompt) -> Outcome<()> {
+        match prompt {
+            Prompt::Message(message) => message.show(ctx),
+            Prompt::Unsaved(departure) => {
+                ask_about_unsaved(ctx, self.editor().map_or("", Editor::name)).map(|answer| match answer {
+                    Unsaved::Save => self.save(Some(departure.clone())),
+                    Unsaved::Discard => self.depart(departure.clone()),
+                })
+            }
+            Prompt::Path(chooser, purpose) => chooser.show(ctx).map(|paths| self.use_paths(purpose.clone(), paths)),
+            Prompt::Armature(choice, request) => choice.show(ctx).map(|name| self.open(request.with_armature(name))),
+        }
+    }
+
+    pub(super) fn show_error(&mut self, title: &str, cause: impl ToString) {
+        self.prompts.push(Prompt::Message(Message::error(title, cause)));
+    }
+
+    pub(super) fn show_warnings(&mut self) {
+        if let Some(editor) = self.editor().filter(|editor| !editor.warnings().is_empty()) {
+            let message = Message::warnings("Opened with warnings", editor.warnings().to_vec());
+            self.prompts.push(Prompt::Message(message));
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! Buttons and menu items for commands.
+
+use eframe::egui::{Atom, AtomExt, Button, Context, Response, RichText, Ui, vec2};
+
+use super::Command;
+use crate::state::Editor;
+use crate::theme::{Icon, color, icon, size};
+use crate::widgets;
+
+impl Command {
+    /// A toolbar button that shows the command's icon.
+    pub fn button(self, ui: &mut Ui, editor: &mut Editor) {
+        let on = self.is_on(editor) == Some(true);
+        let icon = self.current_icon(editor);
+        self.control(ui, editor, |ui| widgets::icon_button(ui, icon, self.label(), on));
+    }
+
+    /// A toolbar button that shows the command's icon and label.
+    pub fn labelled_button(self, ui: &mut Ui, editor: &mut Editor) {
+        let on = self.is_on(editor) == Some(true);
+        let icon = self.current_icon(editor);
+        self.control(ui, editor, |ui| widgets::toggle_button(ui, icon, self.label(), on));
+    }
+
+    /// A line of a menu, with its shortcut, and a tick while the command is on.
+    pub fn menu_item(self, ui: &mut Ui, editor: &mut Editor) {
+        let label = self.current_label(editor);
+        let mark = match self.is_on(editor) {
+            Some(on) => on.then_some(icon::CHECK),
+            None => self.icon(),
+        };
+        let mark = mark.map_or_else(Atom::default, |mark| mark.text().color(color::TEXT_SUBDUED).into());
+        let item = Button::new((mark.atom_size(vec2(size::INDENT + 2.0, size::INDENT)), label.as_str()))
+            .shortcut_text(self.shortcut_text(ui.ctx()).unwrap_or_default())
+            .min_size(vec2(220.0, size::ROW));
+        if ui.add_enabled(self.is_enabled(editor), item).accessible_name(&label).clicked() {
+            editor.request(self);
+            ui.close();
+        }
+    }
+
+    /// The first shortcut, as this platform writes it.
+    pub fn shortcut_text(self, ctx: &Context) -> Option<String> {
+        let shortcut = self.shortcuts().first()?;
+        let key = shortcut.logical_key;
+        let symbol = key.symbol_or_name();
+        let text = ctx.format_shortcut(shortcut);
+        // egui spells punctuation out ("Comma"), which is harder to find on a keyboard.
+        Some(if symbol.is_ascii() { text.replace(key.name(), symbol) } else { text })
+    }
+
+    fn control(self, ui: &mut Ui, editor: &mut Editor, widget: impl FnOnce(&mut Ui) -> Response) {
+        let response = ui.add_enabled_ui(self.is_enabled(editor), widget).inner;
+        let tooltip = |ui: &mut Ui| self.tooltip(ui, editor);
+        if response.on_hover_ui(tooltip).on_disabled_hover_ui(tooltip).clicked() {
+            editor.request(self);
+        }
+    }
+
+    fn tooltip(self, ui: &mut Ui, editor: &Editor) {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        ui.horizontal(|ui| {
+            ui.label(RichText::new(self.current_label(editor)).color(color::TEXT_STRONG));
+            if let Some(shortcut) = self.shortcut_text(ui.ctx()) {
+                ui.weak(shortcut);
+            }
+        });
+        ui.weak(self.hint());
+    }
+
+    fn current_label(self, editor: &Editor) -> String {
+        let step = match self {
+            Self::Undo => editor.history().undo_name(),
+            Self::Redo => editor.history().redo_name(),
+            _ => None,
+        };
+        step.map_or_else(|| self.label().to_owned(), |step| format!("{} {}", self.label(), step.to_lowercase()))
+    }
+
+    fn current_icon(self, editor: &Editor) -> Icon {
+        match self {
+            Self::PlayPause if editor.playback.is_playing() => icon::PAUSE,
+            _ => self.icon().unwrap_or(icon::DIAMOND),
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! When each command is available, and what those that need no window do.
+
+use super::Command;
+use crate::edit::pose::{self, Target};
+use crate::edit::{actions, keys, layers};
+use crate::state::{Editor, Mode, Tool};
+
+impl Command {
+    pub fn is_enabled(self, editor: &Editor) -> bool {
+        match self {
+            Self::Undo => editor.history().undo_name().is_some(),
+            Self::Redo => editor.history().redo_name().is_some(),
+            Self::Delete | Self::Deselect => !editor.selection.is_empty(),
+            Self::KeySelection => editor.mode() == Mode::Animate && editor.selection.primary().is_some(),
+            Self::PlayPause
+            | Self::FirstFrame
+            | Self::PreviousFrame
+            | Self::NextFrame
+            | Self::LastFrame
+            | Self::DeleteAction => editor.action().is_some(),
+            Self::ShowWarnings => !editor.warnings().is_empty(),
+            _ => true,
+        }
+    }
+
+    /// Whether a switch is on; `None` for a command that is not a switch.
+    pub fn is_on(self, editor: &Editor) -> Option<bool> {
+        Some(match self {
+            Self::SetupMode => editor.mode() == Mode::Setup,
+            Self::AnimateMode => editor.mode() == Mode::Animate,
+            Self::MoveTool => editor.view.tool == Tool::Move,
+            Self::RotateTool => editor.view.tool == Tool::Rotate,
+            Self::ScaleTool => editor.view.tool == Tool::Scale,
+            Self::ShowBones => editor.view.show_bones,
+            Self::Loop => editor.playback.looping,
+            _ => return None,
+        })
+    }
+
+    /// Carries the command out, if it acts on the editor alone. The window and the panels have the others.
+    pub fn run(self, editor: &mut Editor) {
+        let length = editor.action().map_or(0, |action| action.length);
+        let frame = editor.playback.frame();
+        match self {
+            Self::Undo => editor.undo(),
+            Self::Redo => editor.redo(),
+            Self::Delete => delete_selection(editor),
+            Self::SelectAll => select_all(editor),
+            Self::Deselect => editor.selection.set_layers([]),
+
+            Self::SetupMode => editor.set_mode(Mode::Setup),
+            Self::AnimateMode if editor.document().root().actions.is_empty() => new_action(editor),
+            Self::AnimateMode => editor.set_mode(Mode::Animate),
+            Self::KeySelection => key_selection(editor),
+
+            Self::MoveTool => editor.view.tool = Tool::Move,
+            Self::RotateTool => editor.view.tool = Tool::Rotate,
+            Self::ScaleTool => editor.view.tool = Tool::Scale,
+            Self::ShowBones => editor.view.show_bones ^= true,
+
+            Self::PlayPause if editor.playback.is_playing() => editor.playback.pause(),
+            Self::PlayPause => editor.playback.play(length),
+            Self::Loop => editor.playback.looping ^= true,
+            Self::FirstFrame => editor.playback.seek(0),
+            Self::PreviousFrame => editor.playback.seek(frame.saturating_sub(1)),
+            Self::NextFrame => editor.playback.seek(frame + 1),
+            Self::LastFrame => editor.playback.seek(length),
+
+            Self::NewAction => new_action(editor),
+            Self::DeleteAction => delete_action(editor),
+            _ => {}
+        }
+    }
+}
+
+fn select_all(editor: &mut Editor) {
+    let all: Vec<_> = editor.document().root().layers.iter().map(|layer| layer.id).collect();
+    editor.selection.set_layers(all);
+}
+
+fn delete_selection(editor: &mut Editor) {
+    let selection = editor.selection.clone();
+    if let Some(action) = editor.action().map(|action| action.id).filter(|_| !selection.keys.is_empty()) {
+        editor.edit("Delete keys", |document| keys::delete(document, action, &selection.keys));
+        // A second press, or a key held too long, must not go on to delete the layers.
+        editor.selection.set_layers([]);
+    } else {
+        editor.try_edit("Delete layers", |document| layers::delete(document, selection.layers()));
+    }
+}
+
+fn key_selection(editor: &mut Editor) {
+    let Target::Key { action, frame } = editor.target() else { return };
+    let layers = editor.selection.layers().to_vec();
+    editor.edit("Key layers", |document| {
+        for layer in layers {
+            pose::key_layer(document, layer, action, frame);
+        }
+    });
+}
+
+fn new_action(editor: &mut Editor) {
+    let action = editor.edit("New action", actions::add_blank);
+    editor.show_action(action);
+}
+
+fn delete_action(editor: &mut Editor) {
+    if let Some(action) = editor.action().map(|action| action.id) {
+        editor.edit("Delete action", |document| actions::delete(document, action));
+    }
+}

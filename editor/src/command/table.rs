@@ -1,0 +1,123 @@
+//! Every command, declared once. Menus, shortcuts, buttons and tooltips all read this table.
+
+use eframe::egui::{Key, KeyboardShortcut, Modifiers};
+
+use crate::theme::{Icon, icon};
+
+const fn key(key: Key) -> KeyboardShortcut {
+    KeyboardShortcut::new(Modifiers::NONE, key)
+}
+
+const fn shift(key: Key) -> KeyboardShortcut {
+    KeyboardShortcut::new(Modifiers::SHIFT, key)
+}
+
+/// Ctrl, or Cmd on macOS.
+const fn ctrl(key: Key) -> KeyboardShortcut {
+    KeyboardShortcut::new(Modifiers::COMMAND, key)
+}
+
+const fn ctrl_shift(key: Key) -> KeyboardShortcut {
+    KeyboardShortcut::new(Modifiers::COMMAND.plus(Modifiers::SHIFT), key)
+}
+
+macro_rules! commands {
+    ($($name:ident: $label:literal, [$($shortcut:expr),*], $(icon::$icon:ident,)? $hint:literal;)*) => {
+        /// Something that the user asks for by name.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum Command {
+            $(#[doc = $hint] $name,)*
+        }
+
+        impl Command {
+            pub const ALL: &[Self] = &[$(Self::$name),*];
+
+            /// In sentence case, with an ellipsis when the command asks for more.
+            pub fn label(self) -> &'static str {
+                match self { $(Self::$name => $label,)* }
+            }
+
+            /// One sentence for the tooltip.
+            pub fn hint(self) -> &'static str {
+                match self { $(Self::$name => $hint,)* }
+            }
+
+            /// Menus and tooltips show the first.
+            pub fn shortcuts(self) -> &'static [KeyboardShortcut] {
+                match self { $(Self::$name => const { &[$($shortcut),*] },)* }
+            }
+
+            pub fn icon(self) -> Option<Icon> {
+                let icons: &[Icon] = match self { $(Self::$name => &[$(icon::$icon)?],)* };
+                icons.first().copied()
+            }
+        }
+    };
+}
+
+commands! {
+    // Files
+    NewProject: "New project", [ctrl(Key::N)], icon::FILE_PLUS, "Start with an empty stage";
+    Open: "Open…", [ctrl(Key::O)], icon::FOLDER_OPEN, "Open a Tahiti project or a DragonBones rig";
+    Save: "Save", [ctrl(Key::S)], icon::FLOPPY_DISK, "Save the project and its images";
+    SaveAs: "Save as…", [ctrl_shift(Key::S)], "Save the project under another name";
+    ImportImages: "Import images…", [ctrl(Key::I)], icon::IMAGE, "Add pictures to the stage, one layer each";
+    CloseProject: "Close project", [ctrl(Key::W)], "Go back to the start screen";
+    Quit: "Quit", [ctrl(Key::Q)], "Close Moorea";
+
+    // Editing
+    Undo: "Undo", [ctrl(Key::Z)], icon::ARROW_U_UP_LEFT, "Take back the last change";
+    Redo: "Redo", [ctrl_shift(Key::Z), ctrl(Key::Y)], icon::ARROW_U_UP_RIGHT, "Make the undone change again";
+    Delete: "Delete", [key(Key::Delete), key(Key::Backspace)], icon::TRASH, "Delete the selected keys, or else layers";
+    SelectAll: "Select all", [ctrl(Key::A)], "Select every layer";
+    Deselect: "Deselect", [key(Key::Escape)], "Select nothing";
+
+    // Modes and keying
+    SetupMode: "Setup", [], icon::PERSON_SIMPLE, "Edit the pose that every action starts from";
+    AnimateMode: "Animate", [], icon::PERSON_SIMPLE_RUN, "Edit the keys of an action";
+    KeySelection: "Key selection", [key(Key::K), key(Key::F6)], icon::DIAMOND, "Key the selected layers at the playhead";
+
+    // Viewport
+    MoveTool: "Move tool", [key(Key::V)], icon::ARROWS_OUT_CARDINAL, "Select layers and move them";
+    RotateTool: "Rotate tool", [key(Key::R)], icon::ARROW_CLOCKWISE, "Turn layers about their pivots";
+    ScaleTool: "Scale tool", [key(Key::S)], icon::RESIZE, "Resize layers about their pivots";
+    ZoomIn: "Zoom in", [ctrl(Key::Equals), ctrl(Key::Plus)], icon::MAGNIFYING_GLASS_PLUS, "Look closer";
+    ZoomOut: "Zoom out", [ctrl(Key::Minus)], icon::MAGNIFYING_GLASS_MINUS, "See more of the pasteboard";
+    ActualSize: "Actual size", [ctrl(Key::Num1)], "Show the stage at 100%";
+    FitStage: "Fit stage", [key(Key::F), ctrl(Key::Num0)], icon::CORNERS_OUT, "Fit the stage in the viewport";
+    ShowBones: "Show bones", [], icon::BONE, "Draw the bones over the picture";
+
+    // Timeline
+    PlayPause: "Play", [key(Key::Space)], icon::PLAY, "Play or pause the action";
+    Loop: "Loop playback", [key(Key::L)], icon::REPEAT, "Start again at the end of the action";
+    FirstFrame: "First frame", [key(Key::Home), shift(Key::Comma)], icon::SKIP_BACK, "Go to the start of the action";
+    PreviousFrame: "Previous frame", [key(Key::Comma)], icon::CARET_LEFT, "Step one frame back";
+    NextFrame: "Next frame", [key(Key::Period)], icon::CARET_RIGHT, "Step one frame on";
+    LastFrame: "Last frame", [key(Key::End), shift(Key::Period)], icon::SKIP_FORWARD, "Go to the end of the action";
+
+    // Actions
+    NewAction: "New action", [], icon::PLUS, "Add an action with no keys";
+    DeleteAction: "Delete action", [], icon::TRASH, "Delete the current action and its keys";
+
+    // Window
+    ShowWarnings: "Show warnings", [], icon::WARNING, "List what was wrong with the file when it opened";
+    ResetLayout: "Reset layout", [], "Put the panels back where they started";
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashMap;
+
+    use super::Command;
+
+    #[test]
+    fn no_two_commands_share_a_shortcut_or_a_label() {
+        let (mut by_shortcut, mut by_label) = (HashMap::new(), HashMap::new());
+        for &command in Command::ALL {
+            assert_eq!(by_label.insert(command.label(), command), None, "{command:?}");
+            for shortcut in command.shortcuts() {
+                assert_eq!(by_shortcut.insert(shortcut, command), None, "{command:?}");
+            }
+        }
+    }
+}

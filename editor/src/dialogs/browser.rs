@@ -1,0 +1,189 @@
+//! The built-in file chooser: a folder's contents and a typed path.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use eframe::egui::text::{CCursor, CCursorRange};
+use eframe::egui::{Context, Frame, Label, RichText, TextEdit, Ui};
+
+use super::chooser::{PathKind, PathRequest, has_extension};
+use super::frame::{Outcome, confirm_or_cancel, dialog};
+use crate::theme::{color, icon, size};
+use crate::widgets::{self, Row};
+
+const ROWS_SHOWN: f32 = 10.0;
+
+pub(super) struct Browser {
+    folder: PathBuf,
+    entries: Vec<Entry>,
+    /// Indices into `entries`.
+    picked: BTreeSet<usize>,
+    typed: String,
+    problem: Option<String>,
+    /// The existing file that the user has been warned about, and that one more confirmation replaces.
+    replacing: Option<PathBuf>,
+    wants_focus: bool,
+}
+
+struct Entry {
+    name: String,
+    path: PathBuf,
+    is_folder: bool,
+}
+
+impl Browser {
+    pub fn new(request: &PathRequest) -> Self {
+        let mut browser = Self {
+            folder: PathBuf::new(),
+            entries: Vec::new(),
+            picked: BTreeSet::new(),
+            typed: request.suggested_name.clone(),
+            problem: None,
+            replacing: None,
+            wants_focus: true,
+        };
+        browser.enter(request.folder.clone(), request);
+        browser
+    }
+
+    pub fn show(&mut self, ctx: &Context, request: &PathRequest) -> Outcome<Vec<PathBuf>> {
+        dialog(ctx, request.title, |ui| {
+            self.folder_bar(ui, request);
+            let double_clicked = self.listing(ui, request);
+            self.path_field(ui);
+            if let Some(problem) = &self.problem {
+                ui.colored_label(color::WARNING, problem);
+            }
+            let verb = if self.replacing.is_some() { "Replace" } else { request.verb };
+            match confirm_or_cancel(ui, verb, true) {
+                Outcome::Cancelled => Outcome::Cancelled,
+                Outcome::Pending if !double_clicked => Outcome::Pending,
+                _ => self.confirm(request).map_or(Outcome::Pending, Outcome::Done),
+            }
+        })
+    }
+
+    fn folder_bar(&mut self, ui: &mut Ui, request: &PathRequest) {
+        ui.horizontal(|ui| {
+            let up = widgets::icon_button(ui, icon::ARROW_UP, "Parent folder", false).on_hover_text("Parent folder");
+            if let Some(parent) = self.folder.parent().filter(|_| up.clicked()) {
+                self.enter(parent.to_owned(), request);
+            }
+            ui.add(Label::new(RichText::new(self.folder.display().to_string()).weak()).truncate());
+        });
+    }
+
+    /// Returns whether a file was double-clicked.
+    fn listing(&mut self, ui: &mut Ui, request: &PathRequest) -> bool {
+        let mut clicked = None;
+        Frame::new().fill(color::PANEL).corner_radius(size::RADIUS).show(ui, |ui| {
+            ui.set_height(ROWS_SHOWN * size::ROW);
+            widgets::list(ui, self.entries.len(), None, |ui, index| {
+                let Some(entry) = self.entries.get(index) else { return };
+                let mark = if entry.is_folder { icon::FOLDER } else { icon::FILE };
+                let row = Row::new(&entry.name).icon(mark).selected(self.picked.contains(&index)).show(ui).response;
+                if row.clicked() {
+                    clicked = Some((index, row.double_clicked()));
+                }
+            });
+        });
+        let Some((index, twice)) = clicked else { return false };
+        let Some(entry) = self.entries.get(index) else { return false };
+        if entry.is_folder && twice {
+            self.enter(entry.path.clone(), request);
+            return false;
+        }
+        let modifiers = ui.input(|input| input.modifiers);
+        match self.picked.first().copied().filter(|_| request.kind == PathKind::ExistingFiles) {
+            Some(first) if modifiers.shift => self.picked.extend(first.min(index)..=first.max(index)),
+            Some(_) if modifiers.command => self.picked = &self.picked ^ &BTreeSet::from([index]),
+            _ => self.picked = BTreeSet::from([index]),
+        }
+        (self.problem, self.replacing) = (None, None);
+        if !(entry.is_folder && request.kind == PathKind::NewFile) {
+            self.typed = if self.picked.len() == 1 { entry.name.clone() } else { String::new() };
+        }
+        twice
+    }
+
+    fn path_field(&mut self, ui: &mut Ui) {
+        let field = widgets::property(ui, "Name or path", |ui| widgets::text_field(ui, "Path", &mut self.typed));
+        if field.changed() {
+            self.picked.clear();
+            (self.problem, self.replacing) = (None, None);
+        }
+        // egui gives the keyboard only to the topmost dialog, which this is not on its first frame.
+        let is_topmost = ui.memory(|memory| memory.top_modal_layer()) == Some(ui.layer_id());
+        if is_topmost && !ui.is_sizing_pass() && std::mem::take(&mut self.wants_focus) {
+            field.request_focus();
+            let mut state = TextEdit::load_state(ui.ctx(), field.id).unwrap_or_default();
+            let everything = CCursorRange::two(CCursor::new(0), CCursor::new(self.typed.chars().count()));
+            state.cursor.set_char_range(Some(everything));
+            state.store(ui.ctx(), field.id);
+        }
+    }
+
+    /// The answer, or none after stepping into a folder or saying what is wrong.
+    fn confirm(&mut self, request: &PathRequest) -> Option<Vec<PathBuf>> {
+        self.wants_focus = true;
+        let picked = self.picked.iter().filter_map(|&index| self.entries.get(index));
+        let files: Vec<_> = picked.filter(|entry| !entry.is_folder).map(|entry| entry.path.clone()).collect();
+        if !files.is_empty() && request.kind != PathKind::NewFile {
+            return Some(files);
+        }
+        let path = self.folder.join(expand_home(self.typed.trim()));
+        if path.is_dir() && request.kind != PathKind::Folder {
+            self.typed.clear();
+            self.enter(path, request);
+            return None;
+        }
+        let path = request.completed(path);
+        self.problem = Some(match request.kind {
+            PathKind::ExistingFile | PathKind::ExistingFiles if !path.is_file() => {
+                format!("There is no file {}", path.display())
+            }
+            PathKind::Folder if path.is_file() => format!("{} is not a folder", path.display()),
+            PathKind::NewFile if path.exists() && self.replacing.as_ref() != Some(&path) => {
+                format!("{} already exists", self.replacing.insert(path).display())
+            }
+            _ => return Some(vec![path]),
+        });
+        None
+    }
+
+    fn enter(&mut self, folder: PathBuf, request: &PathRequest) {
+        let listing = read_folder(&folder, request.extensions);
+        self.problem = listing.as_ref().err().map(|cause| format!("Cannot list {}: {cause}", folder.display()));
+        self.entries = listing.unwrap_or_default();
+        self.folder = folder;
+        self.picked.clear();
+        self.replacing = None;
+        if request.kind != PathKind::NewFile {
+            self.typed.clear();
+        }
+    }
+}
+
+/// Folders first, then the files that have one of `extensions`. Hidden ones are left out.
+fn read_folder(folder: &Path, extensions: &[&str]) -> std::io::Result<Vec<Entry>> {
+    let mut entries = Vec::new();
+    for found in fs::read_dir(folder)? {
+        let found = found?;
+        let (name, path) = (found.file_name().to_string_lossy().into_owned(), found.path());
+        let is_folder = path.is_dir();
+        if !name.starts_with('.') && (is_folder || has_extension(&path, extensions)) {
+            entries.push(Entry { name, path, is_folder });
+        }
+    }
+    entries.sort_by_cached_key(|entry| (!entry.is_folder, entry.name.to_lowercase()));
+    Ok(entries)
+}
+
+/// Reads a leading `~` as the user's home folder.
+pub fn expand_home(typed: &str) -> PathBuf {
+    match (Path::new(typed).strip_prefix("~"), std::env::home_dir()) {
+        (Ok(rest), Some(home)) => home.join(rest),
+        _ => typed.into(),
+    }
+}

@@ -1,0 +1,10 @@
+//! Modal dialogs. Each is shown once a frame until its [`Outcome`] is no longer pending.
+
+mod browser;
+mod chooser;
+mod frame;
+mod questions;
+
+pub use chooser::{Chooser, PathKind, PathRequest, has_extension};
+pub use frame::{Outcome, buttons, confirm_button, confirm_or_cancel, dialog};
+pub use questions::{Choice, Message, Unsaved, ask_about_unsaved};

@@ -1,0 +1,112 @@
+//! Changing and deleting layers.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use moorea_engine::unstable::{
+    Action, Channel, Constraint, ConstraintKind, DisplayKind, Document, Event, Key, Layer, LayerId, Subject, Symbol,
+    Value,
+};
+
+pub fn change(document: &mut Document, id: LayerId, change: impl FnOnce(&mut Layer)) {
+    if let Some(layer) = document.root_mut().layer_mut(id) {
+        change(layer);
+    }
+}
+
+/// Deletes layers with their children, their keys and everything else that names them.
+///
+/// # Errors
+/// Says which mesh would be left without one of its bones, and changes nothing.
+pub fn delete(document: &mut Document, chosen: &[LayerId]) -> Result<(), String> {
+    let gone = with_descendants(document.root(), chosen);
+    refuse_if_bound(document.root(), &gone)?;
+    let root = document.root_mut();
+    root.layers.retain(|layer| !gone.contains(&layer.id));
+    for layer in root.layers.iter_mut().filter(|layer| layer.mask.is_some_and(|mask| gone.contains(&mask))) {
+        Arc::make_mut(layer).mask = None;
+    }
+    let broken = root.constraints.extract_if(.., |constraint| uses_any(constraint, &gone));
+    let mut subjects: BTreeSet<Subject> = broken.map(|constraint| constraint.id.into()).collect();
+    subjects.extend(gone.iter().map(|&layer| Subject::Layer(layer)));
+    for action in root.actions.iter_mut().map(Arc::make_mut) {
+        action.tracks.retain(|subject, _| !subjects.contains(subject));
+        forget_in_keys(action, &gone);
+    }
+    for skin in &mut document.skins {
+        Arc::make_mut(skin).swaps.retain(|(layer, _), _| !gone.contains(layer));
+    }
+    Ok(())
+}
+
+fn with_descendants(symbol: &Symbol, chosen: &[LayerId]) -> BTreeSet<LayerId> {
+    let is_included = |&id: &LayerId| chosen.contains(&id) || symbol.ancestors(id).any(|above| chosen.contains(&above));
+    symbol.layers.iter().map(|layer| layer.id).filter(is_included).collect()
+}
+
+fn refuse_if_bound(symbol: &Symbol, gone: &BTreeSet<LayerId>) -> Result<(), String> {
+    for layer in symbol.layers.iter().filter(|layer| !gone.contains(&layer.id)) {
+        for display in &layer.displays {
+            let DisplayKind::Mesh { mesh, .. } = &display.kind else { continue };
+            let mut bones = mesh.skinning.iter().flat_map(|skinning| &skinning.bones);
+            if let Some(bone) = bones.find(|bone| gone.contains(&bone.layer)).and_then(|bone| symbol.layer(bone.layer))
+            {
+                return Err(format!("“{}” cannot be deleted while it bends the mesh of “{}”", bone.name, layer.name));
+            }
+        }
+    }
+    Ok(())
+}
+
+fn uses_any(constraint: &Constraint, layers: &BTreeSet<LayerId>) -> bool {
+    match constraint.kind {
+        ConstraintKind::Ik(ik) => layers.contains(&ik.bone) || layers.contains(&ik.target),
+    }
+}
+
+/// Takes deleted layers out of draw orders and events.
+fn forget_in_keys(action: &mut Action, gone: &BTreeSet<LayerId>) {
+    let remains = |layer: &LayerId| !gone.contains(layer);
+    let detach = |event: &Event| Event { layer: event.layer.filter(remains), ..event.clone() };
+    let cleaned = |key: &Key| {
+        let value = match &key.value {
+            Value::Order(layers) => Value::Order(layers.iter().copied().filter(remains).collect()),
+            Value::Events(events) => Value::Events(events.iter().map(detach).collect()),
+            other => other.clone(),
+        };
+        Key::new(key.at, value, key.ease.clone())
+    };
+    for channel in [Channel::Order, Channel::Events] {
+        action.edit_track(Subject::Action, channel, |track| *track = track.keys().iter().map(cleaned).collect());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use moorea_engine::unstable::Ease;
+
+    use super::*;
+    use crate::edit::fixture::Fixture;
+    use crate::edit::{actions, pose};
+
+    #[test]
+    fn a_layer_takes_its_children_and_their_keys_with_it() {
+        let Fixture { mut document, arm, hand, action } = Fixture::new();
+        pose::key_layer(&mut document, hand, action, 3);
+        delete(&mut document, &[arm]).unwrap();
+        assert!(document.root().layers.is_empty());
+        assert!(document.root().action(action).unwrap().tracks.is_empty());
+    }
+
+    #[test]
+    fn a_deleted_layer_leaves_the_keyed_draw_order() {
+        let Fixture { mut document, arm, hand, action } = Fixture::new();
+        let order = Key::new(0.0, Value::Order([arm, hand].into()), Ease::Hold);
+        actions::change(&mut document, action, |action| {
+            action.edit_track(Subject::Action, Channel::Order, |track| track.insert(order));
+        });
+        delete(&mut document, &[hand]).unwrap();
+        let track = document.root().action(action).unwrap().track(Subject::Action, Channel::Order).unwrap();
+        assert_eq!(track.value(0.0), Some(Value::Order([arm].into())));
+    }
+}

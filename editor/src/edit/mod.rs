@@ -1,0 +1,11 @@
+//! Edits: plain functions that change a [`Document`](moorea_engine::unstable::Document) and know nothing of the
+//! window or of undo. An id that names nothing changes nothing.
+
+pub mod actions;
+pub mod images;
+pub mod keys;
+pub mod layers;
+pub mod pose;
+
+#[cfg(test)]
+pub(crate) mod fixture;

@@ -1,0 +1,55 @@
+//! Opens the window, or says why there can be none.
+
+use std::path::PathBuf;
+
+use eframe::egui::ViewportBuilder;
+use moorea_engine::OpenOptions;
+
+use crate::app::{App, OpenRequest, Surroundings};
+use crate::preferences::Preferences;
+
+const WITHOUT_A_WINDOW: &str =
+    "These commands work without: check, convert, pose, render and export (see moorea --help).";
+
+/// Runs the editor until its window is closed.
+///
+/// # Errors
+/// Says what this machine lacks to show the window, and how to get it.
+pub fn run(file: Option<PathBuf>, options: OpenOptions, skins: Vec<String>) -> Result<(), String> {
+    let viewport = ViewportBuilder::default()
+        .with_title("Moorea")
+        .with_app_id("moorea")
+        .with_inner_size([1440.0, 900.0])
+        .with_min_inner_size([900.0, 560.0])
+        .with_drag_and_drop(true);
+    let native = eframe::NativeOptions { viewport, ..eframe::NativeOptions::default() };
+    let surroundings = Surroundings { preferences_file: Preferences::usual_file(), system_dialogs: true };
+    let create = |context: &eframe::CreationContext| {
+        let mut app = App::new(context, surroundings);
+        if let Some(path) = file {
+            app.open(OpenRequest { path, options, skins });
+        }
+        Ok(Box::new(app) as Box<dyn eframe::App>)
+    };
+    eframe::run_native("Moorea", native, Box::new(create)).map_err(|error| explain(&error))
+}
+
+fn explain(error: &eframe::Error) -> String {
+    // winit's messages start with the place in its own source where they were made.
+    let cause = error.to_string();
+    let cause = cause.rsplit_once(".rs:").and_then(|(_, rest)| rest.split_once(": ")).map_or(&*cause, |(_, rest)| rest);
+    let cause = cause.trim_end_matches('.');
+    let (missing, remedy) = match error {
+        eframe::Error::Wgpu(_) => (
+            "a graphics driver",
+            "Install the driver for your graphics card, or one that runs on the processor \
+             (on Debian and Ubuntu: sudo apt install mesa-vulkan-drivers).",
+        ),
+        _ => (
+            "a display",
+            "Run it on a desktop, over ssh -X, or under xvfb-run; it also needs the X11 or Wayland libraries \
+             (on Debian and Ubuntu: sudo apt install xvfb libxcursor1 libxi6 libxkbcommon-x11-0).",
+        ),
+    };
+    format!("the editor needs {missing} and found none ({cause}).\n{remedy}\n{WITHOUT_A_WINDOW}")
+}

@@ -1,0 +1,118 @@
+//! Docking: where the panels are, and their tabs.
+
+use eframe::egui::{
+    Align2, Color32, CursorIcon, Id, Response, Role, Sense, Stroke, Style, Ui, Visuals, WidgetInfo, WidgetText, vec2,
+};
+use egui_tiles::{
+    Behavior, Linear, LinearDir, ResizeState, SimplificationOptions, TabState, TileId, Tiles, Tree, UiResponse,
+};
+
+use super::{Panel, Panels};
+use crate::state::Editor;
+use crate::theme::{self, color, size};
+
+/// The arrangement of the panels, which the user changes by dragging tabs and borders.
+pub struct Dock(Tree<Panel>);
+
+impl Default for Dock {
+    fn default() -> Self {
+        let mut tiles = Tiles::default();
+        let mut tabs = |panels: &[Panel]| {
+            let panes = panels.iter().map(|&panel| tiles.insert_pane(panel)).collect();
+            tiles.insert_tab_tile(panes)
+        };
+        let layers = tabs(&[Panel::Layers]);
+        let viewport = tabs(&[Panel::Viewport]);
+        let inspector = tabs(&[Panel::Inspector]);
+        let actions = tabs(&[Panel::Actions]);
+        let timeline = tabs(&[Panel::Timeline]);
+        let top = split(&mut tiles, LinearDir::Horizontal, &[(layers, 0.18), (viewport, 0.61), (inspector, 0.21)]);
+        let bottom = split(&mut tiles, LinearDir::Horizontal, &[(actions, 0.18), (timeline, 0.82)]);
+        let root = split(&mut tiles, LinearDir::Vertical, &[(top, 0.66), (bottom, 0.34)]);
+        Self(Tree::new(Id::unique("dock"), root, tiles))
+    }
+}
+
+impl Dock {
+    pub fn show(&mut self, ui: &mut Ui, panels: &mut Panels, editor: &mut Editor) {
+        self.0.ui(&mut Docked { panels, editor }, ui);
+    }
+}
+
+fn split(tiles: &mut Tiles<Panel>, direction: LinearDir, parts: &[(TileId, f32)]) -> TileId {
+    let mut linear = Linear::new(direction, parts.iter().map(|&(tile, _)| tile).collect());
+    for &(tile, fraction) in parts {
+        // A panel docked later gets a share of 1, so the shares average 1.
+        linear.shares.set_share(tile, fraction * parts.len() as f32);
+    }
+    tiles.insert_container(linear)
+}
+
+struct Docked<'a> {
+    panels: &'a mut Panels,
+    editor: &'a mut Editor,
+}
+
+impl Behavior<Panel> for Docked<'_> {
+    fn pane_ui(&mut self, ui: &mut Ui, _: TileId, panel: &mut Panel) -> UiResponse {
+        ui.shrink_clip_rect(ui.max_rect());
+        ui.spacing_mut().item_spacing.y = 0.0;
+        self.panels.show(*panel, ui, self.editor);
+        UiResponse::None
+    }
+
+    fn tab_title_for_pane(&mut self, panel: &Panel) -> WidgetText {
+        panel.title().into()
+    }
+
+    fn tab_ui(&mut self, tiles: &mut Tiles<Panel>, ui: &mut Ui, id: Id, tile: TileId, state: &TabState) -> Response {
+        let title = self.tab_title_for_tile(tiles, tile).text().to_owned();
+        let text_width = ui.painter().layout_no_wrap(title.clone(), theme::body_font(), color::TEXT).size().x;
+        let (_, rect) = ui.allocate_space(vec2(text_width + 2.0 * size::PADDING, ui.available_height()));
+        let response = ui.interact(rect, id, Sense::click_and_drag()).on_hover_cursor(CursorIcon::Grab);
+        response.widget_info(|| WidgetInfo::selected(Role::Tab, true, state.active, &title));
+        if !state.is_being_dragged {
+            if state.active {
+                ui.painter().rect_filled(rect, 0.0, color::PANEL);
+            }
+            let tint = if state.active || response.hovered() { color::TEXT_STRONG } else { color::TEXT_SUBDUED };
+            ui.painter().text(rect.center(), Align2::CENTER_CENTER, &title, theme::body_font(), tint);
+        }
+        response
+    }
+
+    fn simplification_options(&self) -> SimplificationOptions {
+        SimplificationOptions { all_panes_must_have_tabs: true, ..SimplificationOptions::default() }
+    }
+
+    fn min_size(&self) -> f32 {
+        120.0
+    }
+
+    fn tab_bar_height(&self, _: &Style) -> f32 {
+        size::TAB_BAR
+    }
+
+    fn tab_bar_color(&self, _: &Visuals) -> Color32 {
+        color::BAR
+    }
+
+    fn tab_bar_hline_stroke(&self, _: &Visuals) -> Stroke {
+        Stroke::NONE
+    }
+
+    fn resize_stroke(&self, _: &Style, state: ResizeState) -> Stroke {
+        match state {
+            ResizeState::Idle => Stroke::new(1.0, color::SEPARATOR),
+            ResizeState::Hovering | ResizeState::Dragging => Stroke::new(2.0, color::ACCENT),
+        }
+    }
+
+    fn drag_preview_stroke(&self, _: &Visuals) -> Stroke {
+        Stroke::new(2.0, color::ACCENT)
+    }
+
+    fn drag_preview_color(&self, _: &Visuals) -> Color32 {
+        color::ACCENT.gamma_multiply(0.25)
+    }
+}

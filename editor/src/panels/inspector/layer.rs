@@ -1,0 +1,102 @@
+//! A layer's name and numbers. A changed number goes to every selected layer.
+
+use std::ops::RangeInclusive;
+
+use eframe::egui::{Id, Ui};
+use moorea_engine::unstable::{Channel, LayerId, Properties};
+
+use super::shared_width;
+use crate::edit::{layers, pose};
+use crate::state::Editor;
+use crate::widgets::{self, NumberField};
+
+/// One row of fields.
+struct Property {
+    label: &'static str,
+    /// Each with the letter in front of its field.
+    channels: &'static [(Channel, &'static str)],
+    unit: Unit,
+}
+
+#[derive(Clone, Copy)]
+enum Unit {
+    Pixels,
+    Degrees,
+    /// Stored as a factor and shown as a percentage.
+    Factor,
+    Percent,
+}
+
+const TRANSFORM: [Property; 5] = [
+    Property { label: "Position", channels: &[(Channel::X, "X"), (Channel::Y, "Y")], unit: Unit::Pixels },
+    Property { label: "Rotation", channels: &[(Channel::Rotation, "")], unit: Unit::Degrees },
+    Property { label: "Scale", channels: &[(Channel::ScaleX, "X"), (Channel::ScaleY, "Y")], unit: Unit::Factor },
+    Property { label: "Skew", channels: &[(Channel::Skew, "")], unit: Unit::Degrees },
+    Property { label: "Pivot", channels: &[(Channel::OriginX, "X"), (Channel::OriginY, "Y")], unit: Unit::Pixels },
+];
+
+const OPACITY: Property = Property { label: "Opacity", channels: &[(Channel::Alpha, "")], unit: Unit::Percent };
+
+impl Unit {
+    fn symbol(self) -> &'static str {
+        match self {
+            Self::Pixels => "",
+            Self::Degrees => "°",
+            Self::Factor | Self::Percent => "%",
+        }
+    }
+
+    fn shown_per_stored(self) -> f64 {
+        if matches!(self, Self::Factor) { 100.0 } else { 1.0 }
+    }
+
+    fn range(self) -> RangeInclusive<f64> {
+        if matches!(self, Self::Percent) { 0.0..=100.0 } else { -1e6..=1e6 }
+    }
+}
+
+pub(super) fn show(ui: &mut Ui, editor: &mut Editor, layer: LayerId) {
+    let Some(values) = pose::properties(editor.document(), layer, editor.target()) else { return };
+    identity(ui, editor, layer);
+    widgets::section(ui, "Transform", |ui| {
+        for property in &TRANSFORM {
+            fields(ui, editor, property, &values);
+        }
+    });
+    widgets::section(ui, "Appearance", |ui| fields(ui, editor, &OPACITY, &values));
+}
+
+fn identity(ui: &mut Ui, editor: &mut Editor, id: LayerId) {
+    let Some(layer) = editor.document().root().layer(id) else { return };
+    let title = match editor.selection.layers().len() {
+        1 if layer.length.is_some() => "Bone".to_owned(),
+        1 => "Layer".to_owned(),
+        count => format!("{count} layers"),
+    };
+    let name = layer.name.clone();
+    widgets::section(ui, &title, |ui| {
+        let renamed = widgets::property(ui, "Name", |ui| widgets::name_field(ui, "Layer name", Id::unique(id), &name));
+        if let Some(name) = renamed {
+            editor.edit("Rename layer", |document| layers::change(document, id, |layer| layer.name = name));
+        }
+    });
+}
+
+fn fields(ui: &mut Ui, editor: &mut Editor, property: &Property, values: &Properties) {
+    let Property { label, channels, unit } = *property;
+    widgets::property(ui, label, |ui| {
+        let width = shared_width(ui, channels.len());
+        for &(channel, letter) in channels {
+            let name = format!("{label} {letter}");
+            let shown = values.number(channel).unwrap_or_default() * unit.shown_per_stored();
+            let field = NumberField::new(name.trim_end(), shown).prefix(letter).unit(unit.symbol());
+            let Some(change) = field.range(unit.range()).width(width).show(ui) else { continue };
+            let (selected, target) = (editor.selection.layers().to_vec(), editor.target());
+            editor.edit_or_drag(&format!("Change {}", label.to_lowercase()), change.dragging, |document| {
+                for layer in selected {
+                    pose::set_numbers(document, layer, target, &[(channel, change.value / unit.shown_per_stored())]);
+                }
+            });
+        }
+    });
+}

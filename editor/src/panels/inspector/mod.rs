@@ -1,0 +1,25 @@
+//! The numbers of the selected layer, or of the stage and the action when no layer is selected.
+
+mod layer;
+mod project;
+
+use eframe::egui::{ScrollArea, Ui};
+
+use crate::state::Editor;
+
+pub fn show(ui: &mut Ui, editor: &mut Editor) {
+    // Fields get new ids with a new subject, so that a half-typed number never lands on another layer.
+    let subject = (editor.selection.primary(), editor.action().map(|action| action.id));
+    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        ui.push_id(subject, |ui| match editor.selection.primary() {
+            Some(primary) => layer::show(ui, editor, primary),
+            None => project::show(ui, editor),
+        });
+    });
+}
+
+/// The width of each of `count` fields that share what is left of a row.
+fn shared_width(ui: &Ui, count: usize) -> f32 {
+    let gaps = ui.spacing().item_spacing.x * (count as f32 - 1.0);
+    ((ui.available_width() - gaps) / count as f32).floor()
+}

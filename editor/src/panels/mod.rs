@@ -1,0 +1,86 @@
+//! The dockable panels, one to a folder. A panel keeps only how it is scrolled, folded or being dragged; it reads
+//! everything else from the [`Editor`] on each frame.
+
+mod actions;
+mod dock;
+mod inspector;
+mod layers;
+mod timeline;
+mod viewport;
+
+use eframe::egui::Ui;
+use moorea_engine::unstable::{Layer, LayerId};
+
+pub use dock::Dock;
+pub use viewport::{Camera, install_renderer, tool_hint};
+
+use crate::command::Command;
+use crate::state::Editor;
+use crate::theme::{Icon, icon};
+
+/// Names a panel in the dock.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Panel {
+    Viewport,
+    Layers,
+    Inspector,
+    Actions,
+    Timeline,
+}
+
+impl Panel {
+    fn title(self) -> &'static str {
+        match self {
+            Self::Viewport => "Viewport",
+            Self::Layers => "Layers",
+            Self::Inspector => "Inspector",
+            Self::Actions => "Actions",
+            Self::Timeline => "Timeline",
+        }
+    }
+}
+
+/// The state of every panel, for one open project.
+#[derive(Default)]
+pub struct Panels {
+    pub viewport: viewport::Viewport,
+    layers: layers::Layers,
+    timeline: timeline::Timeline,
+}
+
+impl Panels {
+    fn show(&mut self, panel: Panel, ui: &mut Ui, editor: &mut Editor) {
+        match panel {
+            Panel::Viewport => self.viewport.show(ui, editor),
+            Panel::Layers => self.layers.show(ui, editor),
+            Panel::Inspector => inspector::show(ui, editor),
+            Panel::Actions => actions::show(ui, editor),
+            Panel::Timeline => self.timeline.show(ui, editor),
+        }
+    }
+
+    /// Offers a command to the panels that have commands of their own.
+    pub fn run(&mut self, command: Command) {
+        self.viewport.run(command);
+    }
+}
+
+fn layer_icon(layer: &Layer) -> Icon {
+    match (layer.length, layer.setup.image.is_some() || !layer.displays.is_empty()) {
+        (Some(_), _) => icon::BONE,
+        (None, true) => icon::IMAGE,
+        (None, false) => icon::BOUNDING_BOX,
+    }
+}
+
+/// Tells a list when to scroll to the primary selected layer: once, when it changes.
+#[derive(Default)]
+struct SelectionFollower(Option<LayerId>);
+
+impl SelectionFollower {
+    fn newly_selected(&mut self, editor: &Editor) -> Option<LayerId> {
+        let primary = editor.selection.primary();
+        let previous = std::mem::replace(&mut self.0, primary);
+        primary.filter(|_| previous != primary)
+    }
+}

@@ -1,0 +1,91 @@
+//! Which part of the document the viewport shows.
+
+use eframe::egui::{Pos2, Rect, Vec2, pos2};
+use glam::{DAffine2, DVec2};
+use moorea_engine::unstable::Stage;
+
+const ZOOM_RANGE: (f64, f64) = (0.01, 64.0);
+/// Pasteboard left around a fitted stage, in points.
+const FIT_MARGIN: f32 = 24.0;
+
+/// Maps the document's pixels to screen points and back.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Camera {
+    /// The viewport on the screen.
+    pub area: Rect,
+    /// The point of the document in the middle of it.
+    focus: DVec2,
+    /// Screen points to a document pixel.
+    zoom: f64,
+}
+
+impl Camera {
+    pub fn fitted(area: Rect, stage: &Stage) -> Self {
+        let (corner, size) = stage_bounds(stage);
+        let zoom = (to_dvec(area.shrink(FIT_MARGIN).size()) / size).min_element();
+        Self { area, focus: corner + size / 2.0, zoom: zoom.clamp(ZOOM_RANGE.0, ZOOM_RANGE.1) }
+    }
+
+    pub fn zoom(&self) -> f64 {
+        self.zoom
+    }
+
+    pub fn screen_from_document(&self) -> DAffine2 {
+        // Whole points keep the picture sharp at 100%.
+        let offset = (to_dvec(self.area.center().to_vec2()) - self.focus * self.zoom).round();
+        DAffine2::from_scale_angle_translation(DVec2::splat(self.zoom), 0.0, offset)
+    }
+
+    pub fn to_screen(&self, point: DVec2) -> Pos2 {
+        let point = self.screen_from_document().transform_point2(point);
+        pos2(point.x as f32, point.y as f32)
+    }
+
+    pub fn to_document(&self, point: Pos2) -> DVec2 {
+        self.screen_from_document().inverse().transform_point2(to_dvec(point.to_vec2()))
+    }
+
+    pub fn stage_rect(&self, stage: &Stage) -> Rect {
+        let (corner, size) = stage_bounds(stage);
+        Rect::from_min_max(self.to_screen(corner), self.to_screen(corner + size))
+    }
+
+    pub fn pan(&mut self, points: Vec2) {
+        self.focus -= to_dvec(points) / self.zoom;
+    }
+
+    /// Zooms, keeping what is at `anchor` where it is.
+    pub fn zoom_at(&mut self, anchor: Pos2, factor: f64) {
+        let from_middle = to_dvec(anchor - self.area.center());
+        let zoom = (self.zoom * factor).clamp(ZOOM_RANGE.0, ZOOM_RANGE.1);
+        self.focus += from_middle / self.zoom - from_middle / zoom;
+        self.zoom = zoom;
+    }
+}
+
+/// The stage's top-left corner and size, in the document.
+pub fn stage_bounds(stage: &Stage) -> (DVec2, DVec2) {
+    (-DVec2::from(stage.origin.map(f64::from)), DVec2::new(stage.width.into(), stage.height.into()))
+}
+
+fn to_dvec(vector: Vec2) -> DVec2 {
+    DVec2::new(vector.x.into(), vector.y.into())
+}
+
+#[cfg(test)]
+mod tests {
+    use moorea_engine::unstable::Document;
+
+    use super::*;
+
+    #[test]
+    fn zooming_keeps_the_point_under_the_pointer() {
+        let area = Rect::from_min_max(pos2(200.0, 60.0), pos2(1000.0, 600.0));
+        let mut camera = Camera::fitted(area, &Document::default().stage);
+        let (point, zoom) = (DVec2::new(40.0, 300.0), camera.zoom());
+        let pointer = camera.to_screen(point);
+        camera.zoom_at(pointer, 2.0);
+        assert_eq!(camera.zoom(), zoom * 2.0);
+        assert!(camera.to_screen(point).distance(pointer) < 1.5);
+    }
+}

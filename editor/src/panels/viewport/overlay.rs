@@ -1,0 +1,92 @@
+//! What is drawn over the picture: bones, and the outlines of selected layers.
+
+use eframe::egui::{Color32, Painter, Pos2, Rect, Shape, Stroke};
+use glam::DVec2;
+use moorea_engine::unstable::{Geometry, LayerId};
+
+use super::Camera;
+use crate::state::{Scene, Selection};
+use crate::theme::color;
+
+/// How far from a bone a click still takes it, in points.
+const BONE_REACH: f32 = 5.0;
+const JOINT_RADIUS: f32 = 3.5;
+
+/// A bone on the screen.
+struct Bone {
+    layer: LayerId,
+    joint: Pos2,
+    tip: Pos2,
+}
+
+impl Bone {
+    fn distance_to(&self, point: Pos2) -> f32 {
+        let along = self.tip - self.joint;
+        let fraction = ((point - self.joint).dot(along) / along.length_sq().max(f32::EPSILON)).clamp(0.0, 1.0);
+        point.distance(self.joint + along * fraction)
+    }
+
+    fn paint(&self, painter: &Painter, fill: Color32) {
+        let edge = Stroke::new(1.0, color::SHADE);
+        let along = self.tip - self.joint;
+        if along.length() > 2.0 * JOINT_RADIUS {
+            let half_width = (along.length() * 0.08).clamp(2.5, BONE_REACH);
+            let shoulder = self.joint + along.normalized() * 2.0 * half_width;
+            let side = along.normalized().rot90() * half_width;
+            painter.add(Shape::convex_polygon(
+                vec![self.joint, shoulder + side, self.tip, shoulder - side],
+                fill,
+                edge,
+            ));
+        }
+        painter.circle(self.joint, JOINT_RADIUS, fill, edge);
+    }
+}
+
+fn bones<'a>(scene: &'a Scene, camera: &'a Camera) -> impl Iterator<Item = Bone> + 'a {
+    let posed = scene.rig().document().root().layers.iter().zip(scene.pose().nodes());
+    posed.filter(|(_, pose)| !pose.hidden).filter_map(|(layer, pose)| {
+        let tip = pose.world.transform_point2(DVec2::new(layer.length?, 0.0));
+        Some(Bone { layer: layer.id, joint: camera.to_screen(pose.world.translation), tip: camera.to_screen(tip) })
+    })
+}
+
+/// The nearest unlocked bone within reach of `point`.
+pub fn bone_at(scene: &Scene, camera: &Camera, point: Pos2) -> Option<LayerId> {
+    let near =
+        bones(scene, camera).filter(|bone| bone.distance_to(point) <= BONE_REACH && scene.is_grabbable(bone.layer));
+    near.min_by(|a, b| a.distance_to(point).total_cmp(&b.distance_to(point))).map(|bone| bone.layer)
+}
+
+pub fn paint_bones(painter: &Painter, scene: &Scene, camera: &Camera, selection: &Selection, hovered: Option<LayerId>) {
+    for bone in bones(scene, camera) {
+        let fill = match (selection.contains(bone.layer), hovered == Some(bone.layer)) {
+            (true, _) => color::ACCENT_BRIGHT,
+            (false, true) => color::TEXT_STRONG,
+            (false, false) => color::BONE,
+        };
+        bone.paint(painter, fill);
+    }
+}
+
+pub fn paint_outlines(
+    painter: &Painter,
+    scene: &Scene,
+    camera: &Camera,
+    selection: &Selection,
+    hovered: Option<LayerId>,
+) {
+    for part in scene.draw_list().parts() {
+        let stroke = match scene.layer_of(part.draw().node) {
+            Some(layer) if selection.contains(layer) => Stroke::new(1.5, color::ACCENT_BRIGHT),
+            Some(layer) if hovered == Some(layer) => Stroke::new(1.0, color::TEXT_SUBDUED),
+            _ => continue,
+        };
+        let mut corners: Vec<_> = part.points().map(|point| camera.to_screen(point)).collect();
+        if matches!(part.draw().geometry, Geometry::Mesh { .. }) {
+            let bounds = Rect::from_points(&corners);
+            corners = vec![bounds.left_top(), bounds.right_top(), bounds.right_bottom(), bounds.left_bottom()];
+        }
+        painter.add(Shape::closed_line(corners, stroke));
+    }
+}

@@ -1,0 +1,50 @@
+//! What the editor remembers from one run to the next.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use serde::{Deserialize, Serialize};
+
+const RECENT_FILES_KEPT: usize = 8;
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Preferences {
+    /// Newest first.
+    pub recent_files: Vec<PathBuf>,
+    /// Where these are kept. With none, nothing is remembered.
+    #[serde(skip)]
+    file: Option<PathBuf>,
+}
+
+impl Preferences {
+    /// The file in the user's configuration folder.
+    pub fn usual_file() -> Option<PathBuf> {
+        Some(directories::ProjectDirs::from("", "", "Moorea")?.config_dir().join("preferences.json"))
+    }
+
+    /// A file that is missing or damaged gives the defaults: it holds nothing that is anyone's work.
+    pub fn load(file: Option<PathBuf>) -> Self {
+        let stored = file.as_ref().and_then(|file| serde_json::from_slice(&fs::read(file).ok()?).ok());
+        Self { file, ..stored.unwrap_or_default() }
+    }
+
+    pub fn save(&self) -> io::Result<()> {
+        let Some((file, folder)) = self.file.as_ref().and_then(|file| Some((file, file.parent()?))) else {
+            return Ok(());
+        };
+        fs::create_dir_all(folder)?;
+        let mut temporary = tempfile::NamedTempFile::new_in(folder)?;
+        temporary.write_all(&serde_json::to_vec_pretty(self)?)?;
+        temporary.persist(file)?;
+        Ok(())
+    }
+
+    pub fn add_recent_file(&mut self, path: &Path) {
+        let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+        self.recent_files.retain(|recent| *recent != path);
+        self.recent_files.insert(0, path);
+        self.recent_files.truncate(RECENT_FILES_KEPT);
+    }
+}

@@ -1,0 +1,172 @@
+//! The editor without its window: one open project, and where the user is in it.
+
+mod changes;
+mod history;
+mod outline;
+mod playback;
+mod scene;
+mod selection;
+mod storage;
+mod view;
+
+use std::cell::RefCell;
+use std::path::PathBuf;
+use std::rc::Rc;
+
+use moorea_engine::Project;
+use moorea_engine::unstable::{Action, ActionId, Document};
+
+use self::changes::Gesture;
+pub use self::history::History;
+pub use self::outline::{OutlineRow, outline};
+pub use self::playback::Playback;
+pub use self::scene::Scene;
+pub use self::selection::Selection;
+pub use self::view::{Tool, ViewOptions};
+use crate::command::Command;
+use crate::edit::pose::Target;
+
+/// What a change to a layer means.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    /// It changes the pose that every action starts from.
+    Setup,
+    /// It sets a key at the playhead.
+    Animate,
+}
+
+/// A line for the status bar. It stays until the next change.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Notice {
+    Done(String),
+    Problem(String),
+}
+
+/// One open project. Its document changes only through [`Self::edit`], [`Self::drag`] and their kin.
+pub struct Editor {
+    document: Document,
+    /// The name, path and warnings. Its own document is the one that was opened.
+    project: Project,
+    /// The file that it was last saved as or opened from.
+    source: Option<PathBuf>,
+    history: History,
+    gesture: Gesture,
+    mode: Mode,
+    /// Kept in Setup, to come back to.
+    action: Option<ActionId>,
+    /// The skins that the viewport shows.
+    skins: Vec<String>,
+    /// Made on first use after each change.
+    scene: RefCell<Option<Rc<Scene>>>,
+    requests: Vec<Command>,
+    pub selection: Selection,
+    pub playback: Playback,
+    pub view: ViewOptions,
+    pub notice: Option<Notice>,
+}
+
+impl Editor {
+    /// A project with actions starts in Animate, on the first.
+    pub fn new(project: Project) -> Self {
+        let mut editor = Self {
+            document: project.document().clone(),
+            project,
+            source: None,
+            history: History::default(),
+            gesture: Gesture::None,
+            mode: Mode::Animate,
+            action: None,
+            skins: Vec::new(),
+            scene: RefCell::default(),
+            requests: Vec::new(),
+            selection: Selection::default(),
+            playback: Playback::default(),
+            view: ViewOptions::default(),
+            notice: None,
+        };
+        editor.document_changed();
+        editor
+    }
+
+    pub fn document(&self) -> &Document {
+        &self.document
+    }
+
+    pub fn history(&self) -> &History {
+        &self.history
+    }
+
+    /// Always Setup while there is no action.
+    pub fn mode(&self) -> Mode {
+        if self.action.is_some() { self.mode } else { Mode::Setup }
+    }
+
+    pub fn set_mode(&mut self, mode: Mode) {
+        self.mode = mode;
+        self.playback.pause();
+        self.selection.keys.clear();
+    }
+
+    /// The action being animated; `None` in Setup.
+    pub fn action(&self) -> Option<&Action> {
+        self.document().root().action(self.action.filter(|_| self.mode == Mode::Animate)?)
+    }
+
+    /// Switches to Animate, at the start of an action. Playback goes on if it was running.
+    pub fn show_action(&mut self, action: ActionId) {
+        let was_playing = self.playback.is_playing();
+        self.action = Some(action);
+        self.set_mode(Mode::Animate);
+        self.playback.seek(0);
+        if was_playing {
+            self.playback.play(self.action().map_or(0, |action| action.length));
+        }
+    }
+
+    /// Where a changed value goes now.
+    pub fn target(&self) -> Target {
+        self.action().map_or(Target::Setup, |action| Target::Key { action: action.id, frame: self.playback.frame() })
+    }
+
+    /// Lets `seconds` of playback pass.
+    pub fn advance(&mut self, seconds: f64) {
+        let (speed, length) = self.action().map_or((0.0, 0), |action| (action.speed, action.length));
+        self.playback.advance(seconds * self.document().fps() * speed, length);
+    }
+
+    /// The document posed at the playhead.
+    ///
+    /// # Errors
+    /// Says why the document cannot be played.
+    pub fn scene(&self) -> Result<Rc<Scene>, String> {
+        let moment = (self.action().map(|action| action.id), self.playback.position());
+        let mut cached = self.scene.borrow_mut();
+        let scene = match &mut *cached {
+            Some(scene) => scene,
+            None => cached.insert(Rc::new(Scene::new(self.document(), &self.skins)?)),
+        };
+        if !scene.is_at(moment) {
+            Rc::make_mut(scene).go_to(moment);
+        }
+        Ok(Rc::clone(scene))
+    }
+
+    /// Queues a command, to run once the panels have been drawn.
+    pub fn request(&mut self, command: Command) {
+        self.requests.push(command);
+    }
+
+    pub fn take_requests(&mut self) -> Vec<Command> {
+        std::mem::take(&mut self.requests)
+    }
+
+    /// Drops whatever was derived from the old document, or names something that is gone.
+    fn document_changed(&mut self) {
+        self.scene.take();
+        self.notice = None;
+        let root = self.document.root();
+        let action = self.action.and_then(|id| root.action(id)).or(root.actions.first().map(AsRef::as_ref));
+        self.action = action.map(|action| action.id);
+        self.selection.prune(root, action);
+    }
+}

@@ -1,0 +1,76 @@
+//! The document as it looks at the playhead.
+
+use std::sync::Arc;
+
+use glam::DVec2;
+use moorea_engine::DrawList;
+use moorea_engine::unstable::{ActionId, Document, LayerId, NodePose, Pose, Rig, Skin};
+
+/// Below this opacity a pixel lets a click through.
+const PICKABLE_OPACITY: f64 = 0.1;
+
+/// An action, or none for the setup pose, and a frame of it.
+type Moment = (Option<ActionId>, f64);
+
+/// A rig, posed and drawn. It is made anew after an edit, and posed again when the playhead moves.
+#[derive(Clone)]
+pub struct Scene {
+    rig: Arc<Rig>,
+    pose: Pose,
+    list: Arc<DrawList>,
+    moment: Option<Moment>,
+}
+
+impl Scene {
+    pub(super) fn new(document: &Document, skins: &[String]) -> Result<Self, String> {
+        let rig = Arc::new(Rig::new(document)?);
+        let mut pose = Pose::new(&rig);
+        let skins: Vec<Arc<Skin>> = skins.iter().filter_map(|name| document.skin(name).cloned()).collect();
+        pose.set_skins(&skins);
+        Ok(Self { rig, pose, list: Arc::default(), moment: None })
+    }
+
+    pub(super) fn is_at(&self, moment: Moment) -> bool {
+        self.moment == Some(moment)
+    }
+
+    pub(super) fn go_to(&mut self, (action, frame): Moment) {
+        self.moment = Some((action, frame));
+        self.pose.set(&self.rig, action, frame);
+        self.pose.draw(&self.rig, Arc::make_mut(&mut self.list));
+    }
+
+    pub fn rig(&self) -> &Arc<Rig> {
+        &self.rig
+    }
+
+    pub fn pose(&self) -> &Pose {
+        &self.pose
+    }
+
+    pub fn draw_list(&self) -> &Arc<DrawList> {
+        &self.list
+    }
+
+    /// One of the scene's layers, posed.
+    pub fn layer_pose(&self, layer: LayerId) -> Option<&NodePose> {
+        self.pose.nodes().get(self.rig.node_of(layer)?)
+    }
+
+    /// The scene's layer that a node belongs to: its own, or the one that places its symbol.
+    pub fn layer_of(&self, node: usize) -> Option<LayerId> {
+        Some(self.rig.nodes().get(self.rig.outward(node).last()?)?.layer.id)
+    }
+
+    /// Whether a layer can be picked and dragged in the viewport.
+    pub fn is_grabbable(&self, layer: LayerId) -> bool {
+        let unlocked = self.rig.document().root().layer(layer).is_some_and(|layer| !layer.locked);
+        unlocked && self.layer_pose(layer).is_some_and(|pose| !pose.hidden)
+    }
+
+    /// The frontmost unlocked layer that paints a point of the document.
+    pub fn picture_at(&self, point: DVec2) -> Option<LayerId> {
+        let painted = self.list.parts().rev().filter(|part| part.opacity_at(point) >= PICKABLE_OPACITY);
+        painted.filter_map(|part| self.layer_of(part.draw().node)).find(|&layer| self.is_grabbable(layer))
+    }
+}

@@ -1,0 +1,94 @@
+//! The project's name, and its place on disk.
+
+use std::fs;
+use std::path::Path;
+use std::sync::Arc;
+
+use moorea_engine::Project;
+use moorea_engine::unstable::{Document, unique_name};
+
+use super::{Editor, Notice};
+use crate::edit::actions;
+
+impl Editor {
+    /// An empty stage with one action.
+    pub fn blank() -> Result<Self, moorea_engine::Error> {
+        let mut document = Document::default();
+        actions::add_blank(&mut document);
+        Ok(Self::new(Project::from_document("Untitled", &document)?))
+    }
+
+    /// A project that was read from `source`, shown with `skins`.
+    pub fn opened(project: Project, source: &Path, skins: Vec<String>) -> Self {
+        Self { source: std::path::absolute(source).ok(), skins, ..Self::new(project) }
+    }
+
+    pub fn name(&self) -> &str {
+        self.project.name()
+    }
+
+    /// Where Save writes. A new or imported project has no such place yet.
+    pub fn path(&self) -> Option<&Path> {
+        self.project.details().save_path.as_deref()
+    }
+
+    /// The folder that it was last saved in or opened from.
+    pub fn folder(&self) -> Option<&Path> {
+        self.source.as_deref()?.parent()
+    }
+
+    /// What was wrong with the file when it was opened.
+    pub fn warnings(&self) -> &[String] {
+        self.project.warnings()
+    }
+
+    /// The skins that the viewport shows.
+    pub fn skins(&self) -> &[String] {
+        &self.skins
+    }
+
+    pub fn has_unsaved_changes(&self) -> bool {
+        !self.history.is_saved()
+    }
+
+    /// The name that Save as offers: the project's own file, or one that nothing in its folder has.
+    pub fn suggested_file_name(&self) -> String {
+        let is_taken = |name: &str| self.folder().is_some_and(|folder| folder.join(format!("{name}.json")).exists());
+        match self.path().and_then(Path::file_name) {
+            Some(own) => own.to_string_lossy().into_owned(),
+            None => format!("{}.json", unique_name(self.name(), is_taken)),
+        }
+    }
+
+    /// The project as it is now, cheap to hand to another thread.
+    pub fn project(&self) -> Result<Project, String> {
+        Ok(self.project.with_rig(Arc::clone(self.scene()?.rig())))
+    }
+
+    /// Saves at `path`, which becomes the project's own.
+    pub fn save(&mut self, path: &Path) -> Result<(), String> {
+        if self.is_import_source(path) || holds_dragonbones(path) {
+            return Err(format!("{} is a DragonBones file, which Moorea never overwrites", path.display()));
+        }
+        self.finish_gesture();
+        self.project()?.save(path).map_err(|error| error.to_string())?;
+        self.project.rename(&path.file_stem().unwrap_or_default().to_string_lossy());
+        self.project.details_mut().save_path = Some(path.to_owned());
+        self.source = std::path::absolute(path).ok();
+        self.history.mark_saved();
+        self.notice = Some(Notice::Done(format!("Saved {}", path.display())));
+        Ok(())
+    }
+
+    fn is_import_source(&self, path: &Path) -> bool {
+        let source = self.source.as_ref().filter(|_| self.path().is_none()).and_then(|file| file.canonicalize().ok());
+        source.is_some() && source == path.canonicalize().ok()
+    }
+}
+
+/// Whether `path` is a DragonBones skeleton or atlas.
+fn holds_dragonbones(path: &Path) -> bool {
+    let json = fs::read(path).ok().and_then(|bytes| serde_json::from_slice::<serde_json::Value>(&bytes).ok());
+    let has = |key| json.as_ref().is_some_and(|json| json.get(key).is_some());
+    !has("layers") && (has("armature") || has("SubTexture"))
+}

@@ -1,0 +1,46 @@
+//! Work that runs off the UI thread.
+
+use std::sync::mpsc::{self, Receiver, TryRecvError};
+use std::thread;
+
+use eframe::egui::Context;
+
+/// A result that another thread is working on. The window is redrawn when it arrives, so nothing polls.
+pub struct Task<T>(Receiver<T>);
+
+/// The thread ended without a result.
+#[derive(Debug)]
+pub struct Crashed;
+
+/// Wakes the window when dropped, which also happens if the work panics.
+struct WakeOnDrop(Context);
+
+impl Drop for WakeOnDrop {
+    fn drop(&mut self) {
+        self.0.request_repaint();
+    }
+}
+
+impl<T: Send + 'static> Task<T> {
+    pub fn spawn(ctx: &Context, work: impl FnOnce() -> T + Send + 'static) -> Self {
+        let (sender, receiver) = mpsc::channel();
+        let wake = WakeOnDrop(ctx.clone());
+        thread::spawn(move || {
+            // Locals drop in reverse, so the channel has closed by the time the window wakes.
+            let _wake = wake;
+            let sender = sender;
+            // The send fails only when nobody waits for the result any more.
+            sender.send(work()).ok();
+        });
+        Self(receiver)
+    }
+
+    /// The outcome, once there is one.
+    pub fn poll(&self) -> Option<Result<T, Crashed>> {
+        match self.0.try_recv() {
+            Ok(result) => Some(Ok(result)),
+            Err(TryRecvError::Empty) => None,
+            Err(TryRecvError::Disconnected) => Some(Err(Crashed)),
+        }
+    }
+}

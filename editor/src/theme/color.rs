@@ -1,0 +1,45 @@
+//! Colours by role. Widgets and panels name a role and never a value.
+
+use eframe::egui::Color32;
+
+const fn hex(rgb: u32) -> Color32 {
+    let [_, red, green, blue] = rgb.to_be_bytes();
+    Color32::from_rgb(red, green, blue)
+}
+
+// Depth comes from steps of grey, not from outlines.
+pub const PASTEBOARD: Color32 = hex(0x0b0c0e);
+pub const PANEL: Color32 = hex(0x151619);
+pub const BAR: Color32 = hex(0x1c1d21);
+pub const FIELD: Color32 = hex(0x26282d);
+pub const POPUP: Color32 = hex(0x202226);
+pub const SEPARATOR: Color32 = hex(0x2a2c31);
+pub const ROW_HOVER: Color32 = hex(0x24262b);
+pub const HOVER: Color32 = hex(0x33363d);
+pub const PRESSED: Color32 = hex(0x40444c);
+pub const SHADE: Color32 = Color32::from_black_alpha(110);
+
+pub const TEXT_FAINT: Color32 = hex(0x5c6069);
+pub const TEXT_SUBDUED: Color32 = hex(0x90949d);
+pub const TEXT: Color32 = hex(0xcdd0d6);
+pub const TEXT_STRONG: Color32 = hex(0xffffff);
+
+pub const ACCENT: Color32 = hex(0x1f6fe0);
+pub const ACCENT_BRIGHT: Color32 = hex(0x62a3ff);
+/// The accent behind a selected layer's lane.
+pub const ACCENT_WASH: Color32 = hex(0x172a48);
+pub const WARNING: Color32 = hex(0xf2b84b);
+pub const ERROR: Color32 = hex(0xff6b66);
+pub const SUCCESS: Color32 = hex(0x5ccf8d);
+
+pub const KEY: Color32 = hex(0xb9bec8);
+pub const KEY_SELECTED: Color32 = hex(0xffc94d);
+pub const TWEEN: Color32 = hex(0x4a4f5a);
+/// Auto-key is on: changes are being recorded.
+pub const RECORDING: Color32 = hex(0xff5c5c);
+
+/// The two squares of a stage that has no colour of its own.
+pub const STAGE_CHECKS: [Color32; 2] = [hex(0x34363c), hex(0x2e3035)];
+pub const AXIS_X: Color32 = hex(0xff6262);
+pub const AXIS_Y: Color32 = hex(0x66d98a);
+pub const BONE: Color32 = Color32::from_rgba_premultiplied(120, 126, 138, 150);

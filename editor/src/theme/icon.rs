@@ -1,0 +1,82 @@
+//! The icons in use, by their Phosphor names. Add one with its code point from <https://phosphoricons.com>.
+
+use eframe::egui::{Align2, Color32, FontFamily, FontId, Painter, Pos2, RichText};
+
+use super::size;
+
+/// Icons have a font family of their own, because Inter also uses the private code points.
+pub(super) const FAMILY: &str = "icons";
+
+/// One glyph of the icon font.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Icon(char);
+
+impl Icon {
+    /// The icon as text, for egui's own widgets.
+    pub fn text(self) -> RichText {
+        RichText::new(self.0).font(font(size::ICON))
+    }
+
+    /// Paints the icon at the usual size.
+    pub fn paint(self, painter: &Painter, center: Pos2, color: Color32) {
+        self.paint_sized(painter, center, size::ICON, color);
+    }
+
+    /// Paints the icon `points` high.
+    pub fn paint_sized(self, painter: &Painter, center: Pos2, points: f32, color: Color32) {
+        painter.text(center, Align2::CENTER_CENTER, self.0, font(points), color);
+    }
+}
+
+fn font(points: f32) -> FontId {
+    FontId::new(points, FontFamily::Name(FAMILY.into()))
+}
+
+pub const ARROWS_OUT_CARDINAL: Icon = Icon('\u{E0A4}');
+pub const ARROW_CLOCKWISE: Icon = Icon('\u{E036}');
+pub const ARROW_UP: Icon = Icon('\u{E08E}');
+pub const ARROW_U_UP_LEFT: Icon = Icon('\u{E08A}');
+pub const ARROW_U_UP_RIGHT: Icon = Icon('\u{E08C}');
+pub const BONE: Icon = Icon('\u{E7F2}');
+pub const BOUNDING_BOX: Icon = Icon('\u{E6CE}');
+pub const CARET_DOWN: Icon = Icon('\u{E136}');
+pub const CARET_LEFT: Icon = Icon('\u{E138}');
+pub const CARET_LINE_LEFT: Icon = Icon('\u{E132}');
+pub const CARET_LINE_RIGHT: Icon = Icon('\u{E130}');
+pub const CARET_RIGHT: Icon = Icon('\u{E13A}');
+pub const CHECK: Icon = Icon('\u{E182}');
+pub const CHECK_CIRCLE: Icon = Icon('\u{E184}');
+pub const CLOCK_COUNTER_CLOCKWISE: Icon = Icon('\u{E1A0}');
+pub const CORNERS_OUT: Icon = Icon('\u{E1D0}');
+pub const CURSOR: Icon = Icon('\u{E1DC}');
+pub const DIAMOND: Icon = Icon('\u{E1EC}');
+pub const EXPORT: Icon = Icon('\u{EAF0}');
+pub const EYE: Icon = Icon('\u{E220}');
+pub const EYE_SLASH: Icon = Icon('\u{E224}');
+pub const FILE: Icon = Icon('\u{E230}');
+pub const FILE_PLUS: Icon = Icon('\u{E236}');
+pub const FILM_STRIP: Icon = Icon('\u{E792}');
+pub const FLOPPY_DISK: Icon = Icon('\u{E248}');
+pub const FOLDER: Icon = Icon('\u{E24A}');
+pub const FOLDER_OPEN: Icon = Icon('\u{E256}');
+pub const FRAME_CORNERS: Icon = Icon('\u{E626}');
+pub const IMAGE: Icon = Icon('\u{E2CA}');
+pub const LOCK_SIMPLE: Icon = Icon('\u{E308}');
+pub const LOCK_SIMPLE_OPEN: Icon = Icon('\u{E30A}');
+pub const MAGNIFYING_GLASS_MINUS: Icon = Icon('\u{E30E}');
+pub const MAGNIFYING_GLASS_PLUS: Icon = Icon('\u{E310}');
+pub const PAUSE: Icon = Icon('\u{E39E}');
+pub const PERSON_SIMPLE: Icon = Icon('\u{E72E}');
+pub const PERSON_SIMPLE_RUN: Icon = Icon('\u{E730}');
+pub const PLAY: Icon = Icon('\u{E3D0}');
+pub const PLUS: Icon = Icon('\u{E3D4}');
+pub const RECORD: Icon = Icon('\u{E3EE}');
+pub const REPEAT: Icon = Icon('\u{E3F6}');
+pub const RESIZE: Icon = Icon('\u{ED6E}');
+pub const SKIP_BACK: Icon = Icon('\u{E5A4}');
+pub const SKIP_FORWARD: Icon = Icon('\u{E5A6}');
+pub const SLIDERS_HORIZONTAL: Icon = Icon('\u{E434}');
+pub const STACK: Icon = Icon('\u{E466}');
+pub const TRASH: Icon = Icon('\u{E4A6}');
+pub const WARNING: Icon = Icon('\u{E4E0}');
+pub const WARNING_CIRCLE: Icon = Icon('\u{E4E2}');

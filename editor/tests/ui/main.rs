@@ -1,0 +1,9 @@
+//! Drives the real interface with egui_kittest, and asserts on the document.
+#![cfg(feature = "window")]
+#![allow(clippy::unwrap_used, reason = "the helpers are test code too")]
+
+mod driver;
+mod files;
+mod panels;
+mod timeline;
+mod viewport;
