@@ -1,1 +1,48 @@
-//! Moorea’s exporters.
+//! Exports Moorea projects as packages that play in a browser.
+//!
+//! ```no_run
+//! use moorea_engine::Project;
+//! use moorea_exporters::{ExportOptions, Target, export};
+//!
+//! let project = Project::open("robot.json")?;
+//! let mut options = ExportOptions::default();
+//! options.targets = vec![Target::Canvas, Target::WebGl];
+//! print!("{}", export(&project, &options, "site")?);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+// Without `unstable`, what only Moorea's own crates call is unreachable.
+#![cfg_attr(not(feature = "unstable"), allow(dead_code, unused_imports))]
+
+mod atlas;
+mod bake;
+#[cfg(feature = "unstable")]
+mod browser;
+mod error;
+mod export;
+mod options;
+mod package;
+mod prepare;
+mod progress;
+mod report;
+mod script;
+mod targets;
+mod text;
+
+pub use error::ExportError;
+pub use options::{ExportOptions, Module, PictureFormat, Target};
+use package::Package;
+use progress::Progress;
+pub use report::{Note, PackageReport, Report};
+
+/// The steps of an export, for Moorea's own crates. Any release may change them.
+#[cfg(feature = "unstable")]
+pub mod unstable {
+    pub use crate::atlas::{Atlas, Cell, Cutout};
+    pub use crate::bake::{ExportedView, Movie, TOLERANCE_PIXELS};
+    pub use crate::browser::{Browser, BrowserError, Difference, file_url, find_browser};
+    pub use crate::export::export_document;
+    pub use crate::package::{Package, gzipped_len};
+    pub use crate::prepare::{PackedTexture, PackedTextures, Prepared, Source};
+    pub use crate::progress::Progress;
+}

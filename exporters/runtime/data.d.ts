@@ -1,0 +1,105 @@
+// The baked movie, as src/bake/movie.rs writes it. Private to the runtime.
+
+import type { ImageSource, Matrix, Part, Picture } from "./moorea.js";
+
+export interface Data {
+  format: number;
+  width: number;
+  height: number;
+  origin: number[];
+  fps: number;
+  background: string | null;
+  /** Parents and hosts come before the layers that they hold. */
+  layers: Layer[];
+  displays: Display[];
+  images: Image[];
+  meshes: Mesh[];
+  /** Every channel of every layer, then the deform offsets. Tracks index into this. */
+  setup: number[];
+  actions: ActionData[];
+  skins: Skin[];
+  /** The skins worn at first. */
+  worn: string[];
+}
+
+export interface Layer {
+  name: string;
+  parent?: number;
+  /** Inside a symbol: the layer, and the display of it, that place the symbol. */
+  host?: number[];
+  blend?: Part["blend"];
+}
+
+/** An image alone, a mesh with an image, a hit area (a mesh without one), or a symbol (neither). */
+export interface Display {
+  layer: number;
+  matrix?: Matrix;
+  pivot?: number[];
+  image?: number;
+  mesh?: number;
+  /** Where its offsets start among the values. */
+  deform?: number;
+  /** The layers that the mesh's weights name. */
+  bones?: number[];
+}
+
+export interface Image {
+  page: number;
+  /** x, y, width and height on the page. */
+  cell: number[];
+  /** The same rectangle in the untrimmed image, in document pixels. */
+  box: number[];
+  /** Of the untrimmed image. */
+  size: number[];
+}
+
+export interface Mesh {
+  vertices: number[];
+  /** From 0 to 1 across the untrimmed image. */
+  uvs: number[];
+  triangles: number[];
+  /** For each bone, from the mesh's space into the bone's. */
+  binds?: Matrix[];
+  /** For each vertex, pairs of bone and weight. */
+  weights?: number[][];
+}
+
+export interface Skin {
+  name: string;
+  /** Pairs of a keyed display and the one shown in its place, or -1. */
+  swaps: number[][];
+}
+
+export interface ActionData {
+  name: string;
+  length: number;
+  plays: number;
+  speed: number;
+  /** Each is: first value, value count, steps per unit, then per key the change in ticks and in each value's steps. */
+  tracks: number[][];
+  events: { name: string; frame: number; layer?: string; data?: unknown }[];
+}
+
+export interface Track {
+  start: number;
+  count: number;
+  /** Per key: its tick, then its values. */
+  keys: number[];
+}
+
+export interface Action extends Omit<ActionData, "tracks"> {
+  tracks: Track[];
+}
+
+export interface PlacedPicture extends Picture {
+  source: ImageSource;
+  box: number[];
+  size: number[];
+}
+
+export interface LoadedMovie extends Omit<Data, "actions"> {
+  actions: Action[];
+  pictures: PlacedPicture[];
+}
+
+export type MutablePart = { -readonly [Key in keyof Part]: Part[Key] } & { vertices: number[]; color: number[] };

@@ -1,0 +1,53 @@
+/** @typedef {(event: any) => void} Listener */
+
+export class Emitter {
+  /** Replaced, never changed, so that a listener may add and remove others.
+   * @type {{ type: string, listener: Listener, once?: boolean }[]} */
+  #entries = [];
+
+  /**
+   * @param {string} type
+   * @param {Listener} listener
+   * @param {boolean} [once]
+   */
+  on(type, listener, once) {
+    this.#entries = [...this.#entries, { type, listener, once }];
+    return this;
+  }
+
+  /**
+   * @param {string} type
+   * @param {Listener} listener
+   */
+  once(type, listener) {
+    return this.on(type, listener, true);
+  }
+
+  /**
+   * @param {string} [type]
+   * @param {Listener} [listener]
+   */
+  off(type, listener) {
+    this.#entries = this.#entries.filter(
+      (entry) => type && (entry.type !== type || (listener && entry.listener !== listener)),
+    );
+    return this;
+  }
+
+  /** @param {string} type */
+  hears(type) {
+    return this.#entries.some((entry) => entry.type === type);
+  }
+
+  /**
+   * @param {string} type
+   * @param {object} event
+   */
+  emit(type, event) {
+    for (const entry of this.#entries) {
+      if (entry.type !== type || !this.#entries.includes(entry)) continue;
+      if (entry.once) this.#entries = this.#entries.filter((other) => other !== entry);
+      entry.listener(event);
+    }
+  }
+}

@@ -1,0 +1,187 @@
+// The API of Moorea's browser runtime. Times are in seconds, frames count from 0, angles are degrees clockwise.
+
+export as namespace Moorea;
+
+/** What `movie.js` holds. Its layout belongs to the runtime that was exported with it. */
+export type MovieData = object;
+
+/** A picture that has finished loading. */
+export type ImageSource = HTMLImageElement | HTMLCanvasElement;
+
+/** Takes (x, y) to (a·x + c·y + e, b·x + d·y + f), as `[a, b, c, d, e, f]`. */
+export type Matrix = number[];
+
+/** Decodes a movie and its pictures. `atlas` is what `atlas.js` holds: one address per page. */
+export function load(data: MovieData, atlas: readonly string[]): Promise<Movie>;
+
+/** A loaded movie, which any number of players and stages may share. */
+export interface Movie {
+  readonly width: number;
+  readonly height: number;
+  readonly fps: number;
+  /** `#rrggbb`, or null for none. */
+  readonly background: string | null;
+  /** `length` is in frames; `plays` is 0 for a loop. */
+  readonly actions: readonly { readonly name: string; readonly length: number; readonly plays: number }[];
+  readonly skins: readonly { readonly name: string }[];
+  readonly layers: readonly { readonly name: string }[];
+}
+
+export interface StageOptions {
+  /** By default, the best in this package that works. */
+  renderer?: "webgl" | "canvas" | "dom" | Renderer;
+  /** In stage pixels; by default that of the first movie added. */
+  width?: number;
+  height?: number;
+  /** `#rrggbb`, or null for none; by default that of the first movie added. */
+  background?: string | null;
+  /** `none` (the default) keeps the stage's size. The others scale it to the element, like CSS `object-fit`. */
+  fit?: "none" | "contain" | "cover" | "fill";
+  /** By default the device's. */
+  pixelRatio?: number;
+  /** False if your own loop calls `tick`. */
+  autoTick?: boolean;
+}
+
+/** Draws players inside an element. */
+export class Stage {
+  constructor(element: HTMLElement, options?: StageOptions);
+  readonly renderer: Renderer;
+  /** Back to front. Sort it to change the order. */
+  readonly players: Player[];
+  /** Whether the stage ticks itself on each animation frame. It never does while hidden or scrolled away. */
+  autoTick: boolean;
+  /** Adds a player in front, playing the movie's first action. */
+  add(movie: Movie): Player;
+  /** Advances every player, then draws. `tick(0)` only draws. */
+  tick(seconds: number): void;
+  /** Destroys the players and the renderer, and empties what the stage put in the element. */
+  destroy(): void;
+}
+
+export interface PlayOptions {
+  /** True loops and false plays once; by default the action's own setting. */
+  loop?: boolean;
+  /** Sets the player's `speed`. */
+  speed?: number;
+  /** Seconds of cross-fade from the present pose. */
+  fade?: number;
+}
+
+/** A layer's transform within its parent. */
+export interface Transform {
+  x: number;
+  y: number;
+  rotation: number;
+  skew: number;
+  scaleX: number;
+  scaleY: number;
+}
+
+export interface ActionEvent {
+  action: string;
+}
+
+/** An event that the designer keyed. */
+export interface KeyedEvent extends ActionEvent {
+  name: string;
+  frame: number;
+  layer?: string;
+  data?: unknown;
+}
+
+export interface LayerPointerEvent {
+  /** The frontmost layer or hit area under the pointer. */
+  layer: string;
+  /** All of them, front to back. */
+  layers: string[];
+  /** In stage pixels. */
+  x: number;
+  y: number;
+  source: MouseEvent;
+}
+
+export interface PlayerEvents {
+  event: KeyedEvent;
+  loop: ActionEvent;
+  complete: ActionEvent;
+  pointerdown: LayerPointerEvent;
+  pointermove: LayerPointerEvent;
+  pointerup: LayerPointerEvent;
+  click: LayerPointerEvent;
+}
+
+/** One playing copy of a movie. A name that the movie lacks throws an Error. */
+export interface Player {
+  readonly movie: Movie;
+  /** Where the top-left corner of the movie's own stage lies, in stage pixels. */
+  x: number;
+  y: number;
+  scaleX: number;
+  scaleY: number;
+  /** Multiplies the frame rate. Not negative. */
+  speed: number;
+  readonly paused: boolean;
+  /** Undefined if the movie has no action. */
+  readonly action: string | undefined;
+  readonly frame: number;
+  /** Starts an action from frame 0 and empties the queue. With no action, goes on after a pause. */
+  play(action?: string, options?: PlayOptions): this;
+  /** Plays an action when the present one completes or next loops. */
+  queue(action: string, options?: PlayOptions): this;
+  pause(): this;
+  /** Goes to a frame of the present action, and fires no event. */
+  seek(frame: number): this;
+  /** Later skins lie on top of earlier ones. */
+  setSkins(skins: readonly string[]): this;
+  /** Shows another picture on a layer, with the pivot at the same fraction of its size. Null undoes it. */
+  setImage(layer: string, image: ImageSource | null): this;
+  /** `world` takes the layer's own space to stage pixels. */
+  getTransform(layer: string): Transform & { world: Matrix };
+  /** Holds these values in place of the keyed ones; children follow. Null lets go. */
+  setTransform(layer: string, transform: Partial<Transform> | null): this;
+  /** The layers and hit areas at a point of the stage, front to back. */
+  hitTest(x: number, y: number): string[];
+  on<Type extends keyof PlayerEvents>(type: Type, listener: (event: PlayerEvents[Type]) => void): this;
+  once<Type extends keyof PlayerEvents>(type: Type, listener: (event: PlayerEvents[Type]) => void): this;
+  /** With no listener, removes all of that type. */
+  off<Type extends keyof PlayerEvents>(type: Type, listener?: (event: PlayerEvents[Type]) => void): this;
+  /** Leaves the stage and drops all listeners. */
+  destroy(): void;
+}
+
+/** A rectangle of a picture, in the picture's pixels. */
+export interface Picture {
+  readonly source: ImageSource;
+  readonly x: number;
+  readonly y: number;
+  readonly width: number;
+  readonly height: number;
+}
+
+/** What one layer draws, in device pixels. Each layer of a player reuses one part from frame to frame. */
+export interface Part {
+  readonly layer: string;
+  readonly picture: Picture;
+  /** Places the picture's rectangle, from its top-left corner. Null for a mesh. */
+  readonly matrix: Matrix | null;
+  /** Four numbers a vertex: x and y on the surface, then x and y in `picture.source`. */
+  readonly vertices: readonly number[];
+  /** Three vertex indices a triangle. */
+  readonly triangles: readonly number[];
+  /** Red, green and blue multipliers, then alpha, from 0 to 1. */
+  readonly color: readonly number[];
+  readonly blend: "normal" | "add" | "multiply" | "screen";
+}
+
+/** Implement this to draw somewhere new. */
+export interface Renderer {
+  /** The stage puts it in its element and sets its CSS size. */
+  readonly element: HTMLElement;
+  /** Starts a frame on a cleared surface of this many device pixels. */
+  begin(width: number, height: number, background: string | null, pixelRatio: number): void;
+  /** Called back to front. */
+  draw(part: Part): void;
+  end?(): void;
+  destroy?(): void;
+}

@@ -1,0 +1,138 @@
+// Players in an element: the clock, sizing and pointer events. moorea.d.ts documents the public methods.
+
+import { identity } from "./matrix.js";
+import { Player } from "./player.js";
+/** @import { Renderer, Stage as PublicStage, StageOptions } from "./moorea.js" */
+/** @import { LoadedMovie } from "./data.js" */
+
+/**
+ * Each renderer's module adds itself, best first. One that cannot work here returns nothing.
+ * @type {Record<string, () => Renderer | undefined>}
+ */
+export const renderers = {};
+
+const POINTER_EVENTS = /** @type {const} */ (["pointerdown", "pointermove", "pointerup", "click"]);
+
+/** @type {(choice: StageOptions["renderer"]) => Renderer} */
+const createRenderer = (choice) => {
+  if (typeof choice === "object") return choice;
+  for (const name in renderers) {
+    const renderer = (!choice || choice === name) && renderers[name]();
+    if (renderer) return renderer;
+  }
+  throw new Error(`Moorea: cannot start the ${choice ?? Object.keys(renderers)} renderer`);
+};
+
+/** @implements {PublicStage} */
+export class Stage {
+  /** @type {Player[]} */
+  players = [];
+  #surfaceFromStage = identity();
+  /** In device pixels. */
+  #surfaceWidth = 0;
+  #surfaceHeight = 0;
+  #listeners = new AbortController();
+  #onScreen = true;
+  #lastMilliseconds = 0;
+  #observer;
+  #element;
+  #options;
+
+  /**
+   * @param {HTMLElement} element
+   * @param {StageOptions} [options]
+   */
+  constructor(element, options = {}) {
+    this.#element = element;
+    this.#options = { ...options };
+    this.autoTick = options.autoTick ?? true;
+    const surface = (this.renderer = createRenderer(options.renderer)).element;
+    surface.style.display = "block";
+    element.append(surface);
+
+    const { signal } = this.#listeners;
+    for (const type of POINTER_EVENTS) surface.addEventListener(type, (event) => this.#point(event), { signal });
+    document.addEventListener("visibilitychange", () => (this.#lastMilliseconds = 0), { signal });
+    this.#observer = new IntersectionObserver((changes) => (this.#onScreen = changes[changes.length - 1].isIntersecting));
+    this.#observer.observe(element);
+    requestAnimationFrame(this.#onAnimationFrame);
+  }
+
+  /** @param {LoadedMovie} movie */
+  add(movie) {
+    const options = this.#options, { players } = this;
+    options.width ??= movie.width;
+    options.height ??= movie.height;
+    if (options.background === undefined) options.background = movie.background;
+    const player = new Player(movie, () => players.includes(player) && players.splice(players.indexOf(player), 1));
+    players.push(player);
+    return player;
+  }
+
+  /** @param {number} seconds */
+  tick(seconds) {
+    const { renderer, players } = this;
+    // A copy, since a listener may add and destroy players.
+    for (const player of players.slice()) player.advance(seconds);
+    if (this.#listeners.signal.aborted) return;
+    const pixelRatio = this.#options.pixelRatio ?? devicePixelRatio;
+    this.#fit(pixelRatio);
+    renderer.begin(this.#surfaceWidth, this.#surfaceHeight, this.#options.background ?? null, pixelRatio);
+    for (const player of players) player.draw(renderer, this.#surfaceFromStage);
+    renderer.end?.();
+  }
+
+  destroy() {
+    for (const player of this.players.slice()) player.destroy();
+    this.#listeners.abort();
+    this.#observer.disconnect();
+    this.renderer.destroy?.();
+    this.renderer.element.remove();
+  }
+
+  /** @param {number} milliseconds */
+  #onAnimationFrame = (milliseconds) => {
+    if (this.#listeners.signal.aborted) return;
+    requestAnimationFrame(this.#onAnimationFrame);
+    const seconds = (milliseconds - (this.#lastMilliseconds || milliseconds)) / 1000;
+    this.#lastMilliseconds = milliseconds;
+    if (this.autoTick && this.#onScreen) this.tick(seconds);
+  };
+
+  /** @param {number} pixelRatio */
+  #fit(pixelRatio) {
+    const { width = 1, height = 1, fit = "none" } = this.#options, { style } = this.renderer.element;
+    let cssWidth = width, cssHeight = height;
+    if (fit !== "none") {
+      // The surface then takes no height, so an element with none of its own gets the stage's proportions.
+      style.height = "0";
+      cssWidth = this.#element.clientWidth || width;
+      cssHeight = this.#element.clientHeight || (cssWidth * height) / width;
+    }
+    style.width = `${cssWidth}px`;
+    style.height = `${cssHeight}px`;
+    const surfaceWidth = (this.#surfaceWidth = Math.round(cssWidth * pixelRatio) || 1);
+    const surfaceHeight = (this.#surfaceHeight = Math.round(cssHeight * pixelRatio) || 1);
+    let scaleX = surfaceWidth / width, scaleY = surfaceHeight / height;
+    if (fit !== "fill") scaleX = scaleY = (fit === "cover" ? Math.max : Math.min)(scaleX, scaleY);
+    const matrix = this.#surfaceFromStage;
+    matrix[0] = scaleX;
+    matrix[3] = scaleY;
+    matrix[4] = (surfaceWidth - width * scaleX) / 2;
+    matrix[5] = (surfaceHeight - height * scaleY) / 2;
+  }
+
+  /**
+   * Gives the event to the frontmost player that listens for it and is under the pointer.
+   * @param {MouseEvent} source
+   */
+  #point(source) {
+    const { left, top, width, height } = this.renderer.element.getBoundingClientRect(), matrix = this.#surfaceFromStage;
+    const x = (((source.clientX - left) / width) * this.#surfaceWidth - matrix[4]) / matrix[0];
+    const y = (((source.clientY - top) / height) * this.#surfaceHeight - matrix[5]) / matrix[3];
+    for (const player of this.players.slice().reverse()) {
+      const layers = player.hears(source.type) ? player.hitTest(x, y) : [];
+      if (layers.length) return player.emit(source.type, { layer: layers[0], layers, x, y, source });
+    }
+  }
+}

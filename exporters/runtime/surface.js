@@ -1,0 +1,15 @@
+// Small helpers for canvases.
+
+export const createCanvas = () => document.createElement("canvas");
+
+/** @param {HTMLCanvasElement} canvas */
+export const contextOf = (canvas) => /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+
+/**
+ * Setting a canvas's size reallocates it, even to the size that it has.
+ * @type {(canvas: HTMLCanvasElement, width: number, height: number) => void}
+ */
+export const resize = (canvas, width, height) => {
+  if (canvas.width !== width) canvas.width = width;
+  if (canvas.height !== height) canvas.height = height;
+};

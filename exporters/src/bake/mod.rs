@@ -1,0 +1,127 @@
+//! Turns a project into a [`Movie`]: constraints, inherit flags and symbols become plain local keys.
+//!
+//! The hierarchy stays, so that games can cross-fade and move bones. Colours are multiplied out.
+
+mod draw;
+mod error_model;
+mod layout;
+mod movie;
+mod place;
+mod reduce;
+mod sampler;
+
+use std::collections::BTreeSet;
+
+use moorea_engine::unstable::{Action, Rig};
+
+use crate::atlas::Cutout;
+use crate::prepare::{PackedTextures, Source};
+use crate::text::css_colour;
+use crate::{ExportError, Note, Progress};
+pub use draw::ExportedView;
+use layout::Layout;
+pub use movie::Movie;
+use movie::rounded;
+use sampler::Sampler;
+
+/// The farthest that a baked point may be from the engine's, in stage pixels.
+pub const TOLERANCE_PIXELS: f64 = 0.25;
+/// `FORMAT` in `runtime/movie.js`.
+const FORMAT: u32 = 1;
+/// The part of an export's progress that baking takes.
+const PROGRESS: std::ops::Range<f32> = 0.2..0.6;
+
+/// Bakes the chosen actions, and packs the textures that they show.
+pub(crate) fn bake(source: &Source, progress: &Progress, notes: &mut Vec<Note>) -> Result<(Movie, PackedTextures), ExportError> {
+    let (rig, document) = (&source.rig, source.rig.document());
+    let actions: Vec<&Action> = source.actions.iter().map(|action| &**action).collect();
+    let mut movie = Movie {
+        format: FORMAT,
+        width: document.stage.width,
+        height: document.stage.height,
+        origin: document.stage.origin,
+        fps: document.fps(),
+        background: source.background.map(css_colour),
+        worn: source.options.skins.clone(),
+        ..Movie::default()
+    };
+    let layout = Layout::new(rig, &actions, &mut movie);
+    progress.begin(0.0, "Packing pictures")?;
+    let textures = PackedTextures::new(document, &layout.textures, source.options.scale, progress)?;
+    movie.images = images(rig, &textures);
+
+    loop {
+        let (must_detach, action_notes) = bake_actions(source, &layout, &mut movie, progress)?;
+        if must_detach.is_empty() {
+            notes.extend(action_notes);
+            return Ok((movie, textures));
+        }
+        must_detach.into_iter().for_each(|layer| movie.layers[layer].parent = None);
+    }
+}
+
+fn images(rig: &Rig, textures: &PackedTextures) -> Vec<movie::Image> {
+    let inset = Cutout::BORDER - 1;
+    let image = |(id, packed): (_, &crate::prepare::PackedTexture)| {
+        let (cell, Cutout { corner, texel, .. }) = (packed.cell, &packed.cutout);
+        let (width, height) = (cell.width - 2 * inset, cell.height - 2 * inset);
+        let corner = corner + texel * f64::from(inset);
+        let size = rig.document().textures.get(id).map(|texture| texture.full_size()).unwrap_or_default();
+        movie::Image {
+            page: cell.page,
+            cell: [cell.x + inset, cell.y + inset, width, height],
+            bounds: [corner.x, corner.y, texel.x * f64::from(width), texel.y * f64::from(height)].map(|at| rounded(at, 3)),
+            size: size.to_array().map(|side| rounded(side, 3)),
+        }
+    };
+    textures.by_id.iter().map(image).collect()
+}
+
+/// Fills in the setup pose and the actions. If it returns layers to detach, it must run again.
+fn bake_actions(
+    source: &Source,
+    layout: &Layout,
+    movie: &mut Movie,
+    progress: &Progress,
+) -> Result<(BTreeSet<usize>, Vec<Note>), ExportError> {
+    let mut sampler = Sampler::new(&source.rig, layout);
+    let mut notes = Vec::new();
+    movie.setup = sampler.values(movie, None, 0).into_iter().map(|value| rounded(value, 5)).collect();
+    movie.actions.clear();
+    for (index, action) in source.actions.iter().enumerate() {
+        let Action { id, name, length, plays, speed, .. } = &**action;
+        let share = index as f32 / source.actions.len() as f32;
+        progress.begin(PROGRESS.start + (PROGRESS.end - PROGRESS.start) * share, format!("Baking {name}"))?;
+        let values_at = |tick| progress.check().map(|()| sampler.values(movie, Some(*id), tick));
+        let (tracks, error) = reduce::reduce(movie, *length, values_at).map_err(|error| match error {
+            ExportError::Limit(cause) => ExportError::Limit(format!("action {name:?}: {cause}")),
+            other => other,
+        })?;
+        if error > TOLERANCE_PIXELS {
+            notes.push(Note::Other(format!("action {name:?} is baked to within {error:.2} pixels, not {TOLERANCE_PIXELS}")));
+        }
+        let events = events(source, action, &mut notes);
+        movie.actions.push(movie::Action { name: name.clone(), length: *length, plays: *plays, speed: *speed, tracks, events });
+    }
+    Ok((sampler.must_detach, notes))
+}
+
+fn events(source: &Source, action: &Action, notes: &mut Vec<Note>) -> Vec<movie::Event> {
+    let rig = &source.rig;
+    let events = rig.events(action.id, &source.skins);
+    for skin in &rig.document().skins {
+        if rig.events(action.id, &[&source.skins[..], std::slice::from_ref(skin)].concat()) != events {
+            notes.push(Note::Other(format!(
+                "skin {:?} swaps symbols that have events; in {:?} the events stay those of the exported skins",
+                skin.name, action.name
+            )));
+        }
+    }
+    let event = |timed: moorea_engine::unstable::TimedEvent| movie::Event {
+        name: timed.event.name,
+        frame: rounded(timed.frame, 4),
+        layer: timed.node.map(|node| rig.path(node)),
+        data: timed.event.data,
+    };
+    events.into_iter().map(event).collect()
+}

@@ -1,0 +1,150 @@
+//! What to export, and how.
+
+use std::fmt;
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use crate::ExportError;
+
+/// Declares a choice whose names are the same on the command line, in saved settings and in folders.
+macro_rules! named_choice {
+    ($(#[$meta:meta])* $choice:ident, $what:literal { $($(#[$variant_meta:meta])* $variant:ident = $name:literal,)+ }) => {
+        $(#[$meta])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+        #[non_exhaustive]
+        pub enum $choice {
+            $($(#[$variant_meta])* #[serde(rename = $name)] $variant,)+
+        }
+
+        impl $choice {
+            /// Every choice.
+            pub const ALL: &[Self] = &[$(Self::$variant),+];
+
+            /// The name that [`FromStr`] reads.
+            pub fn name(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $name,)+
+                }
+            }
+        }
+
+        impl fmt::Display for $choice {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.pad(self.name())
+            }
+        }
+
+        impl FromStr for $choice {
+            type Err = ExportError;
+
+            fn from_str(text: &str) -> Result<Self, ExportError> {
+                Self::ALL.iter().copied().find(|choice| choice.name() == text).ok_or_else(|| {
+                    ExportError::Options(format!("no {} is called {text:?}; choose from {}", $what, [$($name),+].join(", ")))
+                })
+            }
+        }
+    };
+}
+
+named_choice! {
+    /// What a package plays on. Its name is also the package's folder.
+    Target, "target" {
+        /// The browser runtime, moving HTML elements.
+        Dom = "dom",
+        /// The browser runtime, drawing on a 2D canvas.
+        Canvas = "canvas",
+        /// The browser runtime, drawing with WebGL 1.
+        WebGl = "webgl",
+        /// The browser runtime with all three renderers, using the best that works.
+        Auto = "auto",
+    }
+}
+
+named_choice! {
+    /// How the scripts of a package are loaded.
+    #[derive(Default)]
+    Module, "module format" {
+        /// Plain `<script>` tags, which set globals.
+        #[default]
+        Standalone = "standalone",
+        /// ES modules.
+        Esm = "esm",
+        /// `require` and `module.exports`.
+        CommonJs = "commonjs",
+        /// RequireJS.
+        Amd = "amd",
+        /// Sea.js.
+        Cmd = "cmd",
+        /// KISSY 1.4.
+        Kissy = "kissy",
+    }
+}
+
+named_choice! {
+    /// How atlas pages are encoded. Both are lossless.
+    #[derive(Default)]
+    PictureFormat, "picture format" {
+        /// PNG.
+        #[default]
+        Png = "png",
+        /// WebP.
+        WebP = "webp",
+    }
+}
+
+/// The settings of an export. Start from the default and change fields.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct ExportOptions {
+    /// The packages to write.
+    pub targets: Vec<Target>,
+    /// The actions to include, by name. Empty means all.
+    pub actions: Vec<String>,
+    /// The skins that the movie wears at first, later ones on top. The browser runtime carries the others too.
+    pub skins: Vec<String>,
+    /// Atlas pixels per image pixel. The stage keeps its size.
+    pub scale: f64,
+    /// Red, green and blue in place of the stage's own colour.
+    pub background: Option<[u8; 3]>,
+    /// How scripts are wrapped.
+    pub module: Module,
+    /// How atlas pages are encoded.
+    pub picture_format: PictureFormat,
+    /// A folder holding `ruffle.js`, to copy into the Flash package.
+    pub ruffle: Option<PathBuf>,
+}
+
+impl Default for ExportOptions {
+    fn default() -> Self {
+        Self {
+            targets: vec![Target::Auto],
+            actions: Vec::new(),
+            skins: Vec::new(),
+            scale: 1.0,
+            background: None,
+            module: Module::default(),
+            picture_format: PictureFormat::default(),
+            ruffle: None,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn settings_saved_by_an_older_release_still_load() {
+        let options: ExportOptions = serde_json::from_str(r#"{"targets":["webgl"],"module":"commonjs"}"#).unwrap();
+        assert_eq!((options.targets, options.module, options.scale), (vec![Target::WebGl], Module::CommonJs, 1.0));
+    }
+
+    #[test]
+    fn an_unknown_name_lists_the_choices() {
+        let error = "gif".parse::<PictureFormat>().unwrap_err();
+        assert_eq!(error.to_string(), "no picture format is called \"gif\"; choose from png, webp");
+    }
+}

@@ -1,0 +1,201 @@
+//! The work that all targets share, done once per export.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use glam::DVec2;
+use indexmap::IndexMap;
+use moorea_engine::unstable::{Action, Document, Geometry, Picture, Pose, Rig, Skin, TextureId};
+use moorea_engine::{Blend, DrawList};
+
+use crate::atlas::{Atlas, Cell, Cutout};
+use crate::bake::{ExportedView, Movie, bake};
+use crate::{ExportError, ExportOptions, Note, Package, Progress, Target, targets};
+
+const SCALES: std::ops::RangeInclusive<f64> = 0.01..=8.0;
+/// Below this, browsers stop filtering alike.
+const LEAST_EXACT_SCALE: f64 = 0.6;
+/// The texture size that phones can be relied on for.
+const LARGEST_SAFE_PAGE: u32 = 4096;
+
+/// A document with the export's choices looked up in it.
+#[derive(Debug)]
+pub struct Source {
+    /// The project's name, as the user wrote it.
+    pub name: String,
+    /// What was asked for.
+    pub options: ExportOptions,
+    /// The document, ready to pose.
+    pub rig: Rig,
+    /// The chosen actions, in the document's order.
+    pub actions: Vec<Arc<Action>>,
+    /// The skins that are worn.
+    pub skins: Vec<Arc<Skin>>,
+    /// That of the options, or else the stage's.
+    pub background: Option<[u8; 3]>,
+}
+
+/// What every target starts from.
+#[derive(Debug)]
+pub struct Prepared {
+    /// The document and the choices.
+    pub source: Source,
+    /// Local keys, for the browser runtime.
+    pub movie: Arc<Movie>,
+    /// Every texture that the chosen actions can show, under any skin.
+    pub textures: PackedTextures,
+    /// The atlas's pages as files, in the chosen format.
+    pub page_files: Vec<Vec<u8>>,
+    /// What holds for every target.
+    pub notes: Vec<Note>,
+}
+
+/// Textures and the atlas that holds them.
+#[derive(Debug)]
+pub struct PackedTextures {
+    /// In the order of the atlas's cells.
+    pub by_id: IndexMap<TextureId, PackedTexture>,
+    /// The pages.
+    pub atlas: Atlas,
+}
+
+/// One texture of an atlas.
+#[derive(Debug)]
+pub struct PackedTexture {
+    /// Its pixels, and their place in the untrimmed image.
+    pub cutout: Cutout,
+    /// Where they are, border included.
+    pub cell: Cell,
+}
+
+impl Source {
+    fn new(document: &Document, name: &str, options: &ExportOptions) -> Result<Self, ExportError> {
+        if !SCALES.contains(&options.scale) {
+            let (scale, least, most) = (options.scale, SCALES.start(), SCALES.end());
+            return Err(ExportError::Options(format!("the scale is {scale}; it must be from {least} to {most}")));
+        }
+        let missing = |what: &str, name: &String| ExportError::Options(format!("the project has no {what} {name:?}"));
+        if let Some(name) = options.actions.iter().find(|name| document.root().action_named(name).is_none()) {
+            return Err(missing("action", name));
+        }
+        let is_chosen = |action: &&Arc<Action>| options.actions.is_empty() || options.actions.contains(&action.name);
+        let skins = options.skins.iter().map(|name| document.skin(name).cloned().ok_or_else(|| missing("skin", name)));
+        Ok(Self {
+            name: name.to_owned(),
+            options: options.clone(),
+            rig: Rig::new(document).map_err(ExportError::Unplayable)?,
+            actions: document.root().actions.iter().filter(is_chosen).cloned().collect(),
+            skins: skins.collect::<Result<_, _>>()?,
+            background: options.background.or(document.stage.background),
+        })
+    }
+
+    /// The setup pose in the worn skins, to be set to any frame.
+    pub fn pose(&self) -> Pose {
+        let mut pose = Pose::new(&self.rig);
+        pose.set_skins(&self.skins);
+        pose.set(&self.rig, None, 0.0);
+        pose
+    }
+
+    /// Names the layers that leave the bounds within which all targets draw one picture.
+    fn bounds_notes(&self, progress: &Progress) -> Result<Vec<Note>, ExportError> {
+        let (mut pose, mut list) = (self.pose(), DrawList::default());
+        let (mut largest_scales, mut blending) = (BTreeMap::new(), BTreeMap::new());
+        let frames = self.actions.iter().flat_map(|action| (0..action.frame_count()).map(|frame| (Some(action.id), frame)));
+        for (action, frame) in frames.chain(self.actions.is_empty().then_some((None, 0))) {
+            progress.check()?;
+            pose.set(&self.rig, action, frame.into());
+            pose.draw(&self.rig, &mut list);
+            for part in list.parts() {
+                let node = part.draw().node;
+                let scale = drawn_scale(&part) / self.options.scale;
+                // Passing through a small scale, as in popping up, is too brief to see: only the largest counts.
+                largest_scales.entry(node).and_modify(|largest: &mut f64| *largest = largest.max(scale)).or_insert(scale);
+                if part.blend() != Blend::Normal && self.background.is_none() {
+                    blending.entry(node).or_insert_with(|| Note::BlendsWithPage { layer: self.rig.path(node) });
+                }
+            }
+        }
+        let small = largest_scales.into_iter().filter(|(_, scale)| *scale > 0.0 && *scale < LEAST_EXACT_SCALE);
+        let small = small.map(|(node, scale)| Note::DrawnSmall { layer: self.rig.path(node), scale });
+        Ok(small.chain(blending.into_values()).collect())
+    }
+}
+
+/// Stage pixels per pixel of a part's picture, by area.
+fn drawn_scale(part: &moorea_engine::Part) -> f64 {
+    let draw = part.draw();
+    let area_scale = match &draw.geometry {
+        Geometry::Quad(matrix) => matrix.matrix2.determinant().abs(),
+        Geometry::Mesh { mesh, .. } => {
+            let area = |points: &[DVec2]| {
+                let corners = mesh.triangles.iter().map(|triangle| triangle.map(|index| points[index as usize]));
+                corners.map(|[a, b, c]| (b - a).perp_dot(c - a).abs()).sum::<f64>()
+            };
+            area(&part.points().collect::<Vec<_>>()) / (area(&mesh.uvs) * draw.texture.size().element_product())
+        }
+    };
+    area_scale.sqrt() / draw.texture.scale
+}
+
+impl PackedTextures {
+    /// Packs textures, keeping for each the texture coordinates that are listed with it.
+    pub(crate) fn new(
+        document: &Document,
+        wanted: &IndexMap<TextureId, Vec<DVec2>>,
+        scale: f64,
+        progress: &Progress,
+    ) -> Result<Self, ExportError> {
+        let mut cutouts = Vec::new();
+        for (id, texture, kept) in wanted.iter().filter_map(|(id, kept)| Some((*id, document.textures.get(id)?, kept))) {
+            progress.check()?;
+            cutouts.push((id, Cutout::new(texture, scale, kept.iter().copied())?));
+        }
+        let atlas = Atlas::pack(cutouts.iter().map(|(_, cutout)| &cutout.pixels), Atlas::PAGE_SIDE);
+        let packed = cutouts.into_iter().zip(&atlas.cells).map(|((id, cutout), cell)| (id, PackedTexture { cutout, cell: *cell }));
+        Ok(Self { by_id: packed.collect(), atlas })
+    }
+
+    fn notes(&self, document: &Document) -> impl Iterator<Item = Note> {
+        self.by_id.iter().filter_map(|(id, PackedTexture { cell, .. })| {
+            let texture = document.textures.get(id)?;
+            let problem = if texture.picture().pixels().is_none() {
+                "is missing, and is exported as a placeholder".to_owned()
+            } else if cell.width.max(cell.height) > LARGEST_SAFE_PAGE {
+                format!("is over {LARGEST_SAFE_PAGE} pixels a side, which WebGL on some phones cannot draw")
+            } else {
+                return None;
+            };
+            Some(Note::Other(format!("image {:?} {problem}", texture.name)))
+        })
+    }
+}
+
+impl Prepared {
+    /// Checks the options, packs the atlas and bakes the movie. `options.targets` plays no part.
+    pub fn new(document: &Document, name: &str, options: &ExportOptions, progress: &Progress) -> Result<Self, ExportError> {
+        let source = Source::new(document, name, options)?;
+        let mut notes = source.bounds_notes(progress)?;
+        let (movie, textures) = bake(&source, progress, &mut notes)?;
+        notes.extend(textures.notes(document));
+        progress.begin(0.6, "Encoding pictures")?;
+        let encode = |page| progress.check().and_then(|()| options.picture_format.encode(page));
+        let page_files = textures.atlas.pages.iter().map(encode).collect::<Result<_, _>>()?;
+        Ok(Self { source, movie: Arc::new(movie), textures, page_files, notes })
+    }
+
+    /// One target's files.
+    pub fn package(&self, target: Target, progress: &Progress) -> Result<Package, ExportError> {
+        targets::package(self, target, progress)
+    }
+
+    /// The baked movie with the very page files that packages carry, for drawing without a browser.
+    pub fn exported_view(&self) -> Result<ExportedView, ExportError> {
+        let decode = |file: &Vec<u8>| Picture::decode("atlas", &file[..]).map(Arc::new).map_err(ExportError::Encode);
+        let pages = self.page_files.iter().map(decode).collect::<Result<Vec<_>, _>>()?;
+        let textures = &self.source.rig.document().textures;
+        let sources = self.textures.by_id.keys().filter_map(|id| Some((*id, textures.get(id)?.name.clone())));
+        Ok(ExportedView::new(self.movie.clone(), &pages, sources))
+    }
+}

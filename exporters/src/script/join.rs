@@ -1,0 +1,50 @@
+//! Joins runtime modules into one scope, each after those that it imports.
+//!
+//! The runtime keeps to what makes this safe: an import takes one line and renames nothing, `export` only
+//! leads a declaration, and top-level names are unique across modules.
+
+use crate::ExportError;
+
+macro_rules! modules {
+    ($($name:literal,)+) => { &[$(($name, include_str!(concat!("../../runtime/", $name))),)+] };
+}
+
+const MODULES: &[(&str, &str)] = modules![
+    "canvas.js",
+    "dom.js",
+    "emitter.js",
+    "matrix.js",
+    "movie.js",
+    "player.js",
+    "pose.js",
+    "raster.js",
+    "stage.js",
+    "surface.js",
+    "webgl.js",
+];
+
+pub(super) fn join(entries: &[&str]) -> Result<String, ExportError> {
+    let (mut joined, mut seen) = (String::new(), Vec::new());
+    entries.iter().try_for_each(|entry| append(entry, &mut seen, &mut joined))?;
+    Ok(joined)
+}
+
+fn append<'a>(name: &'a str, seen: &mut Vec<&'a str>, joined: &mut String) -> Result<(), ExportError> {
+    if seen.contains(&name) {
+        return Ok(());
+    }
+    seen.push(name);
+    let (_, source) = MODULES
+        .iter()
+        .find(|(known, _)| *known == name)
+        .ok_or_else(|| ExportError::Encode(format!("the browser runtime has no module {name}")))?;
+    source.lines().filter_map(imported_module).try_for_each(|import| append(import, seen, joined))?;
+    for line in source.lines().filter(|line| imported_module(line).is_none()) {
+        joined.extend([line.strip_prefix("export ").unwrap_or(line), "\n"]);
+    }
+    Ok(())
+}
+
+fn imported_module(line: &str) -> Option<&str> {
+    line.strip_prefix("import ")?.split_once("\"./")?.1.strip_suffix("\";")
+}

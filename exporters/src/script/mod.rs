@@ -1,0 +1,29 @@
+//! Turns the runtime's ES modules and a movie's data into script files of one module format.
+
+mod join;
+mod minify;
+
+use crate::{ExportError, Module};
+
+/// One minified script of the runtime modules `entries` and all that they import, offering `exports`.
+pub(crate) fn runtime_script(entries: &[&str], exports: &[&str], module: Module) -> Result<String, ExportError> {
+    let (body, exports) = (join::join(entries)?, exports.join(", "));
+    let source = match module {
+        Module::Esm => format!("{body}\nexport {{ {exports} }};"),
+        _ => wrap(&format!("(() => {{ \"use strict\";\n{body}\nreturn {{ {exports} }}; }})()"), "self.Moorea", module),
+    };
+    minify::minify(&source, module == Module::Esm)
+}
+
+/// A script whose value is `expression`. Only a standalone script assigns it to `global`.
+pub(crate) fn wrap(expression: &str, global: &str, module: Module) -> String {
+    match module {
+        Module::Standalone => format!("{global}={expression};\n"),
+        Module::Esm => format!("export default {expression};\n"),
+        Module::CommonJs => format!("module.exports={expression};\n"),
+        Module::Amd => format!("define([],function(){{return {expression}}});\n"),
+        // Given no list of dependencies, Sea.js and KISSY search the source for `require(`, even inside names.
+        Module::Cmd => format!("define([],function(r,e,module){{module.exports={expression}}});\n"),
+        Module::Kissy => format!("KISSY.add(function(){{return {expression}}},{{requires:[]}});\n"),
+    }
+}

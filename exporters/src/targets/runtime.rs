@@ -1,0 +1,123 @@
+//! The dom, canvas, webgl and auto targets: the browser runtime, the baked movie and its atlas.
+
+use base64::Engine as _;
+use serde::Serialize;
+use serde_json::Value;
+
+use super::page::DemoPage;
+use crate::prepare::Prepared;
+use crate::script::{runtime_script, wrap};
+use crate::text::{fill, identifier, script_literal};
+use crate::{ExportError, Module, Package, Target};
+
+/// `renderers` are runtime modules, best first.
+pub(super) fn package(prepared: &Prepared, target: Target, renderers: &[&str]) -> Result<Package, ExportError> {
+    let source = &prepared.source;
+    let (module, name) = (source.options.module, identifier(&source.name));
+    let global = |table: &str| format!("(self.{table}||(self.{table}={{}})).{name}");
+    // A page opened from disk may not read the pixels of a picture file, but may those of a `data:` address.
+    let address = |file: &Vec<u8>| {
+        let encoded = base64::engine::general_purpose::STANDARD.encode(file);
+        format!("data:image/{};base64,{encoded}", source.options.picture_format)
+    };
+    let addresses: Vec<String> = prepared.page_files.iter().map(address).collect();
+
+    let mut package = Package::default();
+    package.add("moorea.js", runtime_script(renderers, &["Stage", "load"], module)?);
+    package.add("moorea.d.ts", include_str!("../../runtime/moorea.d.ts"));
+    package.add("movie.js", wrap(&compact_literal(&*prepared.movie)?, &global("mooreaMovies"), module));
+    package.add("atlas.js", wrap(&script_literal(&addresses)?, &global("mooreaAtlases"), module));
+    package.add("index.html", DemoPage { scripts: &demo_scripts(module, &name), ..DemoPage::default() }.html(source, target)?);
+    package.add("README.md", readme(prepared, target, &name)?);
+    Ok(package)
+}
+
+/// Writes `1` for `1.0`, and parses the movie as JSON: in a literal, event data named `__proto__` would be lost.
+fn compact_literal(movie: &impl Serialize) -> Result<String, ExportError> {
+    fn compact(value: &mut Value) {
+        match value {
+            Value::Array(items) => items.iter_mut().for_each(compact),
+            Value::Object(fields) => fields.values_mut().for_each(compact),
+            Value::Number(number) if number.is_f64() => {
+                if let Some(whole) = number.as_f64().filter(|float| *float == f64::from(*float as i32)) {
+                    *number = (whole as i32).into();
+                }
+            }
+            _ => {}
+        }
+    }
+    let mut value = serde_json::to_value(movie).map_err(|error| ExportError::Encode(error.to_string()))?;
+    compact(&mut value);
+    Ok(format!("JSON.parse('{}')", script_literal(&value)?.replace('\\', "\\\\").replace('\'', "\\'")))
+}
+
+/// The page has no module loader, so it stands in for one.
+fn demo_scripts(module: Module, name: &str) -> String {
+    let tags = "<script src=\"moorea.js\"></script>\n<script src=\"movie.js\"></script>\n<script src=\"atlas.js\"></script>";
+    let with_loader = |loader: &str| {
+        format!("<script>const loaded = []; {loader}</script>\n{tags}\n<script>startRuntimeDemo(...loaded);</script>")
+    };
+    let module_object = "{ set exports(value) { loaded.push(value); } }";
+    let start = match module {
+        Module::Standalone => {
+            format!("{tags}\n<script>startRuntimeDemo(Moorea, mooreaMovies.{name}, mooreaAtlases.{name});</script>")
+        }
+        Module::Esm => format!("<script type=\"module\">\n{ESM_IMPORTS}\nstartRuntimeDemo(Moorea, data, atlas);\n</script>"),
+        Module::CommonJs => with_loader(&format!("const module = {module_object};")),
+        Module::Amd => with_loader("const define = (_, factory) => loaded.push(factory());"),
+        Module::Cmd => with_loader(&format!("const define = (_, factory) => factory(null, null, {module_object});")),
+        Module::Kissy => with_loader("const KISSY = { add: (factory) => loaded.push(factory()) };"),
+    };
+    format!("<script>\n{}</script>\n{start}", include_str!("../../page/runtime-demo.js"))
+}
+
+const ESM_IMPORTS: &str =
+    "import * as Moorea from \"./moorea.js\";\nimport data from \"./movie.js\";\nimport atlas from \"./atlas.js\";";
+
+fn readme(prepared: &Prepared, target: Target, name: &str) -> Result<String, ExportError> {
+    let source = &prepared.source;
+    let literal = |text: &String| script_literal(text).map(|literal| literal.replace('`', "\\u0060"));
+    let play = source.actions.first().map(|action| literal(&action.name)).transpose()?.unwrap_or_default();
+    let body = format!(
+        "Moorea.load(data, atlas).then((movie) => {{\n  \
+           const stage = new Moorea.Stage(document.getElementById(\"stage\"));\n  \
+           const player = stage.add(movie);\n  \
+           player.play({play});\n\
+         }});"
+    );
+    let inside = |opening: &str| format!("{opening} {{\n  {}\n}});", body.replace('\n', "\n  "));
+    let (tags, script) = match source.options.module {
+        Module::Standalone => (
+            "<script src=\"moorea.js\"></script>\n<script src=\"movie.js\"></script>\n<script src=\"atlas.js\"></script>\n",
+            body.replace("data, atlas", &format!("mooreaMovies.{name}, mooreaAtlases.{name}")),
+        ),
+        Module::Esm => ("", format!("{ESM_IMPORTS}\n\n{body}")),
+        Module::CommonJs => (
+            "",
+            format!(
+                "const Moorea = require(\"./moorea.js\");\nconst data = require(\"./movie.js\");\n\
+                 const atlas = require(\"./atlas.js\");\n\n{body}"
+            ),
+        ),
+        Module::Amd => ("", inside("require([\"./moorea\", \"./movie\", \"./atlas\"], (Moorea, data, atlas) =>")),
+        Module::Cmd => ("", inside("seajs.use([\"./moorea\", \"./movie\", \"./atlas\"], (Moorea, data, atlas) =>")),
+        Module::Kissy => (
+            "",
+            inside(&format!(
+                "KISSY.config({{ packages: {{ {name}: {{ base: \"./\", ignorePackageNameInUri: true, debug: true }} }} }});\n\
+                 KISSY.use(\"{name}/moorea,{name}/movie,{name}/atlas\", (S, Moorea, data, atlas) =>"
+            )),
+        ),
+    };
+    let module = source.options.module;
+    let opening = if module == Module::Esm { "Serve this folder and open" } else { "Double-click" };
+    let values = [
+        ("name", name),
+        ("target", target.name()),
+        ("module", module.name()),
+        ("opening", opening),
+        ("tags", tags),
+        ("script", &script),
+    ];
+    Ok(fill(include_str!("../../page/runtime-readme.md"), &values))
+}
