@@ -1,0 +1,62 @@
+//! The baked movie and its atlas, drawn without a browser.
+
+use moorea_engine::DrawList;
+use moorea_engine::unstable::{Channel, Document, Ease, Key, Value};
+use moorea_exporters::unstable::{Difference, Prepared, Progress};
+use moorea_exporters::{ExportOptions, Note};
+
+use crate::fixture::{LENGTH, OUTFITS, showcase};
+use crate::harness::*;
+
+fn prepare(document: &Document, change: impl FnOnce(&mut ExportOptions)) -> Prepared {
+    let mut options = options(&[]);
+    change(&mut options);
+    Prepared::new(document, "sample", &options, &Progress::default()).unwrap()
+}
+
+#[test]
+fn as_exported_is_the_editors_picture_in_every_outfit() {
+    let (document, mut list) = (showcase(), DrawList::default());
+    let view = prepare(&document, |_| {}).exported_view().unwrap();
+    for (frame, skins) in (0..=LENGTH).map(f64::from).zip(OUTFITS.iter().cycle()) {
+        view.draw(Some("main"), frame, skins, &mut list);
+        let expected = engine_picture(&document, "main", frame, skins);
+        assert_same_picture(&format!("as exported {frame}"), &expected, &render(&document, &list));
+    }
+}
+
+#[test]
+fn a_scale_changes_the_atlas_and_not_the_layout() {
+    let (document, mut list) = (showcase(), DrawList::default());
+    let area = |prepared: &Prepared| prepared.textures.by_id.values().map(|each| each.cell.width * each.cell.height).sum::<u32>();
+    let [half, whole, double] = [0.5, 1.0, 2.0].map(|scale| prepare(&document, |options| options.scale = scale));
+    assert!(area(&half) * 2 < area(&whole) && area(&whole) * 3 < area(&double));
+    for prepared in [half, double] {
+        prepared.exported_view().unwrap().draw(Some("main"), 7.0, &[""; 0], &mut list);
+        // Resampling softens edges, but moves none.
+        let difference = Difference::between(&engine_picture(&document, "main", 7.0, &[]), &render(&document, &list), GREY);
+        assert!(difference.far_share < Difference::MAX_FAR_SHARE, "{difference}");
+    }
+}
+
+#[test]
+fn a_straight_tween_keeps_two_keys_and_a_still_layer_none() {
+    let mut document = showcase();
+    document.root_mut().layers.retain(|layer| ["shoulder", "elbow", "cloth"].contains(&&*layer.name));
+    assert_eq!(prepare(&document, |options| options.actions = vec!["once".into()]).movie.key_count(), 2);
+}
+
+#[test]
+fn the_report_names_what_leaves_the_bounds_of_one_picture() {
+    let mut document = showcase();
+    assert_eq!(prepare(&document, |_| {}).notes, []);
+
+    let scene = document.root_mut();
+    let front = scene.layers.iter().find(|layer| layer.name == "front").unwrap().id;
+    let main = scene.actions[0].id;
+    let shrink = Key::new(0.0, Value::Number(0.25), Ease::Hold);
+    scene.action_mut(main).unwrap().edit_track(front, Channel::ScaleX, |track| track.insert(shrink));
+    let notes = prepare(&document, |options| (options.background, options.actions) = (None, vec!["main".into()])).notes;
+    assert!(notes.contains(&Note::DrawnSmall { layer: "front".into(), scale: 0.5 }), "{notes:?}");
+    assert!(notes.contains(&Note::BlendsWithPage { layer: "multiply".into() }), "{notes:?}");
+}

@@ -1,0 +1,11 @@
+//! Exports, played in a real browser and held to the engine's poses and pictures.
+#![allow(clippy::unwrap_used, clippy::expect_used)]
+
+mod api;
+mod bake;
+mod fixture;
+mod harness;
+mod modules;
+mod packages;
+mod pictures;
+mod poses;

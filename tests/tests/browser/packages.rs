@@ -1,0 +1,107 @@
+//! The package contract, and what an export does to its folder.
+
+use std::fs;
+use std::sync::Arc;
+
+use moorea_engine::unstable::Document;
+use moorea_exporters::unstable::{Browser, Prepared, Progress, export_document, file_url, gzipped_len};
+use moorea_exporters::{ExportError, ExportOptions, Module, Target};
+use serde_json::json;
+
+use crate::fixture::showcase;
+use crate::harness::*;
+
+const RUNTIME_BUDGET_BYTES: usize = 8000;
+
+#[test]
+fn the_runtime_with_one_renderer_keeps_to_its_budget() {
+    for &module in Module::ALL {
+        let mut options = options(&[]);
+        options.module = module;
+        let prepared = Prepared::new(&Document::default(), "empty", &options, &Progress::default()).unwrap();
+        for target in RUNTIME_TARGETS {
+            let bytes = gzipped_len(&prepared.package(target, &Progress::default()).unwrap().files["moorea.js"]);
+            println!("{target} {module}: {bytes} bytes gzipped");
+            assert!(bytes <= RUNTIME_BUDGET_BYTES, "{target} as {module} is {bytes} bytes gzipped");
+        }
+    }
+}
+
+#[test]
+fn a_page_plays_by_itself_from_disk_and_asks_only_for_its_own_files() {
+    let export = Export::new(&showcase(), &options(&RUNTIME_TARGETS));
+    let mut browser = Browser::launch().unwrap();
+    for target in RUNTIME_TARGETS {
+        browser.open(&export.page(target)).unwrap();
+        browser.wait_for("window.demo?.player.action === 'main' && demo.player.frame > 3").unwrap();
+        let choose = "const menu = document.querySelector('#action'); menu.value = 'once'; menu.dispatchEvent(new Event('change'))";
+        browser.evaluate(choose).unwrap();
+        browser.wait_for("demo.player.action === 'once' && demo.player.frame === 12").unwrap();
+        let folder = file_url(&export.file(target, ""));
+        assert_eq!(browser.requests().iter().filter(|url| url.starts_with(&folder)).count(), 4);
+        assert_eq!((browser.requests().len(), browser.errors()), (4, &[][..]), "{:?}", browser.requests());
+    }
+}
+
+#[test]
+fn a_project_with_nothing_in_it_still_opens() {
+    let export = Export::new(&Document::default(), &options(&[Target::Auto]));
+    let picture = export.open(Target::Auto, "").screenshot_stage().unwrap();
+    assert_eq!(picture.dimensions(), (550, 400));
+    assert!(picture.pixels().all(|pixel| pixel.0[..3] == GREY));
+}
+
+#[test]
+fn hostile_names_stay_text() {
+    let names = ["</script><img src=x onerror=alert(1)>", "a\"b'c\\`${x}", "../x", "走路 &amp;\u{2028}", "1 up", "__proto__", "{{scripts}}"];
+    let mut document = showcase();
+    let template = document.root().actions[0].clone();
+    document.root_mut().actions.clear();
+    for (index, name) in names.into_iter().enumerate() {
+        let mut action = (*template).clone();
+        (action.id, action.name) = (document.new_id(), name.into());
+        document.root_mut().actions.push(Arc::new(action));
+        Arc::make_mut(&mut document.root_mut().layers[index]).name = name.into();
+    }
+    let mut browser = Browser::launch().unwrap();
+    for name in names {
+        let folder = tempfile::tempdir().unwrap();
+        let mut options = options(&[Target::Dom]);
+        options.actions = vec![name.into()];
+        export_document(&document, name, &options, folder.path(), &Progress::default()).unwrap();
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+        let page = file_url(&folder.path().join("dom/index.html"));
+        browser.open_frame(&page, name, 4.0).unwrap();
+        let script = "[document.querySelector('h1').firstChild.data, demo.player.action, document.images.length,
+            demo.player.getTransform(demo.player.action).world.length]";
+        assert_eq!(browser.evaluate(script).unwrap(), json!([name, name, 0, 6]));
+    }
+}
+
+#[test]
+fn the_same_input_gives_the_same_bytes_and_the_report_counts_them() {
+    let [first, second] = [(); 2].map(|()| Export::new(&showcase(), &options(&[Target::Auto])));
+    let mut bytes = 0;
+    for name in ["index.html", "README.md", "moorea.js", "moorea.d.ts", "movie.js", "atlas.js"] {
+        let contents = fs::read(first.file(Target::Auto, name)).unwrap();
+        assert_eq!(contents, fs::read(second.file(Target::Auto, name)).unwrap(), "{name}");
+        bytes += contents.len();
+    }
+    assert_eq!(first.report.packages[0].bytes, bytes);
+}
+
+#[test]
+fn a_cancelled_or_refused_export_leaves_the_previous_one() {
+    let export = Export::new(&showcase(), &options(&[Target::Canvas]));
+    let before = fs::read(export.file(Target::Canvas, "movie.js")).unwrap();
+    let attempt = |change: fn(&mut ExportOptions, &Progress)| {
+        let (mut options, progress) = (options(&[Target::Canvas]), Progress::default());
+        change(&mut options, &progress);
+        export_document(&Document::default(), "other", &options, export.folder.path(), &progress).unwrap_err()
+    };
+    assert!(matches!(attempt(|_, progress| progress.cancel()), ExportError::Cancelled));
+    assert_eq!(attempt(|options, _| options.actions = vec!["run".into()]).to_string(), "the project has no action \"run\"");
+    assert_eq!(attempt(|options, _| options.skins = vec!["day".into()]).to_string(), "the project has no skin \"day\"");
+    assert_eq!(attempt(|options, _| options.scale = f64::NAN).to_string(), "the scale is NaN; it must be from 0.01 to 8");
+    assert_eq!(fs::read(export.file(Target::Canvas, "movie.js")).unwrap(), before);
+}
