@@ -102,7 +102,8 @@ impl Source {
     fn bounds_notes(&self, progress: &Progress) -> Result<Vec<Note>, ExportError> {
         let (mut pose, mut list) = (self.pose(), DrawList::default());
         let (mut largest_scales, mut blending) = (BTreeMap::new(), BTreeMap::new());
-        let frames = self.actions.iter().flat_map(|action| (0..action.frame_count()).map(|frame| (Some(action.id), frame)));
+        let frames =
+            self.actions.iter().flat_map(|action| (0..action.frame_count()).map(|frame| (Some(action.id), frame)));
         for (action, frame) in frames.chain(self.actions.is_empty().then_some((None, 0))) {
             progress.check()?;
             pose.set(&self.rig, action, frame.into());
@@ -111,7 +112,10 @@ impl Source {
                 let node = part.draw().node;
                 let scale = drawn_scale(&part) / self.options.scale;
                 // Passing through a small scale, as in popping up, is too brief to see: only the largest counts.
-                largest_scales.entry(node).and_modify(|largest: &mut f64| *largest = largest.max(scale)).or_insert(scale);
+                largest_scales
+                    .entry(node)
+                    .and_modify(|largest: &mut f64| *largest = largest.max(scale))
+                    .or_insert(scale);
                 if part.blend() != Blend::Normal && self.background.is_none() {
                     blending.entry(node).or_insert_with(|| Note::BlendsWithPage { layer: self.rig.path(node) });
                 }
@@ -148,12 +152,16 @@ impl PackedTextures {
         progress: &Progress,
     ) -> Result<Self, ExportError> {
         let mut cutouts = Vec::new();
-        for (id, texture, kept) in wanted.iter().filter_map(|(id, kept)| Some((*id, document.textures.get(id)?, kept))) {
+        for (id, texture, kept) in wanted.iter().filter_map(|(id, kept)| Some((*id, document.textures.get(id)?, kept)))
+        {
             progress.check()?;
             cutouts.push((id, Cutout::new(texture, scale, kept.iter().copied())?));
         }
         let atlas = Atlas::pack(cutouts.iter().map(|(_, cutout)| &cutout.pixels), Atlas::PAGE_SIDE);
-        let packed = cutouts.into_iter().zip(&atlas.cells).map(|((id, cutout), cell)| (id, PackedTexture { cutout, cell: *cell }));
+        let packed = cutouts
+            .into_iter()
+            .zip(&atlas.cells)
+            .map(|((id, cutout), cell)| (id, PackedTexture { cutout, cell: *cell }));
         Ok(Self { by_id: packed.collect(), atlas })
     }
 
@@ -174,7 +182,12 @@ impl PackedTextures {
 
 impl Prepared {
     /// Checks the options, packs the atlas and bakes the movie. `options.targets` plays no part.
-    pub fn new(document: &Document, name: &str, options: &ExportOptions, progress: &Progress) -> Result<Self, ExportError> {
+    pub fn new(
+        document: &Document,
+        name: &str,
+        options: &ExportOptions,
+        progress: &Progress,
+    ) -> Result<Self, ExportError> {
         let source = Source::new(document, name, options)?;
         let mut notes = source.bounds_notes(progress)?;
         let (movie, textures) = bake(&source, progress, &mut notes)?;

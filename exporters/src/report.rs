@@ -89,7 +89,10 @@ impl fmt::Display for Note {
                 write!(f, "layer {layer:?} is drawn at {scale:.2}× or less; below 0.6× browsers filter it differently")
             }
             Self::BlendsWithPage { layer } => {
-                write!(f, "layer {layer:?} blends with what is behind it; give the stage a background for one picture everywhere")
+                write!(
+                    f,
+                    "layer {layer:?} blends with what is behind it; give the stage a background for one picture everywhere"
+                )
             }
             Self::Other(text) => f.write_str(text),
         }

@@ -1,6 +1,6 @@
 //! A texture made ready for packing: scaled, trimmed and given its clear border.
 
-use glam::{DVec2, IVec2};
+use glam::DVec2;
 use image::imageops::{self, FilterType};
 use image::{Rgba, RgbaImage};
 use moorea_engine::unstable::{Texture, limits};
@@ -27,26 +27,27 @@ impl Cutout {
     pub fn new(texture: &Texture, scale: f64, kept: impl IntoIterator<Item = DVec2>) -> Result<Self, ExportError> {
         let too_large = |cause| ExportError::Limit(format!("image {:?} at scale {scale}: {cause}", texture.name));
         let image = premultiplied(texture, scale).map_err(too_large)?;
-        let size = IVec2::new(image.width() as i32, image.height() as i32);
-        let extruded = i32::from(texture.abuts());
+        let size = DVec2::new(image.width().into(), image.height().into());
+        let extruded = f64::from(texture.abuts());
 
         let painted = image.enumerate_pixels().filter(|(_, _, pixel)| pixel[3] > 0);
-        let painted = painted.map(|(x, y, _)| IVec2::new(x as i32, y as i32)).map(|at| (at - extruded, at + 1 + extruded));
-        let kept = kept.into_iter().map(|uv| uv * size.as_dvec2());
-        let kept = kept.map(|at| (at.floor().as_ivec2(), at.ceil().as_ivec2()));
+        let painted =
+            painted.map(|(x, y, _)| DVec2::new(x.into(), y.into())).map(|at| (at - extruded, at + 1.0 + extruded));
+        let kept = kept.into_iter().map(|uv| uv * size);
+        let kept = kept.map(|at| (at.floor(), at.ceil()));
         let (low, high) = painted.chain(kept).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default();
-        let extent = high.as_dvec2() - low.as_dvec2() + f64::from(2 * Self::BORDER);
+        let extent = high - low + f64::from(2 * Self::BORDER);
         limits::check_area("with its border and meshes it", extent.x, extent.y).map_err(too_large)?;
 
-        let low = low.saturating_sub(IVec2::splat(Self::BORDER as i32));
+        let low = low - f64::from(Self::BORDER);
         let pixels = RgbaImage::from_fn(extent.x as u32, extent.y as u32, |x, y| {
-            let at = low.saturating_add(IVec2::new(x as i32, y as i32));
-            let nearest = at.clamp(IVec2::ZERO, size - 1);
-            let is_inside = at.chebyshev_distance(nearest) <= extruded as u32;
+            let at = low + DVec2::new(x.into(), y.into());
+            let nearest = at.clamp(DVec2::ZERO, size - 1.0);
+            let is_inside = (at - nearest).abs().max_element() <= extruded;
             if is_inside { straight(*image.get_pixel(nearest.x as u32, nearest.y as u32)) } else { Rgba([0; 4]) }
         });
-        let texel = texture.size() / size.as_dvec2();
-        Ok(Self { pixels, corner: texture.offset() + low.as_dvec2() * texel, texel })
+        let texel = texture.size() / size;
+        Ok(Self { pixels, corner: texture.offset() + low * texel, texel })
     }
 }
 
@@ -67,7 +68,8 @@ fn premultiplied(texture: &Texture, scale: f64) -> Result<RgbaImage, String> {
 
 fn straight(Rgba([red, green, blue, alpha]): Rgba<u8>) -> Rgba<u8> {
     let divisor = u32::from(alpha);
-    let divide = |level: u8| (u32::from(level) * 255 + divisor / 2).checked_div(divisor).map_or(0, |level| level.min(255) as u8);
+    let divide =
+        |level: u8| (u32::from(level) * 255 + divisor / 2).checked_div(divisor).map_or(0, |level| level.min(255) as u8);
     Rgba([divide(red), divide(green), divide(blue), alpha])
 }
 

@@ -20,7 +20,11 @@ pub struct ExportedView {
 }
 
 impl ExportedView {
-    pub(crate) fn new(movie: Arc<Movie>, pages: &[Arc<Picture>], sources: impl Iterator<Item = (TextureId, String)>) -> Self {
+    pub(crate) fn new(
+        movie: Arc<Movie>,
+        pages: &[Arc<Picture>],
+        sources: impl Iterator<Item = (TextureId, String)>,
+    ) -> Self {
         let texture = |(image, (id, name)): (&Image, (TextureId, String))| {
             let [x, y, width, height] = image.cell.map(f64::from);
             let region = Region { corner: DVec2::new(x, y), size: DVec2::new(width, height), rotated: false };
@@ -28,7 +32,8 @@ impl ExportedView {
         };
         let mesh = |display: &Display| {
             let (mesh, Image { bounds, size, .. }) = (&movie.meshes[display.mesh?], &movie.images[display.image?]);
-            let across_cell = |uv: DVec2| (uv * DVec2::from(*size) - DVec2::from_slice(bounds)) / DVec2::from_slice(&bounds[2..]);
+            let across_cell =
+                |uv: DVec2| (uv * DVec2::from(*size) - DVec2::from_slice(bounds)) / DVec2::from_slice(&bounds[2..]);
             Some(Arc::new(Mesh {
                 vertices: mesh.vertices.as_chunks().0.iter().copied().map(DVec2::from_array).collect(),
                 uvs: mesh.uvs.as_chunks().0.iter().copied().map(DVec2::from_array).map(across_cell).collect(),

@@ -55,7 +55,8 @@ impl<'a> ErrorModel<'a> {
                 fixed(channel::DEPTH, 1, f64::INFINITY),
             ]
         };
-        let deform = |display: &Display| Some(measured(display.deform?, self.movie.meshes[display.mesh?].vertices.len()));
+        let deform =
+            |display: &Display| Some(measured(display.deform?, self.movie.meshes[display.mesh?].vertices.len()));
         let deforms = self.movie.displays.iter().filter_map(deform).filter(|group| group.count > 0);
         (0..self.movie.layers.len()).flat_map(of_layer).chain(deforms).collect()
     }
@@ -63,7 +64,8 @@ impl<'a> ErrorModel<'a> {
     /// The farthest that any point which can show lies from its place, in pixels.
     pub fn distance(&self, exact: &[f64], baked: &[f64]) -> f64 {
         let (exact, baked) = (Placed::new(self.movie, exact), Placed::new(self.movie, baked));
-        let pairs = self.showing(&exact).flat_map(|display| exact.points(display).into_iter().zip(baked.points(display)));
+        let pairs =
+            self.showing(&exact).flat_map(|display| exact.points(display).into_iter().zip(baked.points(display)));
         pairs.map(|(a, b)| a.distance(b)).fold(0.0, f64::max)
     }
 
@@ -78,11 +80,16 @@ impl<'a> ErrorModel<'a> {
         let mut bounds: Vec<_> = placed.worlds.iter().map(|world| (world.translation, world.translation)).collect();
         let join = |a: (DVec2, DVec2), b: (DVec2, DVec2)| (a.0.min(b.0), a.1.max(b.1));
         for display in self.showing(placed) {
-            let Some(own) = placed.points(display).into_iter().map(|point| (point, point)).reduce(join) else { continue };
+            let Some(own) = placed.points(display).into_iter().map(|point| (point, point)).reduce(join) else {
+                continue;
+            };
             let movers = if display.bones.is_empty() { std::slice::from_ref(&display.layer) } else { &display.bones };
             movers.iter().for_each(|layer| bounds[*layer] = join(bounds[*layer], own));
             if let Some(start) = display.deform {
-                placed.bone_worlds(display).chain([placed.display_world(display)]).for_each(|world| raise(start, stretch(world)));
+                placed
+                    .bone_worlds(display)
+                    .chain([placed.display_world(display)])
+                    .for_each(|world| raise(start, stretch(world)));
             }
         }
         for (index, layer) in self.movie.layers.iter().enumerate().rev() {

@@ -6,7 +6,9 @@ use std::f64::consts::TAU;
 use glam::{DAffine2, DVec2};
 use indexmap::IndexMap;
 use moorea_engine::Blend;
-use moorea_engine::unstable::{self as doc, Channel, DisplayKind, HitShape, Node, Rig, Shown, Texture, TextureId, Value};
+use moorea_engine::unstable::{
+    self as doc, Channel, DisplayKind, HitShape, Node, Rig, Shown, Texture, TextureId, Value,
+};
 
 use super::movie::{Display, Layer, Mesh, Movie, Skin, channel, rounded};
 
@@ -84,7 +86,8 @@ impl Layout {
         });
         let keyed: BTreeSet<Shown> = keyed.chain(layer.setup.image).collect();
         let skins = &rig.document().skins;
-        let swapped = skins.iter().flat_map(|skin| keyed.iter().filter_map(|shown| *skin.swaps.get(&(layer.id, *shown))?));
+        let swapped =
+            skins.iter().flat_map(|skin| keyed.iter().filter_map(|shown| *skin.swaps.get(&(layer.id, *shown))?));
         for shown in keyed.iter().copied().chain(swapped).collect::<BTreeSet<_>>() {
             let display = self.display(rig, node, shown, actions, movie);
             self.displays_of[node].insert(shown, movie.displays.len());
@@ -92,7 +95,14 @@ impl Layout {
         }
     }
 
-    fn display(&mut self, rig: &Rig, node: usize, shown: Shown, actions: &[&doc::Action], movie: &mut Movie) -> Display {
+    fn display(
+        &mut self,
+        rig: &Rig,
+        node: usize,
+        shown: Shown,
+        actions: &[&doc::Action],
+        movie: &mut Movie,
+    ) -> Display {
         let layer = &rig.nodes()[node].layer;
         let (source, texture_id) = match shown {
             Shown::Texture(id) => (None, Some(id)),
@@ -107,7 +117,8 @@ impl Layout {
             index
         });
         let Some(source) = source else { return display };
-        display.matrix = Some(source.transform.matrix()).filter(|matrix| *matrix != DAffine2::IDENTITY).map(matrix_numbers);
+        display.matrix =
+            Some(source.transform.matrix()).filter(|matrix| *matrix != DAffine2::IDENTITY).map(matrix_numbers);
         display.pivot = (source.origin != DVec2::ZERO).then(|| source.origin.to_array().map(|at| rounded(at, 3)));
 
         if let DisplayKind::HitArea(shape) = &source.kind {

@@ -32,7 +32,11 @@ const FORMAT: u32 = 1;
 const PROGRESS: std::ops::Range<f32> = 0.2..0.6;
 
 /// Bakes the chosen actions, and packs the textures that they show.
-pub(crate) fn bake(source: &Source, progress: &Progress, notes: &mut Vec<Note>) -> Result<(Movie, PackedTextures), ExportError> {
+pub(crate) fn bake(
+    source: &Source,
+    progress: &Progress,
+    notes: &mut Vec<Note>,
+) -> Result<(Movie, PackedTextures), ExportError> {
     let (rig, document) = (&source.rig, source.rig.document());
     let actions: Vec<&Action> = source.actions.iter().map(|action| &**action).collect();
     let mut movie = Movie {
@@ -70,7 +74,8 @@ fn images(rig: &Rig, textures: &PackedTextures) -> Vec<movie::Image> {
         movie::Image {
             page: cell.page,
             cell: [cell.x + inset, cell.y + inset, width, height],
-            bounds: [corner.x, corner.y, texel.x * f64::from(width), texel.y * f64::from(height)].map(|at| rounded(at, 3)),
+            bounds: [corner.x, corner.y, texel.x * f64::from(width), texel.y * f64::from(height)]
+                .map(|at| rounded(at, 3)),
             size: size.to_array().map(|side| rounded(side, 3)),
         }
     };
@@ -98,10 +103,19 @@ fn bake_actions(
             other => other,
         })?;
         if error > TOLERANCE_PIXELS {
-            notes.push(Note::Other(format!("action {name:?} is baked to within {error:.2} pixels, not {TOLERANCE_PIXELS}")));
+            notes.push(Note::Other(format!(
+                "action {name:?} is baked to within {error:.2} pixels, not {TOLERANCE_PIXELS}"
+            )));
         }
         let events = events(source, action, &mut notes);
-        movie.actions.push(movie::Action { name: name.clone(), length: *length, plays: *plays, speed: *speed, tracks, events });
+        movie.actions.push(movie::Action {
+            name: name.clone(),
+            length: *length,
+            plays: *plays,
+            speed: *speed,
+            tracks,
+            events,
+        });
     }
     Ok((sampler.must_detach, notes))
 }

@@ -160,7 +160,8 @@ impl Serialize for Track {
         let rows: Vec<i64> = keys.flat_map(|(tick, steps)| [&[i64::from(*tick)], steps].concat()).collect();
         let before = std::iter::repeat_n(&0, self.count + 1).chain(&rows);
         let changes = rows.iter().zip(before).map(|(now, before)| now.saturating_sub(*before));
-        serializer.collect_seq([self.start as i64, self.count as i64, self.steps_per_unit as i64].into_iter().chain(changes))
+        serializer
+            .collect_seq([self.start as i64, self.count as i64, self.steps_per_unit as i64].into_iter().chain(changes))
     }
 }
 

@@ -71,10 +71,16 @@ impl<'a> Placed<'a> {
         };
         let bones: Vec<DAffine2> = self.bone_worlds(display).collect();
         let place = |(index, vertex): (usize, &[f64; 2])| {
-            let offset = display.deform.map_or(DVec2::ZERO, |start| DVec2::from_slice(&self.values[start + 2 * index..]));
+            let offset =
+                display.deform.map_or(DVec2::ZERO, |start| DVec2::from_slice(&self.values[start + 2 * index..]));
             let vertex = DVec2::from(*vertex) + offset;
             let Some(pulls) = mesh.weights.get(index) else { return world.transform_point2(vertex) };
-            pulls.as_chunks().0.iter().map(|[bone, weight]| bones[*bone as usize].transform_point2(vertex) * weight).sum()
+            pulls
+                .as_chunks()
+                .0
+                .iter()
+                .map(|[bone, weight]| bones[*bone as usize].transform_point2(vertex) * weight)
+                .sum()
         };
         mesh.vertices.as_chunks().0.iter().enumerate().map(place).collect()
     }

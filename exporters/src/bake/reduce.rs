@@ -40,7 +40,8 @@ pub(super) fn reduce(
     let mut pixels = TOLERANCE_PIXELS * FIRST_SHARE;
     let mut halvings = 0;
     loop {
-        let tracks: Vec<Track> = groups.iter().filter_map(|group| track(group, &samples, &movie.setup, pixels)).collect();
+        let tracks: Vec<Track> =
+            groups.iter().filter_map(|group| track(group, &samples, &movie.setup, pixels)).collect();
         let mut baked = movie.setup.clone();
         let error_at = |sample: &Sample| {
             tracks.iter().for_each(|track| track.apply(sample.tick.into(), &mut baked));
@@ -57,7 +58,9 @@ pub(super) fn reduce(
 fn check_size(sample_count: usize, movie: &Movie) -> Result<(), ExportError> {
     if sample_count.saturating_mul(movie.setup.len()) > MOST_VALUES {
         let layers = movie.layers.len();
-        return Err(ExportError::Limit(format!("it is too long to bake with {layers} layers; split it into shorter actions")));
+        return Err(ExportError::Limit(format!(
+            "it is too long to bake with {layers} layers; split it into shorter actions"
+        )));
     }
     Ok(())
 }
@@ -111,7 +114,8 @@ fn track(group: &Group, samples: &[Sample], setup: &[f64], pixels: f64) -> Optio
     let values = |index: usize| &samples[index].values[start..][..count];
     let is_exact = pixels_per_unit.is_infinite();
     // A power of two keeps whole numbers exact.
-    let steps_per_unit = if is_exact { 1.0 } else { (2.0 * pixels_per_unit / pixels).log2().ceil().clamp(0.0, 30.0).exp2() };
+    let steps_per_unit =
+        if is_exact { 1.0 } else { (2.0 * pixels_per_unit / pixels).log2().ceil().clamp(0.0, 30.0).exp2() };
     let is_setup = |index| values(index).iter().zip(&setup[start..]).all(|(a, b)| (a - b).abs() * steps_per_unit < 0.5);
     if (0..samples.len()).all(is_setup) {
         return None;
@@ -135,7 +139,8 @@ fn track(group: &Group, samples: &[Sample], setup: &[f64], pixels: f64) -> Optio
 fn thin(group: &Group, samples: &[Sample], pixels: f64) -> Vec<usize> {
     let (mut kept, mut ends) = (vec![0], Vec::from_iter((samples.len() > 1).then(|| samples.len() - 1)));
     while let (Some(&from), Some(&to)) = (kept.last(), ends.last()) {
-        let deviations = (from + 1..to).map(|index| (index, deviation(group, &samples[from], &samples[index], &samples[to])));
+        let deviations =
+            (from + 1..to).map(|index| (index, deviation(group, &samples[from], &samples[index], &samples[to])));
         match deviations.max_by(|a, b| a.1.total_cmp(&b.1)).filter(|(_, farthest)| *farthest > pixels) {
             Some(_) if to - from > LONGEST_SEARCH => ends.push(from.midpoint(to)),
             Some((farthest, _)) => ends.push(farthest),

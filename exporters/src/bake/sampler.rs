@@ -74,16 +74,21 @@ impl<'a> Sampler<'a> {
         let instance = &self.rig.instances()[index];
         let origin = instance.host.map(|(host, _)| self.rig.nodes()[host].layer.setup.origin).unwrap_or_default();
         let mount = self.layout.mount_of[index].map(|mount| (mount, mount_transform(self.rig, index, origin)));
-        let layers = instance.nodes.clone().map(|node| (self.layout.layer_of[node], self.rig.nodes()[node].layer.setup.transform));
+        let layers = instance
+            .nodes
+            .clone()
+            .map(|node| (self.layout.layer_of[node], self.rig.nodes()[node].layer.setup.transform));
         for (layer, transform) in layers.chain(mount) {
             write_transform(values, layer, &transform);
-            values[layer * channel::COUNT..][channel::TINT..=channel::DISPLAY].copy_from_slice(&[1.0, 1.0, 1.0, 1.0, -1.0]);
+            values[layer * channel::COUNT..][channel::TINT..=channel::DISPLAY]
+                .copy_from_slice(&[1.0, 1.0, 1.0, 1.0, -1.0]);
         }
     }
 
     /// Returns false if its parent is too collapsed to carry it.
     fn write_node(&self, movie: &Movie, pose: &Pose, node: usize, values: &mut [f64]) -> bool {
-        let (layer, posed, displays) = (self.layout.layer_of[node], &pose.nodes()[node], &self.layout.displays_of[node]);
+        let (layer, posed, displays) =
+            (self.layout.layer_of[node], &pose.nodes()[node], &self.layout.displays_of[node]);
         let parent = movie.layers[layer].parent.map_or(DAffine2::IDENTITY, |_| pose.parent_world(self.rig, node));
         let keyed = posed.local.transform;
         let is_solved = !(parent * keyed.matrix()).abs_diff_eq(posed.world, SAME_MATRIX);
@@ -92,7 +97,8 @@ impl<'a> Sampler<'a> {
         write_transform(values, layer, &if is_solved && is_carried { solved() } else { keyed });
 
         let own = &mut values[layer * channel::COUNT..][..channel::COUNT];
-        own[channel::DISPLAY] = posed.local.image.and_then(|shown| displays.get(&shown)).map_or(-1.0, |index| *index as f64);
+        own[channel::DISPLAY] =
+            posed.local.image.and_then(|shown| displays.get(&shown)).map_or(-1.0, |index| *index as f64);
         if !displays.is_empty() {
             own[channel::ORIGIN..][..2].copy_from_slice(&posed.local.origin.to_array());
             own[channel::TINT..][..3].copy_from_slice(&posed.tint);
@@ -100,7 +106,9 @@ impl<'a> Sampler<'a> {
         }
 
         let instance = self.rig.nodes()[node].instance;
-        for posed in self.poses.iter().rev().filter(|pose| pose.instances()[instance].active).map(|pose| &pose.nodes()[node]) {
+        for posed in
+            self.poses.iter().rev().filter(|pose| pose.instances()[instance].active).map(|pose| &pose.nodes()[node])
+        {
             if let Some(start) = posed.shown.and_then(|shown| movie.displays[*displays.get(&shown)?].deform) {
                 let offsets = posed.deform.iter().flat_map(|offset| offset.to_array());
                 values[start..].iter_mut().zip(offsets).for_each(|(value, offset)| *value = offset);

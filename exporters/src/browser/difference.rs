@@ -43,7 +43,12 @@ impl Difference {
             Rgba([r, g, b, u8::MAX])
         });
         let count = usize::max(painted_pixels, 1) as f64;
-        Self { painted_pixels, mean_levels: total_levels as f64 / (3.0 * count), far_share: far_pixels as f64 / count, image }
+        Self {
+            painted_pixels,
+            mean_levels: total_levels as f64 / (3.0 * count),
+            far_share: far_pixels as f64 / count,
+            image,
+        }
     }
 
     /// Whether the two count as one picture.

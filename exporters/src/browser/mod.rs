@@ -13,8 +13,8 @@ use serde_json::{Value, json};
 
 use connection::Connection;
 pub use difference::Difference;
-pub use process::find_browser;
 use process::Process;
+pub use process::find_browser;
 
 /// How long a page may take to load or to become ready. Ruffle alone needs several seconds.
 const PAGE_TIMEOUT: Duration = Duration::from_secs(90);
@@ -138,7 +138,9 @@ pub fn file_url(path: &Path) -> String {
 
 fn percent_encode(text: &str, also_plain: &str) -> String {
     let is_plain = |c: char| c.is_ascii_alphanumeric() || "-_.~".contains(c) || also_plain.contains(c);
-    text.bytes().map(|byte| if is_plain(byte.into()) { char::from(byte).into() } else { format!("%{byte:02X}") }).collect()
+    text.bytes()
+        .map(|byte| if is_plain(byte.into()) { char::from(byte).into() } else { format!("%{byte:02X}") })
+        .collect()
 }
 
 #[cfg(test)]

@@ -22,7 +22,8 @@ struct Plan<'a> {
 /// Writes each package into the subfolder of `root` that is named beside it.
 pub(crate) fn write_packages(root: &Path, packages: &[(&str, &Package)]) -> Result<(), ExportError> {
     fs::create_dir_all(root).map_err(ExportError::at(root))?;
-    let staging = tempfile::Builder::new().prefix(".moorea-staging-").tempdir_in(root).map_err(ExportError::at(root))?;
+    let staging =
+        tempfile::Builder::new().prefix(".moorea-staging-").tempdir_in(root).map_err(ExportError::at(root))?;
     let mut plan = Plan { staging: staging.path(), renames: Vec::new() };
     for (name, package) in packages {
         plan.add_package(&root.join(name), package)?;
@@ -145,7 +146,8 @@ mod tests {
         assert!(write_packages(root, &[("t", &package(&[("../x", "1")]))]).is_err());
         fs::create_dir(root.join("t")).unwrap();
         fs::write(root.join("x"), "mine").unwrap();
-        fs::write(root.join("t").join(manifest::FILE_NAME), format!("{:08x} ../x\n", manifest::checksum(b"mine"))).unwrap();
+        fs::write(root.join("t").join(manifest::FILE_NAME), format!("{:08x} ../x\n", manifest::checksum(b"mine")))
+            .unwrap();
         write_packages(root, &[("t", &package(&[("a", "1")]))]).unwrap();
         assert_eq!(text(root, "x").as_deref(), Some("mine"));
     }

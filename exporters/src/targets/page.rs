@@ -20,7 +20,8 @@ pub(crate) struct DemoPage<'a> {
 impl DemoPage<'_> {
     pub fn html(&self, source: &Source, target: Target) -> Result<String, ExportError> {
         let stage = &source.rig.document().stage;
-        let actions = source.actions.iter().map(|action| json!({ "name": action.name, "frames": action.frame_count() }));
+        let actions =
+            source.actions.iter().map(|action| json!({ "name": action.name, "frames": action.frame_count() }));
         let values = [
             ("title", &*escape_html(&source.name)),
             ("target", target.name()),

@@ -27,7 +27,10 @@ pub(super) fn package(prepared: &Prepared, target: Target, renderers: &[&str]) -
     package.add("moorea.d.ts", include_str!("../../runtime/moorea.d.ts"));
     package.add("movie.js", wrap(&compact_literal(&*prepared.movie)?, &global("mooreaMovies"), module));
     package.add("atlas.js", wrap(&script_literal(&addresses)?, &global("mooreaAtlases"), module));
-    package.add("index.html", DemoPage { scripts: &demo_scripts(module, &name), ..DemoPage::default() }.html(source, target)?);
+    package.add(
+        "index.html",
+        DemoPage { scripts: &demo_scripts(module, &name), ..DemoPage::default() }.html(source, target)?,
+    );
     package.add("README.md", readme(prepared, target, &name)?);
     Ok(package)
 }
@@ -53,7 +56,8 @@ fn compact_literal(movie: &impl Serialize) -> Result<String, ExportError> {
 
 /// The page has no module loader, so it stands in for one.
 fn demo_scripts(module: Module, name: &str) -> String {
-    let tags = "<script src=\"moorea.js\"></script>\n<script src=\"movie.js\"></script>\n<script src=\"atlas.js\"></script>";
+    let tags =
+        "<script src=\"moorea.js\"></script>\n<script src=\"movie.js\"></script>\n<script src=\"atlas.js\"></script>";
     let with_loader = |loader: &str| {
         format!("<script>const loaded = []; {loader}</script>\n{tags}\n<script>startRuntimeDemo(...loaded);</script>")
     };
@@ -62,7 +66,9 @@ fn demo_scripts(module: Module, name: &str) -> String {
         Module::Standalone => {
             format!("{tags}\n<script>startRuntimeDemo(Moorea, mooreaMovies.{name}, mooreaAtlases.{name});</script>")
         }
-        Module::Esm => format!("<script type=\"module\">\n{ESM_IMPORTS}\nstartRuntimeDemo(Moorea, data, atlas);\n</script>"),
+        Module::Esm => {
+            format!("<script type=\"module\">\n{ESM_IMPORTS}\nstartRuntimeDemo(Moorea, data, atlas);\n</script>")
+        }
         Module::CommonJs => with_loader(&format!("const module = {module_object};")),
         Module::Amd => with_loader("const define = (_, factory) => loaded.push(factory());"),
         Module::Cmd => with_loader(&format!("const define = (_, factory) => factory(null, null, {module_object});")),

@@ -28,13 +28,16 @@ fn as_exported_is_the_editors_picture_in_every_outfit() {
 #[test]
 fn a_scale_changes_the_atlas_and_not_the_layout() {
     let (document, mut list) = (showcase(), DrawList::default());
-    let area = |prepared: &Prepared| prepared.textures.by_id.values().map(|each| each.cell.width * each.cell.height).sum::<u32>();
+    let area = |prepared: &Prepared| {
+        prepared.textures.by_id.values().map(|each| each.cell.width * each.cell.height).sum::<u32>()
+    };
     let [half, whole, double] = [0.5, 1.0, 2.0].map(|scale| prepare(&document, |options| options.scale = scale));
     assert!(area(&half) * 2 < area(&whole) && area(&whole) * 3 < area(&double));
     for prepared in [half, double] {
         prepared.exported_view().unwrap().draw(Some("main"), 7.0, &[""; 0], &mut list);
         // Resampling softens edges, but moves none.
-        let difference = Difference::between(&engine_picture(&document, "main", 7.0, &[]), &render(&document, &list), GREY);
+        let difference =
+            Difference::between(&engine_picture(&document, "main", 7.0, &[]), &render(&document, &list), GREY);
         assert!(difference.far_share < Difference::MAX_FAR_SHARE, "{difference}");
     }
 }

@@ -97,7 +97,9 @@ fn slab(name: &str, colour: [u8; 3]) -> Texture {
 pub fn showcase() -> Document {
     let mut document = Document::default();
     (document.stage.width, document.stage.height, document.stage.origin) = (400, 300, [20, 10]);
-    for (name, colour) in [("red", [240, 60, 40]), ("green", [40, 210, 90]), ("blue", [50, 90, 250]), ("white", [250; 3])] {
+    for (name, colour) in
+        [("red", [240, 60, 40]), ("green", [40, 210, 90]), ("blue", [50, 90, 250]), ("white", [250; 3])]
+    {
         document.add_texture(slab(name, colour));
     }
     let mut trimmed = slab("trimmed", [230, 200, 40]);
@@ -153,12 +155,23 @@ fn add_leg(scene: &mut Builder) {
 /// Tint, alpha, blends, and keys for image, origin and order.
 fn add_looks(scene: &mut Builder) {
     let group = scene.layer("group", None, 10.0, 150.0);
-    let [back, front] = [("back", 0.0, "white"), ("front", 14.0, "red")].map(|(name, at, texture)| scene.image(name, Some(group), at, at / 2.0, texture));
-    scene.keys(group, Channel::Tint, Ease::Linear, &[(0.0, Value::Tint([1.0; 3])), (20.0, Value::Tint([1.0, 0.5, 0.2]))]);
+    let [back, front] = [("back", 0.0, "white"), ("front", 14.0, "red")]
+        .map(|(name, at, texture)| scene.image(name, Some(group), at, at / 2.0, texture));
+    scene.keys(
+        group,
+        Channel::Tint,
+        Ease::Linear,
+        &[(0.0, Value::Tint([1.0; 3])), (20.0, Value::Tint([1.0, 0.5, 0.2]))],
+    );
     scene.numbers(group, Channel::Alpha, Ease::Linear, &[(4.0, 100.0), (24.0, 60.0)]);
     scene.numbers(back, Channel::OriginX, Ease::Linear, &[(0.0, 10.0), (24.0, 0.0)]);
     let green = Some(Shown::Texture(scene.texture("green")));
-    scene.keys(front, Channel::Image, Ease::Hold, &[(5.0, Value::Image(green)), (9.0, Value::Image(None)), (11.0, Value::Image(green))]);
+    scene.keys(
+        front,
+        Channel::Image,
+        Ease::Hold,
+        &[(5.0, Value::Image(green)), (9.0, Value::Image(None)), (11.0, Value::Image(green))],
+    );
     scene.keys(Subject::Action, Channel::Order, Ease::Hold, &[(12.0, Value::Order([back, front].into()))]);
     let blue = Some(Shown::Texture(scene.texture("blue")));
     scene.swap(0, back, blue);
@@ -205,11 +218,21 @@ fn add_meshes(scene: &mut Builder) {
     scene.numbers(tip, Channel::Rotation, Ease::Linear, &[(0.0, -40.0), (24.0, 45.0)]);
     let bind = |layer, x: f64| Binding { layer, bone_from_mesh: DAffine2::from_translation(dvec2(-x, -20.0)) };
     // They add up to a little under 1, as weights from other tools do.
-    let pulls = |i: u32| [(0, 0.98 - f64::from(i / 2) * 0.245), (1, f64::from(i / 2) * 0.245)].map(|(bone, weight)| Influence { bone, weight });
-    let skinning = Skinning { bones: vec![bind(base, 0.0), bind(tip, 60.0)], weights: (0..10).map(|i| pulls(i).into()).collect() };
+    let pulls = |i: u32| {
+        [(0, 0.98 - f64::from(i / 2) * 0.245), (1, f64::from(i / 2) * 0.245)]
+            .map(|(bone, weight)| Influence { bone, weight })
+    };
+    let skinning =
+        Skinning { bones: vec![bind(base, 0.0), bind(tip, 60.0)], weights: (0..10).map(|i| pulls(i).into()).collect() };
     let (skin, texture) = (scene.layer("tail", Some(base), 0.0, 0.0), scene.texture("green"));
-    let display = scene.display(skin, DisplayKind::Mesh { texture, mesh: Arc::new(Mesh { skinning: Some(skinning), ..strip() }) });
-    scene.keys(skin, Channel::Deform(display), Ease::Linear, &[(0.0, Value::Offsets([].into())), (24.0, Value::Offsets([dvec2(-9.0, -9.0)].into()))]);
+    let display = scene
+        .display(skin, DisplayKind::Mesh { texture, mesh: Arc::new(Mesh { skinning: Some(skinning), ..strip() }) });
+    scene.keys(
+        skin,
+        Channel::Deform(display),
+        Ease::Linear,
+        &[(0.0, Value::Offsets([].into())), (24.0, Value::Offsets([dvec2(-9.0, -9.0)].into()))],
+    );
 }
 
 fn new_symbol(document: &mut Document, name: &str, fps: f64) -> SymbolId {

@@ -53,7 +53,15 @@ fn a_project_with_nothing_in_it_still_opens() {
 
 #[test]
 fn hostile_names_stay_text() {
-    let names = ["</script><img src=x onerror=alert(1)>", "a\"b'c\\`${x}", "../x", "走路 &amp;\u{2028}", "1 up", "__proto__", "{{scripts}}"];
+    let names = [
+        "</script><img src=x onerror=alert(1)>",
+        "a\"b'c\\`${x}",
+        "../x",
+        "走路 &amp;\u{2028}",
+        "1 up",
+        "__proto__",
+        "{{scripts}}",
+    ];
     let mut document = showcase();
     let template = document.root().actions[0].clone();
     document.root_mut().actions.clear();
@@ -100,8 +108,14 @@ fn a_cancelled_or_refused_export_leaves_the_previous_one() {
         export_document(&Document::default(), "other", &options, export.folder.path(), &progress).unwrap_err()
     };
     assert!(matches!(attempt(|_, progress| progress.cancel()), ExportError::Cancelled));
-    assert_eq!(attempt(|options, _| options.actions = vec!["run".into()]).to_string(), "the project has no action \"run\"");
+    assert_eq!(
+        attempt(|options, _| options.actions = vec!["run".into()]).to_string(),
+        "the project has no action \"run\""
+    );
     assert_eq!(attempt(|options, _| options.skins = vec!["day".into()]).to_string(), "the project has no skin \"day\"");
-    assert_eq!(attempt(|options, _| options.scale = f64::NAN).to_string(), "the scale is NaN; it must be from 0.01 to 8");
+    assert_eq!(
+        attempt(|options, _| options.scale = f64::NAN).to_string(),
+        "the scale is NaN; it must be from 0.01 to 8"
+    );
     assert_eq!(fs::read(export.file(Target::Canvas, "movie.js")).unwrap(), before);
 }

@@ -20,7 +20,8 @@ fn shows_the_editors_picture(target: Target) {
     // Played, not sought: whatever a renderer keeps from frame to frame must not go stale.
     browser.evaluate("demo.player.play('main')").unwrap();
     for (step, skins) in (1..).zip(OUTFITS.iter().cycle().take(6)) {
-        let script = format!("demo.player.setSkins({}); for (let i = 0; i < 13; i++) demo.stage.tick(1 / 60)", json!(skins));
+        let script =
+            format!("demo.player.setSkins({}); for (let i = 0; i < 13; i++) demo.stage.tick(1 / 60)", json!(skins));
         browser.evaluate(&script).unwrap();
         let frame = f64::from(step) * 13.0 / 60.0 * document.fps() % f64::from(LENGTH);
         let expected = engine_picture(&document, "main", frame, skins);
@@ -73,7 +74,11 @@ fn webgl_draws_again_after_its_context_is_lost() {
         demo.show('main', 10);
     })()";
     browser.evaluate(script).unwrap();
-    assert_same_picture("restored", &engine_picture(&showcase(), "main", 10.0, &[]), &browser.screenshot_stage().unwrap());
+    assert_same_picture(
+        "restored",
+        &engine_picture(&showcase(), "main", 10.0, &[]),
+        &browser.screenshot_stage().unwrap(),
+    );
 }
 
 #[test]
@@ -88,7 +93,11 @@ fn auto_falls_back_to_canvas_without_webgl() {
     browser.call("Page.addScriptToEvaluateOnNewDocument", json!({ "source": source })).unwrap();
     browser.open_frame(&export.page(Target::Auto), "main", 3.0).unwrap();
     assert_eq!(browser.evaluate(&has_context("2d")).unwrap(), true);
-    assert_same_picture("fallback", &engine_picture(&showcase(), "main", 3.0, &[]), &browser.screenshot_stage().unwrap());
+    assert_same_picture(
+        "fallback",
+        &engine_picture(&showcase(), "main", 3.0, &[]),
+        &browser.screenshot_stage().unwrap(),
+    );
 }
 
 #[test]
@@ -99,7 +108,8 @@ fn a_dense_screen_gets_the_same_picture_with_more_pixels() {
     let mut view = document.stage.view();
     (view.width, view.height, view.background) = (view.width * 2, view.height * 2, Some(GREY));
     view.transform = view.transform.map(|term| term * 2.0);
-    let expected = CpuRenderer::default().render(&engine_list(&document, "main", 17.0, &[]), &view).unwrap().into_rgba();
+    let expected =
+        CpuRenderer::default().render(&engine_list(&document, "main", 17.0, &[]), &view).unwrap().into_rgba();
     let mut browser = Browser::launch().unwrap();
     let screen = json!({ "width": 800, "height": 600, "deviceScaleFactor": 2, "mobile": false });
     browser.call("Emulation.setDeviceMetricsOverride", screen).unwrap();

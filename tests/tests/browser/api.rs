@@ -1,0 +1,46 @@
+//! The runtime's API. The cases are in `api.js`, and run against the minified script of a package.
+
+use moorea_exporters::Target;
+use moorea_exporters::unstable::Browser;
+use serde_json::{Value, json};
+
+use crate::fixture::showcase;
+use crate::harness::*;
+
+#[test]
+fn the_api_does_what_its_types_say() {
+    let export = Export::new(&showcase(), &options(&[Target::Auto]));
+    let mut browser = export.open(Target::Auto, "main");
+    let outcome = browser.evaluate(&format!("{}\nrunCases()", include_str!("api.js"))).unwrap();
+    let outcomes = outcome.as_object().unwrap();
+    let failures: Vec<_> = outcomes.iter().filter(|(_, outcome)| *outcome != "ok").collect();
+    assert!(!outcomes.is_empty() && failures.is_empty(), "{failures:#?}");
+}
+
+fn click(browser: &mut Browser, x: f64, y: f64) -> Value {
+    for kind in ["mousePressed", "mouseReleased"] {
+        let event = json!({ "type": kind, "x": x, "y": y, "button": "left", "clickCount": 1 });
+        browser.call("Input.dispatchMouseEvent", event).unwrap();
+    }
+    browser.evaluate("heard.splice(0)").unwrap()
+}
+
+#[test]
+fn a_real_click_reaches_layers_and_hit_areas_on_a_scaled_stage() {
+    let export = Export::new(&showcase(), &options(&RUNTIME_TARGETS));
+    let mut browser = Browser::launch().unwrap();
+    for target in RUNTIME_TARGETS {
+        browser.open_frame(&export.page(target), "main", 0.0).unwrap();
+        let script = "document.body.innerHTML = '<div style=\"width: 1000px; height: 600px\"></div>';
+            const stage = new demo.runtime.Stage(document.body.firstChild, { fit: 'contain', autoTick: false });
+            const player = stage.add(demo.player.movie);
+            stage.tick(0);
+            window.heard = [];
+            for (const type of ['pointerdown', 'click']) player.on(type, (e) => heard.push([type, e.layer, e.x, e.y]));";
+        browser.evaluate(script).unwrap();
+        // Twice the size, and centred: 100 pixels in from the left.
+        assert_eq!(click(&mut browser, 840.0, 40.0), json!([["pointerdown", "button", 370, 20], ["click", "button", 370, 20]]));
+        assert_eq!(click(&mut browser, 230.0, 120.0)[1], json!(["click", "shoulder", 65, 60]));
+        assert_eq!(click(&mut browser, 110.0, 10.0), json!([]));
+    }
+}
