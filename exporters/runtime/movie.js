@@ -3,7 +3,7 @@
 /** @import { Action, Data, LoadedMovie, Track } from "./data.js" */
 
 const FORMAT = 1;
-const TICKS_PER_FRAME = 256;
+const TICKS_PER_FRAME = 240;
 /** Absorbs the rounding of seconds into frames. */
 export const SAME_FRAME = 1e-6;
 

@@ -3,13 +3,21 @@
 use std::path::Path;
 
 use indexmap::IndexSet;
+use moorea_engine::Project;
 use moorea_engine::unstable::Document;
 
 use crate::package::write_packages;
 use crate::prepare::Prepared;
 use crate::{ExportError, ExportOptions, PackageReport, Progress, Report};
 
-/// Like [`export`](crate::export), for a snapshot of a document, while another thread watches `progress`.
+/// Writes one package per target into `folder`, each in a subfolder named after its target.
+///
+/// It writes all of them or none, and never replaces or deletes a file that no export wrote.
+pub fn export(project: &Project, options: &ExportOptions, folder: impl AsRef<Path>) -> Result<Report, ExportError> {
+    export_document(project.document(), project.name(), options, folder.as_ref(), &Progress::default())
+}
+
+/// Like [`export`], for a snapshot of a document, while another thread watches `progress`.
 pub fn export_document(
     document: &Document,
     name: &str,

@@ -30,6 +30,7 @@ mod targets;
 mod text;
 
 pub use error::ExportError;
+pub use export::export;
 pub use options::{ExportOptions, Module, PictureFormat, Target};
 use package::Package;
 use progress::Progress;

@@ -4,8 +4,8 @@ use moorea_engine::Blend;
 use moorea_engine::unstable::Track as DocumentTrack;
 use serde::{Serialize, Serializer};
 
-/// Key times are whole ticks. Two keys one tick apart are a jump.
-pub(super) const TICKS_PER_FRAME: u32 = 256;
+/// Key times are whole ticks, which halves, thirds and fifths of a frame all are. Keys one tick apart are a jump.
+pub(super) const TICKS_PER_FRAME: u32 = 240;
 
 /// Where each channel is among one layer's values.
 pub(super) mod channel {

@@ -39,7 +39,10 @@ fn a_real_click_reaches_layers_and_hit_areas_on_a_scaled_stage() {
             for (const type of ['pointerdown', 'click']) player.on(type, (e) => heard.push([type, e.layer, e.x, e.y]));";
         browser.evaluate(script).unwrap();
         // Twice the size, and centred: 100 pixels in from the left.
-        assert_eq!(click(&mut browser, 840.0, 40.0), json!([["pointerdown", "button", 370, 20], ["click", "button", 370, 20]]));
+        assert_eq!(
+            click(&mut browser, 840.0, 40.0),
+            json!([["pointerdown", "button", 370, 20], ["click", "button", 370, 20]])
+        );
         assert_eq!(click(&mut browser, 230.0, 120.0)[1], json!(["click", "shoulder", 65, 60]));
         assert_eq!(click(&mut browser, 110.0, 10.0), json!([]));
     }

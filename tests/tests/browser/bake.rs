@@ -1,18 +1,12 @@
 //! The baked movie and its atlas, drawn without a browser.
 
 use moorea_engine::DrawList;
-use moorea_engine::unstable::{Channel, Document, Ease, Key, Value};
-use moorea_exporters::unstable::{Difference, Prepared, Progress};
-use moorea_exporters::{ExportOptions, Note};
+use moorea_engine::unstable::{Channel, Ease, Key, Value};
+use moorea_exporters::Note;
+use moorea_exporters::unstable::{Difference, Prepared};
 
 use crate::fixture::{LENGTH, OUTFITS, showcase};
 use crate::harness::*;
-
-fn prepare(document: &Document, change: impl FnOnce(&mut ExportOptions)) -> Prepared {
-    let mut options = options(&[]);
-    change(&mut options);
-    Prepared::new(document, "sample", &options, &Progress::default()).unwrap()
-}
 
 #[test]
 fn as_exported_is_the_editors_picture_in_every_outfit() {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use image::RgbaImage;
 use moorea_engine::unstable::{Document, Pose, Rig};
 use moorea_engine::{CpuRenderer, DrawList, Renderer};
-use moorea_exporters::unstable::{Browser, Difference, Progress, export_document, file_url};
+use moorea_exporters::unstable::{Browser, Difference, Prepared, Progress, export_document, file_url};
 use moorea_exporters::{ExportOptions, Report, Target};
 use tempfile::TempDir;
 
@@ -16,6 +16,12 @@ pub fn options(targets: &[Target]) -> ExportOptions {
     let mut options = ExportOptions::default();
     (options.targets, options.background) = (targets.into(), Some(GREY));
     options
+}
+
+pub fn prepare(document: &Document, change: impl FnOnce(&mut ExportOptions)) -> Prepared {
+    let mut options = options(&[]);
+    change(&mut options);
+    Prepared::new(document, "sample", &options, &Progress::default()).unwrap()
 }
 
 pub struct Export {

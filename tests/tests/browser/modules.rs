@@ -21,10 +21,13 @@ fn export_as(module: Module) -> Export {
 fn write_readme_page(export: &Export, loader: Option<&str>, script_type: &str) {
     let readme = fs::read_to_string(export.file(TARGET, "README.md")).unwrap();
     let block = |language: &str| readme.split(&format!("```{language}\n")).nth(1).unwrap().split("```").next().unwrap();
-    let script = block("js").replace("player.play(\"main\");", "player.seek(9).pause(); stage.tick(0); window.shown = true;");
-    let loader = loader.map_or(String::new(), |path| format!("<script src=\"{}\"></script>", file_url(&npm_file(path))));
+    let script =
+        block("js").replace("player.play(\"main\");", "player.seek(9).pause(); stage.tick(0); window.shown = true;");
+    let loader =
+        loader.map_or(String::new(), |path| format!("<script src=\"{}\"></script>", file_url(&npm_file(path))));
     let style = "<style>body { margin: 0 } #stage { width: fit-content }</style>";
-    let page = format!("<!doctype html>{style}{loader}{}<script type=\"{script_type}\">{script}</script>", block("html"));
+    let page =
+        format!("<!doctype html>{style}{loader}{}<script type=\"{script_type}\">{script}</script>", block("html"));
     fs::write(export.file(TARGET, "mine.html"), page).unwrap();
 }
 

@@ -1,9 +1,9 @@
 //! The runtime's poses are the engine's, between frames too.
 
 use glam::DVec2;
-use moorea_engine::unstable::{Document, Geometry, Rig};
+use moorea_engine::unstable::{Draw, Geometry};
 use moorea_exporters::Target;
-use moorea_exporters::unstable::{Browser, TOLERANCE_PIXELS};
+use moorea_exporters::unstable::{Browser, Cutout, Prepared, TOLERANCE_PIXELS};
 use serde_json::json;
 
 use crate::fixture::{OUTFITS, showcase};
@@ -27,12 +27,13 @@ const RECORD: &str = "(action, skins, frames) => {
 type RecordedPart = (String, [f64; 4], String, Vec<f64>);
 
 /// Checks every `step` frames of an action, and returns the farthest that a point strays.
-pub fn check_poses(browser: &mut Browser, document: &Document, action: &str, skins: &[&str], step: f64) -> f64 {
+pub fn check_poses(browser: &mut Browser, prepared: &Prepared, action: &str, skins: &[&str], step: f64) -> f64 {
+    let (rig, document) = (&prepared.source.rig, prepared.source.rig.document());
     let length = f64::from(document.root().action_named(action).unwrap().length);
     let frames: Vec<f64> = (0..).map(|i| f64::from(i) * step).take_while(|frame| *frame <= length).collect();
     let recorded = browser.evaluate(&format!("({RECORD})(...{})", json!([action, skins, frames]))).unwrap();
     let recorded: Vec<Vec<RecordedPart>> = serde_json::from_value(recorded).unwrap();
-    let (rig, origin) = (Rig::new(document).unwrap(), DVec2::from(document.stage.origin.map(f64::from)));
+    let origin = DVec2::from(document.stage.origin.map(f64::from));
     let mut farthest: f64 = 0.0;
     for (frame, actual) in frames.into_iter().zip(recorded) {
         let list = engine_list(document, action, frame, skins);
@@ -52,7 +53,9 @@ pub fn check_poses(browser: &mut Browser, document: &Document, action: &str, ski
             assert_eq!(blend, draw.blend.name(), "{label}");
             let expected = match draw.geometry {
                 Geometry::Mesh { .. } => part.points().collect(),
-                Geometry::Quad(matrix) => painted_corners(&part).map(|corner| matrix.transform_point2(corner)).to_vec(),
+                Geometry::Quad(matrix) => {
+                    quad_corners(prepared, draw).map(|corner| matrix.transform_point2(corner)).to_vec()
+                }
             };
             assert_eq!(expected.len() * 4, vertices.len(), "{label}");
             for (expected, actual) in expected.into_iter().zip(vertices.chunks(4)) {
@@ -66,16 +69,11 @@ pub fn check_poses(browser: &mut Browser, document: &Document, action: &str, ski
     farthest
 }
 
-/// The corners of an image's painted texels, grown by one, in its region's document pixels.
-fn painted_corners(part: &moorea_engine::Part) -> [DVec2; 4] {
-    let (bitmap, size) = (part.bitmap(), part.draw().texture.size());
-    let (width, border) = (bitmap.width() as usize, f64::from(bitmap.border()));
-    let painted = bitmap.texels().iter().enumerate().filter(|(_, texel)| texel[3] > 0);
-    let places = painted.map(|(i, _)| DVec2::new((i % width) as f64, (i / width) as f64) - border);
-    let (low, high) = places.map(|at| (at, at + 1.0)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default();
-    let texel = size / (DVec2::new(width as f64, bitmap.height().into()) - 2.0 * border);
-    let (low, high) = ((low - 1.0) * texel, (high + 1.0) * texel);
-    [low, DVec2::new(high.x, low.y), high, DVec2::new(low.x, high.y)]
+/// The corners of the quad that covers a packed image, in its region's document pixels.
+fn quad_corners(prepared: &Prepared, draw: &Draw) -> [DVec2; 4] {
+    let Cutout { pixels, corner, texel } = &prepared.textures.by_id[&draw.texture_id].cutout;
+    let inner = DVec2::new(pixels.width().into(), pixels.height().into()) - 2.0;
+    [DVec2::ZERO, DVec2::X, DVec2::ONE, DVec2::Y].map(|at| corner - draw.texture.offset() + (at * inner + 1.0) * texel)
 }
 
 #[test]
@@ -83,9 +81,10 @@ fn the_runtime_poses_as_the_engine_does_on_and_between_frames() {
     let document = showcase();
     let export = Export::new(&document, &options(&[Target::Canvas]));
     let mut browser = export.open(Target::Canvas, "main");
+    let prepared = prepare(&document, |_| {});
     for skins in OUTFITS {
         for (action, step) in [("main", 1.0), ("main", 0.173), ("once", 0.7)] {
-            let farthest = check_poses(&mut browser, &document, action, skins, step);
+            let farthest = check_poses(&mut browser, &prepared, action, skins, step);
             println!("{action} {skins:?} every {step}: {farthest:.3} px");
         }
     }
