@@ -25,6 +25,8 @@ pub fn top(ui: &mut Ui, editor: &mut Editor) {
         MenuBar::new().ui(&mut ui.new_child(UiBuilder::new().max_rect(strip)), |ui| menus::show(ui, editor));
         mode_switch(ui, editor, Rect::from_center_size(bar.center(), vec2(MODE_SWITCH_WIDTH, size::ROW)));
         let ui = &mut ui.new_child(UiBuilder::new().max_rect(strip).layout(Layout::right_to_left(Align::Center)));
+        Command::Export.labelled_button(ui, editor);
+        widgets::divider(ui);
         for command in [Command::Save, Command::Redo, Command::Undo] {
             command.button(ui, editor);
         }

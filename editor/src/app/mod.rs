@@ -160,6 +160,7 @@ impl App {
             Command::Save => self.save(None),
             Command::SaveAs => self.choose_path(PathPurpose::SaveAs { then: None }),
             Command::ImportImages => self.choose_path(PathPurpose::ImportImages),
+            Command::Export => self.begin_export(),
             Command::CloseProject => self.ask_then_depart(Departure::StartScreen),
             Command::ShowWarnings => self.show_warnings(),
             Command::ResetLayout => self.dock = Dock::default(),

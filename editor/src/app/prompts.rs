@@ -4,7 +4,7 @@ use eframe::egui::Context;
 
 use super::App;
 use super::files::{Departure, OpenRequest, PathPurpose};
-use crate::dialogs::{Choice, Chooser, Message, Outcome, Unsaved, ask_about_unsaved};
+use crate::dialogs::{Choice, Chooser, ExportDialog, Message, Outcome, Unsaved, ask_about_unsaved};
 use crate::state::Editor;
 
 pub(super) enum Prompt {
@@ -14,6 +14,7 @@ pub(super) enum Prompt {
     Path(Chooser, PathPurpose),
     /// A DragonBones file has several armatures.
     Armature(Choice, OpenRequest),
+    Export(ExportDialog),
 }
 
 impl App {
@@ -36,6 +37,14 @@ impl App {
             }
             Prompt::Path(chooser, purpose) => chooser.show(ctx).map(|paths| self.use_paths(purpose.clone(), paths)),
             Prompt::Armature(choice, request) => choice.show(ctx).map(|name| self.open(request.with_armature(name))),
+            Prompt::Export(dialog) => self.editor().map_or(Outcome::Cancelled, |editor| dialog.show(ctx, editor)),
+        }
+    }
+
+    pub(super) fn begin_export(&mut self) {
+        if let Some(editor) = self.editor() {
+            let dialog = ExportDialog::new(editor, &self.current_folder(), self.system_dialogs);
+            self.prompts.push(Prompt::Export(dialog));
         }
     }
 

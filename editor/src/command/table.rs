@@ -62,6 +62,7 @@ commands! {
     Save: "Save", [ctrl(Key::S)], icon::FLOPPY_DISK, "Save the project and its images";
     SaveAs: "Save as…", [ctrl_shift(Key::S)], "Save the project under another name";
     ImportImages: "Import images…", [ctrl(Key::I)], icon::IMAGE, "Add pictures to the stage, one layer each";
+    Export: "Export…", [ctrl(Key::E)], icon::EXPORT, "Write packages that play in a browser";
     CloseProject: "Close project", [ctrl(Key::W)], "Go back to the start screen";
     Quit: "Quit", [ctrl(Key::Q)], "Close Moorea";
 

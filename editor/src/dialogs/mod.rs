@@ -2,9 +2,11 @@
 
 mod browser;
 mod chooser;
+mod export;
 mod frame;
 mod questions;
 
 pub use chooser::{Chooser, PathKind, PathRequest, has_extension};
+pub use export::ExportDialog;
 pub use frame::{Outcome, buttons, confirm_button, confirm_or_cancel, dialog};
 pub use questions::{Choice, Message, Unsaved, ask_about_unsaved};
