@@ -1,4 +1,24 @@
-//! Moorea's animation engine: open a [`Project`], play it, and draw it with a [`Renderer`].
+//! Moorea's animation engine: open a [`Project`], play it with a [`Player`], and draw it with a [`Renderer`] or
+//! with the game's own, from the [`DrawList`].
+//!
+//! ```
+//! use moorea_engine::{CpuRenderer, Event, Play, Player, Project, Renderer};
+//!
+//! # std::env::set_current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/.."))?;
+//! let project = Project::open("samples/gecko/gecko.json")?;
+//! let mut player = Player::new(&project);
+//! player.set_skins(&["beach"])?;
+//! player.play("jump", Play::once())?;
+//! player.queue("idle", Play::looping().fade(0.2))?;
+//!
+//! // Once a frame, with the seconds that have passed:
+//! let landed = player.advance(2.0).any(|event| matches!(event, Event::Keyed { name: "land", .. }));
+//! let image = CpuRenderer::default().render(player.draw_list(), &project.view())?;
+//!
+//! assert!(landed);
+//! assert_eq!((player.action(), image.width()), (Some("idle"), 480));
+//! # Ok::<(), Box<dyn std::error::Error + Send + Sync>>(())
+//! ```
 
 // Without `unstable`, what only the editor and exporters use is unreachable.
 #![cfg_attr(not(feature = "unstable"), allow(dead_code, unused_imports))]
@@ -8,6 +28,7 @@ mod dragonbones;
 mod error;
 mod io;
 mod limits;
+mod player;
 mod pose;
 mod project;
 mod render;
@@ -16,6 +37,7 @@ mod tahiti;
 
 pub use doc::{Bitmap, Blend};
 pub use error::Error;
+pub use player::{Event, Play, Player};
 pub use project::{OpenOptions, Project};
 pub use render::{CpuRenderer, DrawList, Image, Part, Renderer, Vertex, View};
 

@@ -66,6 +66,13 @@ impl Instance {
         &self.skeleton.symbol
     }
 
+    /// Does now the work that each action would do on its first use.
+    pub(crate) fn bind_actions(&self) {
+        for action in 0..self.symbol().actions.len() {
+            self.skeleton.action(action);
+        }
+    }
+
     /// The node of one of its layers.
     pub fn node_of(&self, layer: LayerId) -> Option<usize> {
         self.skeleton.index_of.get(&layer).map(|index| self.nodes.start + index)

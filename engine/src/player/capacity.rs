@@ -1,0 +1,29 @@
+//! What a player asks of a rig besides poses.
+
+use crate::DrawList;
+use crate::doc::Shown;
+use crate::pose::Rig;
+
+impl Rig {
+    /// A list with room for anything that the rig can draw. It also binds every action, which allocates.
+    pub(super) fn roomy_list(&self) -> DrawList {
+        self.instances().iter().for_each(|instance| instance.bind_actions());
+        let (mut points, mut bones) = (0, 0);
+        for node in self.nodes() {
+            let meshes = || node.layer.displays.iter().filter_map(|display| node.mesh(Shown::Display(display.id)));
+            points += meshes().map(|(mesh, _)| mesh.vertices.len()).max().unwrap_or(0);
+            bones = meshes().map(|(_, bones)| bones.len()).fold(bones, usize::max);
+        }
+        DrawList {
+            draws: Vec::with_capacity(self.nodes().len()),
+            points: Vec::with_capacity(points),
+            bones: Vec::with_capacity(bones),
+        }
+    }
+
+    /// How many parents and placing layers lie between a node and the scene.
+    pub(super) fn depth(&self, node: usize) -> usize {
+        let with_parents = |node| std::iter::successors(Some(node), |node: &usize| self.nodes()[*node].parent).count();
+        self.outward(node).map(with_parents).sum()
+    }
+}
