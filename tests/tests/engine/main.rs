@@ -1,0 +1,11 @@
+//! The engine, through files and its public API: both Tahiti forms, posing, the player and the renderers.
+#![allow(clippy::unwrap_used)]
+
+mod classic;
+mod errors;
+mod player;
+mod posing;
+mod renderers;
+mod saving;
+mod support;
+mod version2;

@@ -1,0 +1,59 @@
+use std::fs;
+use std::path::Path;
+
+use moorea_engine::Project;
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+fn saved(path: &Path) -> Value {
+    serde_json::from_slice(&fs::read(path).unwrap()).unwrap()
+}
+
+#[test]
+fn pictures_from_outside_are_copied_in_and_missing_ones_keep_their_names() {
+    let root = tempfile::tempdir().unwrap();
+    let path = root.path().join("project/p.json");
+    fs::create_dir(root.path().join("project")).unwrap();
+    fs::write(root.path().join("art.png"), ramp()).unwrap();
+    let texture = json!({"a": {"file": "..\\ART.png"}, "b": {"file": "gone/b.png", "w": 5, "h": 5}});
+    fs::write(&path, version2(json!({"texture": texture, "layers": []})).to_string()).unwrap();
+
+    let project = Project::open(&path).unwrap();
+    assert_eq!(project.warnings(), ["picture \"gone/b.png\" shows as placeholders: it is missing"]);
+    project.save(&path).unwrap();
+    let texture = &saved(&path)["texture"];
+    assert_eq!([&texture["a"]["file"], &texture["b"]["file"]], ["images/art.png", "gone/b.png"]);
+    assert_eq!(fs::read(root.path().join("project/images/art.png")).unwrap(), ramp());
+}
+
+#[test]
+fn a_different_picture_of_the_same_name_is_never_overwritten() {
+    let classic =
+        json!({"layers": [], "texture": {"a": {"w": 4, "h": 4}}, "stage": {"width": 9, "height": 9, "fps": 9}});
+    for file in [version2(json!({"layers": []})), classic] {
+        let folder = tempfile::tempdir().unwrap();
+        let (path, other) = (folder.path().join("test.json"), png(|_, _| [1, 2, 3, 4]));
+        fs::write(folder.path().join("test.png"), &other).unwrap();
+        let project = try_open(&file).unwrap();
+        project.save(&path).unwrap();
+        project.save(&path).unwrap();
+
+        assert_eq!(fs::read(folder.path().join("test.png")).unwrap(), other);
+        let reopened = Project::open(&path).unwrap();
+        assert_eq!(reopened.document().textures.values().next().unwrap().picture().bytes().unwrap(), ramp());
+        assert_eq!((folder.path().read_dir().unwrap().count(), saved(&path).get("version")), (3, file.get("version")));
+    }
+}
+
+#[test]
+fn a_picture_that_cannot_be_written_leaves_the_old_project() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("gecko.json");
+    fs::write(&path, "the old project").unwrap();
+    fs::write(folder.path().join("images"), "a file where the folder should be").unwrap();
+    let gecko = Project::from_files(moorea_samples::GECKO.file, moorea_samples::GECKO.files).unwrap();
+    let error = gecko.save(&path).unwrap_err().to_string();
+    assert!(error.contains("head.svg: cannot be written"), "{error}");
+    assert_eq!(fs::read_to_string(&path).unwrap(), "the old project");
+}

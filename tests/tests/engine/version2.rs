@@ -1,0 +1,47 @@
+use std::path::Path;
+
+use moorea_engine::Project;
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+/// A saved project that uses every part of version 2, with unknown keys named `mine`.
+const EVERYTHING: &str = include_str!("everything.json");
+
+pub fn everything() -> Value {
+    serde_json::from_str(EVERYTHING).unwrap()
+}
+
+#[test]
+fn every_part_of_the_format_saves_as_it_was_read() {
+    let project = try_open(&everything()).unwrap();
+    assert_eq!(project.saved_text(Path::new("elsewhere/test.json")), EVERYTHING);
+    assert_eq!(round_trip(&project).0.document(), project.document());
+}
+
+#[test]
+fn samples_are_embedded_whole_and_stored_as_moorea_saves_them() {
+    for sample in moorea_samples::ALL {
+        let project = Project::from_files(sample.file, sample.files).unwrap();
+        assert_eq!(project.warnings(), [""; 0]);
+        let stored = sample.files.iter().find(|(path, _)| *path == sample.file).unwrap().1;
+        assert_eq!(project.saved_text(&Path::new("elsewhere").join(sample.file)).as_bytes(), stored);
+    }
+}
+
+#[test]
+fn symbols_may_use_the_same_layer_ids_as_the_scene() {
+    let project = open(json!({
+        "layers": [{"id": 1, "image": "s", "displays": {"s": {"type": "symbol", "symbol": "inner"}}}],
+        "symbols": {"inner": {"layers": [{"id": 1, "image": "a"}]}},
+        "skins": {"new": {"swaps": [{"symbol": "inner", "layer": 1, "image": "a", "with": "b"}]}},
+    }));
+    assert_eq!(images(&drawn(&round_trip(&project).0, &["new"], "go", 0.0)), ["b"]);
+}
+
+#[test]
+fn a_mask_is_kept_and_named_in_a_warning() {
+    let project = open(json!({"layers": [{"id": 1, "name": "shine", "mask": 2}, {"id": 2}]}));
+    assert_eq!(project.warnings(), ["layer \"shine\" has a mask, which is kept but not drawn"]);
+    assert_eq!(round_trip(&project).1["layers"][0]["mask"], 2);
+}
