@@ -9,3 +9,4 @@ mod modules;
 mod packages;
 mod pictures;
 mod poses;
+mod rigs;
