@@ -82,7 +82,8 @@ pub enum DisplayKind {
     Symbol {
         /// What it places.
         symbol: SymbolId,
-        /// The action that starts when it appears; `None` is the symbol's first.
+        /// The action that starts when it appears; `None` is the symbol's first. A name that the
+        /// symbol lacks leaves it in its setup pose.
         action: Option<String>,
         /// The frame of that action at which it starts.
         offset: f64,

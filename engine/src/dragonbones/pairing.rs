@@ -72,6 +72,17 @@ pub fn rigs_with_skeletons<'a>(files: impl Iterator<Item = &'a String>) -> HashS
     files.filter(|file| may_hold_data(file)).map(|file| (folder_of(file).to_owned(), rig_name(file))).collect()
 }
 
+/// Whether a file is named like the picture of an atlas.
+pub fn is_page(path: &str) -> bool {
+    is_image(path) && rig_name_as_written(path) != without_extension(file_name(path))
+}
+
+/// DragonBones Pro numbers pages from `_tex_0`, and only when there are several.
+pub fn skips_a_page(pictures: &[String]) -> bool {
+    let number = |path: &String| without_extension(path).rsplit_once("_tex_")?.1.parse::<usize>().ok();
+    pictures.iter().filter_map(number).max().is_some_and(|last| pictures.len() <= last.max(1))
+}
+
 /// The picture of an atlas. Files get renamed in pairs without their `imagePath`, so the name comes first.
 pub fn atlas_picture<'a>(home: &str, atlas: &str, image_path: &str, files: &'a [String]) -> Option<&'a String> {
     let written = image_path.replace('\\', "/");

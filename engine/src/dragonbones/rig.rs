@@ -34,14 +34,19 @@ impl Armature {
         self.skins.iter().flat_map(|skin| skin.displays.values()).flatten()
     }
 
+    pub fn action(&self, name: &str) -> Option<&Action> {
+        self.actions.iter().find(|action| action.name == name)
+    }
+
     pub fn has_action(&self, name: &str) -> bool {
-        self.actions.iter().any(|action| action.name == name)
+        self.action(name).is_some()
     }
 
     /// What it plays on appearing in a display that says to play `plays`.
     pub fn starting_action<'a>(&'a self, plays: &'a [String]) -> Option<&'a str> {
         let default = || self.actions.get(self.default_action.unwrap_or(0)).map(|action| &action.name);
-        plays.iter().find(|name| self.has_action(name)).or_else(default).map(String::as_str)
+        // Told only to play what it does not have, it stands still.
+        plays.iter().find(|name| self.has_action(name)).or(plays.first()).or_else(default).map(String::as_str)
     }
 
     /// The names of the armatures that this one shows.

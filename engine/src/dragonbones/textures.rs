@@ -11,7 +11,7 @@ use super::node::{Node, Result};
 use super::pairing::{self, Kinship, Named};
 use super::search::{self, Skeleton};
 use crate::doc::{Picture, Texture};
-use crate::io::{Folder, parse_json};
+use crate::io::{Folder, extension, parse_json};
 
 /// How many missing regions a warning lists by name.
 const MOST_NAMED: usize = 8;
@@ -24,7 +24,7 @@ pub fn find(
     wanted: BTreeSet<&str>,
     warnings: &mut Vec<String>,
 ) -> Result<Vec<Texture>> {
-    let mut finder = Finder { folder, skeleton, lacking: wanted, found: IndexMap::new(), warnings };
+    let mut finder = Finder { folder, skeleton, lacking: wanted, found: IndexMap::new(), pages: Vec::new(), warnings };
     let home = pairing::folder_of(&skeleton.path);
     let beside: Vec<String> = folder.subfolder(home).files().iter().map(|file| format!("{home}{file}")).collect();
     if let Some(path) = opened {
@@ -43,7 +43,7 @@ pub fn find(
         finder.take_loose_images(&files, true);
         finder.take_each(&all, &files, |_| true);
         finder.take_loose_images(&files, false);
-        finder.add_placeholders(&beside);
+        finder.report_lacking(&beside);
     }
     Ok(finder.found.into_values().collect())
 }
@@ -53,6 +53,8 @@ struct Finder<'a> {
     skeleton: &'a Skeleton,
     lacking: BTreeSet<&'a str>,
     found: IndexMap<String, Texture>,
+    /// The pictures of the atlases that were taken.
+    pages: Vec<String>,
     warnings: &'a mut Vec<String>,
 }
 
@@ -109,6 +111,7 @@ impl Finder<'_> {
             if atlas.image_path.is_empty() { unnamed() } else { format!("{home}{}", atlas.image_path) }
         });
         let picture = self.folder.picture(&file, self.warnings);
+        self.pages.push(file);
         atlas.textures(&picture, self.warnings).into_iter().for_each(|texture| self.add(texture));
     }
 
@@ -136,22 +139,45 @@ impl Finder<'_> {
         }
     }
 
-    fn add_placeholders(&mut self, beside: &[String]) {
+    fn report_lacking(&mut self, beside: &[String]) {
         let lacking = std::mem::take(&mut self.lacking);
         if lacking.is_empty() {
             return;
         }
         let mut names: Vec<String> = lacking.iter().take(MOST_NAMED).map(|name| format!("\"{name}\"")).collect();
         names.extend((lacking.len() > MOST_NAMED).then(|| format!("and {} more", lacking.len() - MOST_NAMED)));
-        let is_own_xml = |file: &&String| crate::io::extension(file) == "xml" && self.kinship(file, "").is_related();
-        let cause = match beside.iter().find(is_own_xml) {
-            Some(file) => format!("\"{file}\" is XML, which is not supported (export the atlas as JSON)"),
-            None if self.found.is_empty() => "no atlas or images were found beside the skeleton".to_owned(),
-            None => "the atlas lacks some images".to_owned(),
+        let names = names.join(", ");
+        let Some(cause) = self.missing_atlas(beside) else {
+            return self
+                .warnings
+                .push(format!("the atlas lacks these images, so as in DragonBones they do not show: {names}"));
         };
-        self.warnings.push(format!("{cause}, so these show as placeholders: {}", names.join(", ")));
+        self.warnings.push(format!("{cause}, so these show as placeholders: {names}"));
         for name in lacking {
             self.add(Texture::whole(name, Arc::new(Picture::missing(format!("{name}.png")))));
         }
+    }
+
+    /// Why a whole atlas or page seems to be missing, if one does.
+    fn missing_atlas(&self, beside: &[String]) -> Option<String> {
+        let mut own = beside.iter().filter(|file| self.kinship(file, "").is_related());
+        if let Some(file) = own.clone().find(|file| extension(file) == "xml" && **file != self.skeleton.path) {
+            Some(format!("\"{file}\" is XML, which is not supported (export the atlas as JSON)"))
+        } else if self.pages.is_empty() {
+            Some("no atlas was found beside the skeleton".to_owned())
+        } else if let Some(file) = own.find(|file| pairing::is_page(file) && !self.has_page(file, beside)) {
+            Some(format!("there is no atlas for \"{file}\""))
+        } else {
+            pairing::skips_a_page(&self.pages).then(|| "a page of the atlas is missing".to_owned())
+        }
+    }
+
+    fn has_page(&self, picture: &String, beside: &[String]) -> bool {
+        let describes = |file: &String| {
+            pairing::without_extension(file) == pairing::without_extension(picture)
+                && pairing::may_hold_data(file)
+                && self.folder.read(file).and_then(|bytes| parse_json(&bytes)).is_ok()
+        };
+        self.pages.contains(picture) || beside.iter().any(describes)
     }
 }

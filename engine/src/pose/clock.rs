@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Instance, Rig};
-use crate::doc::{Channel, DisplayKind, Layer, Shown, Skin, Track, Tracks, Value};
+use crate::doc::{Action, Channel, DisplayKind, Key, Layer, Shown, Skin, Track, Tracks, Value};
 
 /// Where an instance is in time.
 #[derive(Clone, Copy, Debug, Default)]
@@ -14,6 +14,8 @@ pub(super) struct Clock {
     pub elapsed: f64,
     /// Frames a second.
     pub rate: f64,
+    /// For how long the instance had been showing when that action started.
+    pub shown_before_secs: f64,
 }
 
 impl Clock {
@@ -25,7 +27,8 @@ impl Clock {
 
     fn start(instance: &Instance, action: Option<usize>) -> Self {
         let symbol = instance.symbol();
-        Self { action, elapsed: 0.0, rate: symbol.fps * action.map_or(1.0, |action| symbol.actions[action].speed) }
+        let rate = symbol.fps * action.map_or(1.0, |action| symbol.actions[action].speed);
+        Self { action, rate, ..Self::default() }
     }
 
     /// How many passes are over, and the frame that shows.
@@ -50,22 +53,37 @@ impl Clock {
         // A symbol that shows from one pass of a looping symbol into the next plays on.
         let (started, played) = match showing.start_before(frame)? {
             Start::At(at, played) => (pass * length + at, played),
-            Start::Earlier if pass == 0.0 => (0.0, None),
+            Start::Earlier if pass == 0.0 => (0.0, showing.opening_play()),
             Start::Earlier => match showing.start_before(length - 2.0 * Track::SAME_FRAME) {
                 Some(Start::At(at, played)) => ((pass - 1.0) * length + at, played),
-                Some(Start::Earlier) => (0.0, None),
+                Some(Start::Earlier) => (0.0, showing.opening_play()),
                 None => (pass * length, None),
             },
         };
 
         let DisplayKind::Symbol { action, offset, .. } = &host.layer.display(display)?.kind else { return None };
         let first = (!placed.symbol().actions.is_empty()).then_some(0);
-        let own = || action.as_deref().and_then(|name| action_index(placed, name)).or(first);
+        let own = || action.as_deref().map_or(first, |name| action_index(placed, name));
         let mut clock = Self::start(placed, played.or_else(own));
         clock.elapsed = (self.elapsed - started).max(0.0) / self.rate * clock.rate;
-        clock.elapsed += if played.is_some() { 0.0 } else { *offset };
+        if played.is_some() {
+            let appeared = showing.appearance_before(frame)?;
+            let appeared = if appeared > 0.0 { pass * length + appeared } else { 0.0 };
+            clock.shown_before_secs = (started - appeared).max(0.0) / self.rate;
+        } else {
+            // It also plays on from one action of its host into the next, if none of them has a say in it.
+            let plays_on = self.shown_before_secs > 0.0 && !is_directed(outer, &host.layer);
+            clock.elapsed += offset + if plays_on { self.shown_before_secs * clock.rate } else { 0.0 };
+        }
         Some(clock)
     }
+}
+
+/// Whether any action changes what a layer shows or plays.
+fn is_directed(instance: &Instance, layer: &Layer) -> bool {
+    let directs =
+        |action: &Arc<Action>| [Channel::Image, Channel::Play].iter().any(|it| action.track(layer.id, *it).is_some());
+    instance.symbol().actions.iter().any(directs)
 }
 
 /// What a layer shows in place of `image`.
@@ -95,24 +113,37 @@ struct Showing<'a> {
 }
 
 impl Showing<'_> {
-    /// The latest start at or before `frame`; `None` if the symbol does not show then.
-    fn start_before(&self, frame: f64) -> Option<Start> {
-        let keys =
-            |channel| self.tracks.and_then(|tracks| tracks.get(&channel)).map_or(&[][..], |t| t.keys_until(frame));
+    fn keys_until(&self, channel: Channel, frame: f64) -> &[Key] {
+        self.tracks.and_then(|tracks| tracks.get(&channel)).map_or(&[], |track| track.keys_until(frame))
+    }
+
+    fn played(&self, key: &Key) -> Option<usize> {
+        let Value::Play(name) = &key.value else { return None };
+        action_index(self.placed, name)
+    }
+
+    /// What a play key before frame 0 starts. It acts when the action begins, and not again on each pass.
+    fn opening_play(&self) -> Option<usize> {
+        self.keys_until(Channel::Play, 0.0).iter().rev().filter(|key| key.at < 0.0).find_map(|key| self.played(key))
+    }
+
+    /// The frame of this pass since which the symbol has shown; `None` if it does not show at `frame`.
+    fn appearance_before(&self, frame: f64) -> Option<f64> {
         let shows = |image| skinned(self.skins, self.layer, image) == Some(self.shown);
-        let images = keys(Channel::Image);
+        let images = self.keys_until(Channel::Image, frame);
         let run =
             images.iter().rev().take_while(|key| matches!(key.value, Value::Image(image) if shows(image))).count();
-        let from_setup = run == images.len() && shows(self.layer.setup.image);
-        if run == 0 && !from_setup {
-            return None;
+        if run == images.len() && shows(self.layer.setup.image) {
+            return Some(0.0);
         }
-        let appeared = if from_setup { 0.0 } else { images[images.len() - run].at.max(0.0) };
-        let mut plays = keys(Channel::Play).iter().rev().take_while(|key| key.at >= appeared);
-        let played = plays.find_map(|key| match &key.value {
-            Value::Play(name) => Some(Start::At(key.at, Some(action_index(self.placed, name)?))),
-            _ => None,
-        });
+        images.get(images.len() - run).map(|key| key.at.max(0.0))
+    }
+
+    /// The latest start at or before `frame`; `None` if the symbol does not show then.
+    fn start_before(&self, frame: f64) -> Option<Start> {
+        let appeared = self.appearance_before(frame)?;
+        let mut plays = self.keys_until(Channel::Play, frame).iter().rev().take_while(|key| key.at >= appeared);
+        let played = plays.find_map(|key| Some(Start::At(key.at, Some(self.played(key)?))));
         Some(played.unwrap_or(if appeared > 0.0 { Start::At(appeared, None) } else { Start::Earlier }))
     }
 }

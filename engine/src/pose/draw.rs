@@ -70,11 +70,13 @@ impl Pose {
                         list.bones.clear();
                         list.bones
                             .extend(bones.map(|(binding, bone)| self.nodes[*bone].world * binding.bone_from_mesh));
+                        // Weights that do not add up to 1 scale toward the symbol's origin, not the document's.
+                        let origin = self.instances[rig.nodes()[node].instance].world.translation;
                         list.points.extend(vertices.zip(&skinning.weights).map(|(vertex, influences)| {
-                            let pulls = influences.iter();
-                            pulls
-                                .map(|pull| list.bones[pull.bone as usize].transform_point2(vertex) * pull.weight)
-                                .sum::<DVec2>()
+                            let pulls = influences.iter().map(|pull| {
+                                (list.bones[pull.bone as usize].transform_point2(vertex) - origin) * pull.weight
+                            });
+                            origin + pulls.sum::<DVec2>()
                         }));
                     }
                 }
