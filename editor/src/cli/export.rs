@@ -1,0 +1,76 @@
+//! `moorea export`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use moorea_exporters::{ExportError, ExportOptions, Module, PictureFormat, Target};
+
+use super::{Choices, Failure, colour, print, warn};
+
+/// What `all` stands for.
+const ALL: [&str; 5] = ["css", "dom", "canvas", "webgl", "flash"];
+
+#[derive(Args)]
+pub struct ExportArgs {
+    /// The project or rig
+    file: PathBuf,
+    #[arg(long, required = true, value_name = "T[,T…]", value_delimiter = ',', value_parser = targets, help = targets_help())]
+    to: Vec<Targets>,
+    /// The folder that gets one folder for each target
+    #[arg(short, long, value_name = "DIR")]
+    out: PathBuf,
+    /// An action to include; repeat it for more [default: every one]
+    #[arg(long = "action", value_name = "A")]
+    actions: Vec<String>,
+    /// How scripts are loaded: standalone, esm, commonjs, amd, cmd or kissy
+    #[arg(long, value_name = "M", default_value_t)]
+    module: Module,
+    /// Picture pixels to one stage pixel
+    #[arg(long, value_name = "S", default_value_t = 1.0, value_parser = scale)]
+    scale: f64,
+    /// How pictures are encoded: png or webp
+    #[arg(long, value_name = "FORMAT", default_value_t)]
+    pictures: PictureFormat,
+    /// A colour in place of the stage's own
+    #[arg(long, value_name = "RRGGBB", value_parser = colour)]
+    background: Option<[u8; 3]>,
+    /// A folder holding ruffle.js, to copy into the flash package
+    #[arg(long, value_name = "DIR")]
+    ruffle: Option<PathBuf>,
+}
+
+/// The targets that one word names.
+#[derive(Clone)]
+struct Targets(Vec<Target>);
+
+fn targets(word: &str) -> Result<Targets, ExportError> {
+    let names = if word == "all" { &ALL[..] } else { &[word] };
+    names.iter().map(|name| name.trim().parse()).collect::<Result<_, _>>().map(Targets)
+}
+
+fn targets_help() -> String {
+    let names: Vec<_> = Target::ALL.iter().map(|target| target.name()).collect();
+    format!("The targets: {}; all is {}", names.join(", "), ALL.join(","))
+}
+
+fn scale(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|scale: &f64| scale.is_finite() && *scale > 0.0).ok_or("expected a number above 0")
+}
+
+impl ExportArgs {
+    pub(super) fn run(self, choices: &Choices) -> Result<(), Failure> {
+        let project = choices.open(&self.file)?;
+        let mut options = ExportOptions::default();
+        options.targets = self.to.into_iter().flat_map(|targets| targets.0).collect();
+        options.actions = self.actions;
+        options.skins.clone_from(&choices.skins);
+        options.module = self.module;
+        options.scale = self.scale;
+        options.picture_format = self.pictures;
+        options.background = self.background;
+        options.ruffle = self.ruffle;
+        let report = moorea_exporters::export(&project, &options, &self.out)?;
+        report.warnings().for_each(|warning| warn(&warning));
+        print(&report.to_string())
+    }
+}

@@ -1,0 +1,137 @@
+//! The command line. `docs/command-line.md` is its manual.
+
+mod check;
+mod export;
+mod frames;
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use clap::{Args, Parser, Subcommand};
+use moorea_engine::{OpenOptions, Project};
+
+/// Why a command failed, in one line.
+pub type Failure = Box<dyn std::error::Error + Send + Sync>;
+
+/// A 2D skeletal and keyframe animation editor for games and web pages.
+///
+/// With no command it opens the editor. FILE is a Tahiti project, or a DragonBones skeleton, atlas, folder or zip.
+#[derive(Parser)]
+#[command(name = "moorea", version, override_usage = "moorea [OPTIONS] [FILE]\n       moorea <COMMAND> ...")]
+pub struct Cli {
+    /// The project or rig to open in the editor
+    file: Option<PathBuf>,
+    #[command(flatten)]
+    choices: Choices,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+/// What every command takes.
+#[derive(Args)]
+struct Choices {
+    /// The DragonBones armature to open [default: the first that no other nests]
+    #[arg(long, global = true, value_name = "NAME")]
+    armature: Option<String>,
+    /// A skin to wear; repeat it to stack skins
+    #[arg(long = "skin", global = true, value_name = "NAME")]
+    skins: Vec<String>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Print a summary and every warning
+    Check {
+        /// The project or rig
+        file: PathBuf,
+    },
+    /// Save as a Tahiti project, with its images
+    Convert {
+        /// The project or rig
+        file: PathBuf,
+        /// The project to write
+        #[arg(value_name = "OUT.json")]
+        out: PathBuf,
+    },
+    /// Print what is drawn, as JSON
+    Pose(frames::PoseArgs),
+    /// Draw one frame as a PNG, at the stage's size
+    Render(frames::RenderArgs),
+    /// Write a package for each target
+    Export(export::ExportArgs),
+}
+
+impl Cli {
+    /// Does what the arguments ask.
+    pub fn run(self) -> Result<(), Failure> {
+        let choices = self.choices;
+        match (self.command, self.file) {
+            (None, file) => open_window(file, choices),
+            (Some(_), Some(_)) => <Self as clap::CommandFactory>::command()
+                .error(clap::error::ErrorKind::ArgumentConflict, "put FILE after the command")
+                .exit(),
+            (Some(Command::Check { file }), None) => print(&check::summary(&choices.open(&file)?)),
+            (Some(Command::Convert { file, out }), None) => convert(&choices.open(&file)?, &file, &out),
+            (Some(Command::Pose(args)), None) => args.run(&choices),
+            (Some(Command::Render(args)), None) => args.run(&choices),
+            (Some(Command::Export(args)), None) => args.run(&choices),
+        }
+    }
+}
+
+impl Choices {
+    fn open_options(&self) -> OpenOptions {
+        let mut options = OpenOptions::default();
+        options.armature.clone_from(&self.armature);
+        options
+    }
+
+    /// Opens a project, checks the skins against it, and prints its warnings.
+    fn open(&self, file: &Path) -> Result<Project, Failure> {
+        let project = Project::open_with(file, &self.open_options())?;
+        project.document().skins_named(&self.skins).map_err(|error| in_file(file, error))?;
+        project.warnings().iter().for_each(|warning| warn(&format!("{}: {warning}", file.display())));
+        Ok(project)
+    }
+}
+
+fn convert(project: &Project, file: &Path, out: &Path) -> Result<(), Failure> {
+    let is_imported = project.details().save_path.is_none();
+    if is_imported && out.canonicalize().ok().is_some_and(|out| file.canonicalize().is_ok_and(|file| file == out)) {
+        return Err(in_file(out, "this would overwrite the rig that is being imported; choose another name"));
+    }
+    project.save(out)?;
+    print(&format!("{}\n", out.display()))
+}
+
+#[cfg(feature = "window")]
+fn open_window(file: Option<PathBuf>, choices: Choices) -> Result<(), Failure> {
+    Ok(moorea::run(file, choices.open_options(), choices.skins)?)
+}
+
+#[cfg(not(feature = "window"))]
+fn open_window(_: Option<PathBuf>, _: Choices) -> Result<(), Failure> {
+    Err("this build has no editor; build with the default features for it, or use check, convert, pose, render or export".into())
+}
+
+fn in_file(file: &Path, cause: impl std::fmt::Display) -> Failure {
+    format!("{}: {cause}", file.display()).into()
+}
+
+/// Writes a result. A reader that has stopped listening, such as `head`, is no failure.
+fn print(text: &str) -> Result<(), Failure> {
+    match std::io::stdout().lock().write_all(text.as_bytes()) {
+        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
+            Err(format!("the result cannot be written: {error}").into())
+        }
+        _ => Ok(()),
+    }
+}
+
+fn warn(text: &str) {
+    eprintln!("warning: {}", text.replace(char::is_control, " "));
+}
+
+fn colour(text: &str) -> Result<[u8; 3], &'static str> {
+    moorea_engine::unstable::parse_colour(text).ok_or("expected six hex digits, such as 80c0ff")
+}
