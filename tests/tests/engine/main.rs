@@ -7,5 +7,6 @@ mod player;
 mod posing;
 mod renderers;
 mod saving;
+mod schema;
 mod support;
 mod version2;
