@@ -14,11 +14,11 @@ use crate::edit::images;
 impl App {
     /// A dropped project opens; what was dropped with it is taken to be its atlas. Pictures alone become layers.
     pub(super) fn take_dropped_files(&mut self, ctx: &Context) {
-        let paths: Vec<_> =
-            ctx.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect());
-        if paths.is_empty() || !self.prompts.is_empty() {
+        ctx.input(|input| self.dropped_files.extend(input.raw.dropped_files.iter().map(|file| file.path().to_owned())));
+        if self.dropped_files.is_empty() || !self.prompts.is_empty() {
             return;
         }
+        let paths = std::mem::take(&mut self.dropped_files);
         match paths.iter().find(|path| path.is_dir() || has_extension(path, PROJECT_EXTENSIONS)) {
             Some(project) => self.ask_then_depart(Departure::Open(OpenRequest::new(project.clone()))),
             None => self.import_images(&paths, ctx.pointer_hover_pos()),

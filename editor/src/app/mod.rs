@@ -9,7 +9,7 @@ mod start;
 
 use std::path::PathBuf;
 
-use eframe::egui::{CentralPanel, Context, Frame, Key, Modifiers, Ui, ViewportCommand};
+use eframe::egui::{CentralPanel, Context, Frame, Key, Modifiers, SurrenderFocusOn, Ui, ViewportCommand};
 
 pub use self::files::OpenRequest;
 use self::files::{Departure, PathPurpose};
@@ -38,6 +38,9 @@ pub struct App {
     /// `None` on the start screen.
     workspace: Option<Workspace>,
     dock: Dock,
+    gallery: start::Gallery,
+    /// Files that were dropped while a dialog was up wait here until it is answered.
+    dropped_files: Vec<PathBuf>,
     /// The dialogs that wait for an answer. The last is on the screen.
     prompts: Vec<Prompt>,
     preferences: Preferences,
@@ -54,8 +57,12 @@ pub struct App {
 impl App {
     pub fn new(context: &eframe::CreationContext, surroundings: Surroundings) -> Self {
         theme::install(&context.egui_ctx);
-        // Ctrl and plus zooms the stage, not the interface.
-        context.egui_ctx.options_mut(|options| options.zoom_with_keyboard = false);
+        context.egui_ctx.options_mut(|options| {
+            // Ctrl and plus zooms the stage, not the interface.
+            options.zoom_with_keyboard = false;
+            // A field commits on the press, before the click selects something else.
+            options.input_options.surrender_focus_on = SurrenderFocusOn::Presses;
+        });
         if let Some(gpu) = &context.wgpu_render_state {
             panels::install_renderer(gpu);
         }
@@ -63,6 +70,8 @@ impl App {
             ctx: context.egui_ctx.clone(),
             workspace: None,
             dock: Dock::default(),
+            gallery: start::Gallery::default(),
+            dropped_files: Vec::new(),
             prompts: Vec::new(),
             preferences: Preferences::load(surroundings.preferences_file),
             system_dialogs: surroundings.system_dialogs,
@@ -128,7 +137,7 @@ impl App {
     fn show_screen(&mut self, ui: &mut Ui) -> Vec<Command> {
         let background = CentralPanel::default().frame(Frame::new().fill(color::PANEL));
         let Some(Workspace { editor, panels }) = &mut self.workspace else {
-            match background.show(ui, |ui| start::show(ui, &self.preferences.recent_files)).inner {
+            match background.show(ui, |ui| start::show(ui, &mut self.gallery, &self.preferences.recent_files)).inner {
                 Some(start::Choice::Command(command)) => return vec![command],
                 Some(start::Choice::Go(departure)) => self.depart(departure),
                 None => {}

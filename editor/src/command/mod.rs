@@ -1,4 +1,8 @@
 //! Commands: declared in `table`, carried out in `run`, and offered through `controls` and `keyboard`.
+//!
+//! A new command takes a line in the table, a place in `app/menus.rs`, and an arm where it belongs: in
+//! [`Command::run`] if it needs only the editor, in `Panels::run` if it changes a panel, or in `App::run_on_project`
+//! if it opens a dialog.
 
 mod controls;
 mod keyboard;

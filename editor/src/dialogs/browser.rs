@@ -115,6 +115,9 @@ impl Browser {
         }
         // egui gives the keyboard only to the topmost dialog, which this is not on its first frame.
         let is_topmost = ui.memory(|memory| memory.top_modal_layer()) == Some(ui.layer_id());
+        if self.wants_focus {
+            ui.request_repaint();
+        }
         if is_topmost && !ui.is_sizing_pass() && std::mem::take(&mut self.wants_focus) {
             field.request_focus();
             let mut state = TextEdit::load_state(ui.ctx(), field.id).unwrap_or_default();

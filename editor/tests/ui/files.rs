@@ -174,3 +174,14 @@ fn export_writes_the_chosen_packages() {
     assert!(driver.path("work/out/canvas/index.html").is_file());
     assert!(!driver.path("work/out/webgl").exists());
 }
+
+#[test]
+fn every_sample_opens_from_the_start_screen_and_has_no_file_to_overwrite() {
+    for sample in moorea_samples::ALL {
+        let mut driver = Driver::new();
+        driver.click(sample.title);
+        assert!(!driver.document().root().layers.is_empty());
+        driver.ctrl(Key::S);
+        assert!(driver.shows("Save the project"));
+    }
+}

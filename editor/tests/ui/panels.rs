@@ -32,12 +32,12 @@ fn typing_a_name_runs_no_shortcut_and_esc_keeps_the_old_one() {
 }
 
 #[test]
-fn a_half_typed_number_never_lands_on_another_layer() {
+fn a_half_typed_number_goes_to_the_layer_that_it_was_typed_for() {
     let mut driver = Driver::with_box();
     driver.drop_picture("lid");
     driver.type_in("Rotation", "45");
-    driver.click("Layer box");
-    assert_eq!(driver.values("box").transform.rotation, 0.0);
+    driver.click_at(driver.center_of("Layer box"));
+    assert_eq!(["lid", "box"].map(|name| driver.values(name).transform.rotation), [45.0, 0.0]);
 }
 
 #[test]

@@ -153,3 +153,29 @@ fn the_engine_draws_the_picture_where_the_camera_says() {
     assert_ne!(pixel(corner + dvec2(2.0, -2.0)), RED);
     assert_ne!(pixel(corner + dvec2(-2.0, 2.0)), RED);
 }
+
+#[test]
+fn a_bone_follows_the_pointer_under_a_mirrored_and_turned_parent() {
+    let mut driver = Driver::new();
+    let project = serde_json::json!({
+        "version": 2,
+        "stage": { "width": 550, "height": 400, "fps": 24 },
+        "layers": [
+            { "id": 1, "name": "body", "setup": { "x": 275, "y": 200, "rotation": 90, "scaleX": 2, "scaleY": -2 } },
+            { "id": 2, "name": "arm", "parent": 1, "length": 60 },
+        ],
+    });
+    std::fs::write(driver.path("rig.json"), project.to_string()).unwrap();
+    driver.drop_file("rig.json");
+    let tip = |driver: &Driver| {
+        let scene = driver.editor().scene().unwrap();
+        scene.layer_pose(driver.layer("arm")).unwrap().world.transform_point2(dvec2(60.0, 0.0))
+    };
+    for (tool, from, to) in
+        [(Key::R, dvec2(0.0, 120.0), dvec2(120.0, 0.0)), (Key::V, dvec2(120.0, 0.0), dvec2(90.0, 50.0))]
+    {
+        driver.key(tool);
+        driver.drag_on_stage(MIDDLE + from, MIDDLE + to);
+        assert!(tip(&driver).distance(MIDDLE + to) < 0.1, "{tool:?} left it at {}", tip(&driver));
+    }
+}

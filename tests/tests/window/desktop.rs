@@ -11,7 +11,7 @@ use glam::DVec2;
 use image::RgbImage;
 
 const PATIENCE: Duration = Duration::from_secs(60);
-/// How long the screen must stay the same to count as at rest.
+/// How long the editor must do nothing to count as at rest.
 const REST: Duration = Duration::from_millis(400);
 
 /// A child process that ends with the test, however that ends.
@@ -94,14 +94,14 @@ impl Desktop {
         self.xdotool(&["mouseup", "1"]);
     }
 
-    /// Whether the editor does no work at all for a second. Drawing one frame costs it several ticks.
-    pub fn is_idle(&self) -> bool {
+    /// Whether the editor uses no processor time for that long. Drawing one frame costs it several ticks.
+    pub fn is_idle_for(&self, time: Duration) -> bool {
         let ticks = || {
             let stat = fs::read_to_string(format!("/proc/{}/stat", self.editor.0.id())).unwrap();
             stat.rsplit_once(')').unwrap().1.split_whitespace().skip(11).take(2).collect::<Vec<_>>().join(" ")
         };
         let before = ticks();
-        sleep(Duration::from_secs(1));
+        sleep(time);
         ticks() == before
     }
 
@@ -116,15 +116,10 @@ impl Desktop {
         })
     }
 
-    /// The screen, once it has stopped changing.
+    /// The screen, once the editor has stopped drawing. On a busy machine one frame may take a second.
     pub fn screen_at_rest(&self) -> RgbImage {
-        let mut last = self.screen();
-        wait_until("the screen comes to rest", || {
-            sleep(REST);
-            let now = self.screen();
-            std::mem::replace(&mut last, now) == last
-        });
-        last
+        wait_until("the editor comes to rest", || self.is_idle_for(REST));
+        self.screen()
     }
 
     fn react(&self, what: &str, act: impl FnOnce()) {

@@ -6,6 +6,7 @@ mod desktop;
 
 use std::fs;
 use std::path::Path;
+use std::time::Duration;
 
 use glam::{DAffine2, DVec2};
 use image::RgbImage;
@@ -94,7 +95,7 @@ fn play_and_stop(desktop: &Desktop, stage: &StageOnScreen) {
     }
     desktop.press(&["space", "Home"]);
     desktop.screen_at_rest();
-    wait_until("the editor is idle", || desktop.is_idle());
+    wait_until("the editor is idle", || desktop.is_idle_for(Duration::from_secs(2)));
 }
 
 /// From frame 0. The pointer waits in a corner, where it lights nothing up on the stage.

@@ -1,15 +1,18 @@
 //! The start screen: new, open, recent files and samples.
 
+mod gallery;
+
 use std::path::PathBuf;
 
 use eframe::egui::{Rect, RichText, ScrollArea, Ui, UiBuilder, vec2};
 
+pub(super) use self::gallery::Gallery;
 use super::files::{Departure, OpenRequest};
 use crate::command::Command;
 use crate::theme::{color, icon, size};
 use crate::widgets::Row;
 
-const CARD: [f32; 2] = [720.0, 400.0];
+const CARD: [f32; 2] = [720.0, 448.0];
 const CARD_PADDING: f32 = 32.0;
 /// The share of the card that the name and the two commands take.
 const LEFT_SHARE: f32 = 0.42;
@@ -19,7 +22,7 @@ pub(super) enum Choice {
     Go(Departure),
 }
 
-pub(super) fn show(ui: &mut Ui, recent_files: &[PathBuf]) -> Option<Choice> {
+pub(super) fn show(ui: &mut Ui, gallery: &mut Gallery, recent_files: &[PathBuf]) -> Option<Choice> {
     let screen = ui.max_rect();
     let card = Rect::from_min_size((screen.center() - vec2(CARD[0], CARD[1]) / 2.0).round(), CARD.into());
     let (left, right) = card.split_left_right_at_x((card.left() + card.width() * LEFT_SHARE).round());
@@ -31,7 +34,7 @@ pub(super) fn show(ui: &mut Ui, recent_files: &[PathBuf]) -> Option<Choice> {
     let command = welcome(&mut left).map(Choice::Command);
     let lists = ScrollArea::vertical().show(&mut right, |ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
-        [samples(ui), recent(ui, recent_files)].into_iter().flatten().next()
+        [samples(ui, gallery), recent(ui, recent_files)].into_iter().flatten().next()
     });
     command.or(lists.inner.map(Choice::Go))
 }
@@ -56,15 +59,9 @@ fn welcome(ui: &mut Ui) -> Option<Command> {
     chosen
 }
 
-fn samples(ui: &mut Ui) -> Option<Departure> {
+fn samples(ui: &mut Ui, gallery: &mut Gallery) -> Option<Departure> {
     heading(ui, "Samples");
-    let mut chosen = None;
-    for sample in moorea_samples::ALL {
-        let row = Row::new(sample.title).icon(icon::FILM_STRIP).note(sample.description).show(ui).response;
-        if row.on_hover_text(sample.description).clicked() {
-            chosen = Some(Departure::Sample(sample));
-        }
-    }
+    let chosen = gallery.show(ui).map(Departure::Sample);
     ui.add_space(size::INDENT);
     chosen
 }

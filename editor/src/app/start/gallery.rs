@@ -1,0 +1,83 @@
+//! The samples, each with a picture that the engine draws of it.
+
+use eframe::egui::{
+    Align2, ColorImage, Context, CursorIcon, Image, Rect, Role, Sense, StrokeKind, TextureHandle, TextureOptions, Ui,
+    Vec2, WidgetInfo, vec2,
+};
+use glam::{DAffine2, DVec2};
+use moorea_engine::unstable::Pose;
+use moorea_engine::{CpuRenderer, DrawList, Project, Renderer, View};
+use moorea_samples::Sample;
+
+use crate::theme::{self, color, size};
+
+const THUMBNAIL: Vec2 = vec2(112.0, 98.0);
+/// Thumbnails are drawn this much larger than they are shown, to be sharp on any screen.
+const OVERSAMPLING: f32 = 2.0;
+
+#[derive(Default)]
+pub struct Gallery {
+    /// One for each sample, made when they are first shown.
+    thumbnails: Vec<Option<TextureHandle>>,
+}
+
+impl Gallery {
+    /// Returns the sample that was clicked.
+    pub(super) fn show(&mut self, ui: &mut Ui) -> Option<&'static Sample> {
+        if self.thumbnails.is_empty() {
+            self.thumbnails = moorea_samples::ALL.iter().map(|sample| thumbnail(ui.ctx(), sample)).collect();
+        }
+        let mut chosen = None;
+        ui.horizontal_wrapped(|ui| {
+            ui.spacing_mut().item_spacing = Vec2::ZERO;
+            for (sample, thumbnail) in moorea_samples::ALL.iter().zip(&self.thumbnails) {
+                if card(ui, sample, thumbnail.as_ref()) {
+                    chosen = Some(sample);
+                }
+            }
+        });
+        chosen
+    }
+}
+
+/// Returns whether it was clicked.
+fn card(ui: &mut Ui, sample: &Sample, thumbnail: Option<&TextureHandle>) -> bool {
+    let (rect, response) = ui.allocate_exact_size(THUMBNAIL + vec2(size::GAP, size::ROW + size::GAP), Sense::click());
+    response.widget_info(|| WidgetInfo::labeled(Role::Button, true, sample.title));
+    let picture = Rect::from_min_size(rect.min + vec2(size::GAP, size::GAP_SMALL), THUMBNAIL);
+    ui.painter().rect_filled(picture, size::RADIUS_POPUP, color::FIELD);
+    if let Some(thumbnail) = thumbnail {
+        Image::new(thumbnail).corner_radius(size::RADIUS_POPUP).paint_at(ui, picture);
+    }
+    let lit = response.hovered() || response.has_focus();
+    if lit {
+        ui.painter().rect_stroke(picture, size::RADIUS_POPUP, (2.0, color::ACCENT_BRIGHT), StrokeKind::Inside);
+    }
+    let (caption, tint) =
+        (picture.left_bottom() + vec2(0.0, size::ROW / 2.0), if lit { color::TEXT_STRONG } else { color::TEXT });
+    ui.painter().text(caption, Align2::LEFT_CENTER, sample.title, theme::body_font(), tint);
+    response.on_hover_text(sample.description).on_hover_cursor(CursorIcon::PointingHand).clicked()
+}
+
+/// The first frame of the first action, filling the thumbnail. A sample that fails says why when it is opened.
+fn thumbnail(ctx: &Context, sample: &Sample) -> Option<TextureHandle> {
+    let project = Project::from_files(sample.file, sample.files).ok()?;
+    let (mut pose, mut list) = (Pose::new(project.rig()), DrawList::default());
+    pose.set(project.rig(), project.document().root().actions.first().map(|action| action.id), 0.0);
+    pose.draw(project.rig(), &mut list);
+    let image = CpuRenderer::default().render(&list, &covering_view(project.view())).ok()?;
+    let pixels = ColorImage::from_rgba_unmultiplied([image.width() as usize, image.height() as usize], image.bytes());
+    Some(ctx.load_texture(sample.title, pixels, TextureOptions::LINEAR))
+}
+
+/// The view of a stage, shrunk until it just covers a thumbnail.
+fn covering_view(mut view: View) -> View {
+    let pixels = THUMBNAIL * OVERSAMPLING;
+    let (wanted, stage) =
+        (DVec2::new(pixels.x.into(), pixels.y.into()), DVec2::new(view.width.into(), view.height.into()));
+    let scale = (wanted / stage).max_element();
+    let shrink = DAffine2::from_scale_angle_translation(DVec2::splat(scale), 0.0, (wanted - stage * scale) / 2.0);
+    view.transform = (shrink * DAffine2::from_cols_array(&view.transform)).to_cols_array();
+    (view.width, view.height) = (pixels.x as u32, pixels.y as u32);
+    view
+}
