@@ -38,7 +38,7 @@ fn explain(error: &eframe::Error) -> String {
     // winit's messages start with the place in its own source where they were made.
     let cause = error.to_string();
     let cause = cause.rsplit_once(".rs:").and_then(|(_, rest)| rest.split_once(": ")).map_or(&*cause, |(_, rest)| rest);
-    let cause = cause.trim_end_matches('.');
+    let cause = cause.trim_end_matches(": {}").trim_end_matches('.');
     let (missing, remedy) = match error {
         eframe::Error::Wgpu(_) => (
             "a graphics driver",
