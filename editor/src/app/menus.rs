@@ -27,6 +27,20 @@ const MENUS: &[Menu] = &[
         &[ZoomIn, ZoomOut, ActualSize, FitStage],
         &[ShowBones],
     ]),
+    ("Layer", &[
+        &[NewLayer, DuplicateLayers, RenameLayer],
+        &[GroupLayers, Unparent],
+        &[BringToFront, BringForward, SendBackward, SendToBack],
+        &[HideLayers, LockLayers, SoloLayers, ShowAllLayers, UnlockAllLayers],
+        &[FindLayer, SelectChildren],
+    ]),
+    ("Image", &[
+        &[ImportToLibrary],
+        &[PlaceImages, SwapImage],
+        &[MakeSequence, CutSheet],
+        &[ReplacePicture, RenameImage],
+        &[DeleteImages, DeleteUnusedImages],
+    ]),
     ("Animation", &[
         &[SetupMode, AnimateMode],
         &[KeySelection],
@@ -35,7 +49,9 @@ const MENUS: &[Menu] = &[
         &[NewAction, DeleteAction],
     ]),
     ("Window", &[
-        &[ShowWarnings],
+        &[CommandPalette, ShortcutSheet],
+        &[StageSettings, ShowLibrary, ShowHistory, ShowProblems, ShowWarnings],
+        &[LargerInterface, SmallerInterface, NormalInterface],
         &[ResetLayout],
     ]),
 ];

@@ -73,6 +73,35 @@ commands! {
     SelectAll: "Select all", [ctrl(Key::A)], "Select every layer";
     Deselect: "Deselect", [key(Key::Escape)], "Select nothing";
 
+    // Layers
+    NewLayer: "New empty layer", [ctrl_shift(Key::N)], icon::STACK_PLUS, "Add a layer that shows nothing yet";
+    GroupLayers: "Group layers", [ctrl(Key::G)], icon::FOLDER_PLUS, "Give the selected layers a new parent";
+    Unparent: "Move out of parent", [ctrl_shift(Key::G)], "Move the selected layers one level up the tree";
+    DuplicateLayers: "Duplicate layers", [ctrl(Key::D)], icon::COPY, "Copy the selected layers with their children and keys";
+    RenameLayer: "Rename layer", [key(Key::F2)], icon::PENCIL_SIMPLE, "Type a new name for the selected layer";
+    SelectChildren: "Select children", [], "Add everything below the selected layers to the selection";
+    FindLayer: "Find layer", [ctrl(Key::F)], icon::MAGNIFYING_GLASS, "Search the layers by name";
+    HideLayers: "Hide or show layers", [shift(Key::H)], icon::EYE_SLASH, "A hidden layer is neither drawn nor exported";
+    LockLayers: "Lock or unlock layers", [shift(Key::L)], icon::LOCK_SIMPLE, "A locked layer cannot be picked on the stage";
+    SoloLayers: "Solo layers", [shift(Key::I)], icon::CROSSHAIR, "Show only the selected layers while you work, or all again";
+    ShowAllLayers: "Show all layers", [], icon::EYE, "Show every hidden layer and end solo";
+    UnlockAllLayers: "Unlock all layers", [], icon::LOCK_SIMPLE_OPEN, "Unlock every layer";
+    BringToFront: "Bring to front", [ctrl_shift(Key::ArrowUp)], "Draw the selected layers over all others";
+    BringForward: "Bring forward", [ctrl(Key::ArrowUp)], "Draw the selected layers one place further forward";
+    SendBackward: "Send backward", [ctrl(Key::ArrowDown)], "Draw the selected layers one place further back";
+    SendToBack: "Send to back", [ctrl_shift(Key::ArrowDown)], "Draw the selected layers behind all others";
+
+    // Library
+    ImportToLibrary: "Import to library…", [], icon::IMAGES, "Add pictures to the library and not to the stage";
+    PlaceImages: "Place on stage", [], icon::IMAGE, "Add a layer for each selected image";
+    SwapImage: "Show on selected layers", [], icon::SWAP, "Swap the layers' image for this one: a key in Animate";
+    ReplacePicture: "Replace picture…", [], "Take this image's pixels from another file, keeping its pivot";
+    MakeSequence: "Make sequence…", [], icon::FILM_STRIP, "Add a layer that plays the selected images frame by frame";
+    CutSheet: "Cut sprite sheet…", [], icon::GRID_FOUR, "Cut this image into cells and play them frame by frame";
+    RenameImage: "Rename image", [], icon::PENCIL_SIMPLE, "Type a new name for the selected image";
+    DeleteImages: "Delete images", [], icon::TRASH, "Take the selected images out of the library";
+    DeleteUnusedImages: "Delete unused images", [], icon::BROOM, "Take out every image that nothing shows";
+
     // Modes and keying
     SetupMode: "Setup", [], icon::PERSON_SIMPLE, "Edit the pose that every action starts from";
     AnimateMode: "Animate", [], icon::PERSON_SIMPLE_RUN, "Edit the keys of an action";
@@ -101,6 +130,15 @@ commands! {
     DeleteAction: "Delete action", [], icon::TRASH, "Delete the current action and its keys";
 
     // Window
+    CommandPalette: "Command palette…", [ctrl(Key::K), ctrl_shift(Key::P)], icon::COMMAND, "Find any command by name";
+    ShortcutSheet: "Keyboard shortcuts…", [key(Key::F1)], icon::KEYBOARD, "List every shortcut";
+    StageSettings: "Stage settings", [ctrl(Key::J)], icon::FRAME_CORNERS, "Show the stage's size, colour and frame rate";
+    ShowLibrary: "Show library", [ctrl(Key::L)], icon::IMAGES, "Bring the project's images to the front";
+    ShowHistory: "Show history", [], icon::CLOCK_COUNTER_CLOCKWISE, "Bring the list of undo steps to the front";
+    ShowProblems: "Show problems", [ctrl_shift(Key::M)], icon::WARNING, "List what is wrong with the project";
+    LargerInterface: "Larger interface", [], "Make all text and controls larger";
+    SmallerInterface: "Smaller interface", [], "Make all text and controls smaller";
+    NormalInterface: "Interface at 100%", [], "Give text and controls their usual size";
     ShowWarnings: "Show warnings", [], icon::WARNING, "List what was wrong with the file when it opened";
     ResetLayout: "Reset layout", [], "Put the panels back where they started";
 }
