@@ -22,7 +22,9 @@ async function startDemo(createDriver) {
     /** @type {{ name: string, frames: number }[]} */
     const actions = JSON.parse(control("actions").textContent ?? "");
     const action = query.get("action") ?? actions[0]?.name;
-    if (actions.length && !actions.some(({ name }) => name === action)) throw new Error(`No action is called "${action}".`);
+    if (actions.length && !actions.some(({ name }) => name === action)) {
+      throw new Error(`No action is called "${action}".`);
+    }
     const driver = await createDriver();
     Object.assign(window, { demo: driver });
     if (query.has("skin")) driver.setSkins?.(query.getAll("skin"));

@@ -1,32 +1,48 @@
 // The Canvas 2D renderer.
 
-import { pixelsOf, rasterize } from "./raster.js";
+import { rasterize, show, texelsOf } from "./raster.js";
 import { renderers } from "./stage.js";
 import { contextOf, createCanvas, resize } from "./surface.js";
 /** @import { Part, Picture } from "./moorea.js" */
 
-/** @type {WeakMap<Part, { canvas: HTMLCanvasElement, picture?: Picture, tint?: string }>} */
-const tintedCopies = new WeakMap();
+/**
+ * For a mesh or a tinted image, a canvas of its own, and the tinted picture that is on it.
+ * @typedef {{ canvas: HTMLCanvasElement, picture?: Picture, tint?: string }} Scratch
+ * @type {WeakMap<Part, Scratch>}
+ */
+const scratches = new WeakMap();
+
+/** @type {(part: Part) => Scratch} */
+const scratchOf = (part) => {
+  const scratch = scratches.get(part) ?? { canvas: createCanvas() };
+  scratches.set(part, scratch);
+  return scratch;
+};
 
 /**
  * Multiplies the pixels themselves, since the `multiply` operation is wrong on translucent ones.
  * @param {Part} part
  */
 const tintedCopy = (part) => {
-  const { picture, color } = part, tint = color.slice(0, 3).join();
-  const copy = tintedCopies.get(part) ?? { canvas: createCanvas() };
-  if (copy.picture !== picture || copy.tint !== tint) {
-    const { data, width, height } = pixelsOf(picture);
-    resize(copy.canvas, width, height);
-    const tinted = data.map((level, i) => (i % 4 < 3 ? level * color[i % 4] : level));
-    contextOf(copy.canvas).putImageData(new ImageData(tinted, width), 0, 0);
-    tintedCopies.set(part, { canvas: copy.canvas, picture, tint });
+  const { picture, color } = part, scratch = scratchOf(part), tint = color.slice(0, 3).join();
+  if (scratch.picture !== picture || scratch.tint !== tint) {
+    show(scratch.canvas, texelsOf(picture).slice(), picture.width + 2, picture.height + 2, color);
+    Object.assign(scratch, { picture, tint });
   }
-  return copy.canvas;
+  return scratch.canvas;
 };
 
 renderers.canvas = () => {
-  const element = createCanvas(), context = contextOf(element), meshCanvas = createCanvas();
+  const element = createCanvas(), context = contextOf(element);
+
+  /** @type {(part: Part) => void} */
+  const drawMesh = (part) => {
+    const scratch = scratchOf(part), area = rasterize(scratch.canvas, part, element.width, element.height);
+    scratch.picture = undefined;
+    context.resetTransform();
+    if (area) context.drawImage(scratch.canvas, area[0], area[1]);
+  };
+
   return context && {
     element,
 
@@ -43,15 +59,10 @@ renderers.canvas = () => {
       const { matrix, color, blend, picture: { source, x, y, width, height } } = part;
       context.globalAlpha = Math.min(color[3], 1);
       context.globalCompositeOperation = blend === "normal" ? "source-over" : blend === "add" ? "lighter" : blend;
-      if (matrix) {
-        context.setTransform(matrix[0], matrix[1], matrix[2], matrix[3], matrix[4], matrix[5]);
-        if (color[0] === 1 && color[1] === 1 && color[2] === 1) context.drawImage(source, x, y, width, height, 0, 0, width, height);
-        else context.drawImage(tintedCopy(part), -1, -1);
-      } else {
-        const area = rasterize(meshCanvas, part, element.width, element.height);
-        context.resetTransform();
-        if (area) context.drawImage(meshCanvas, area[0], area[1]);
-      }
+      if (!matrix) return drawMesh(part);
+      context.setTransform(matrix[0], matrix[1], matrix[2], matrix[3], matrix[4], matrix[5]);
+      if (color[0] * color[1] * color[2] < 1) context.drawImage(tintedCopy(part), -1, -1);
+      else context.drawImage(source, x, y, width, height, 0, 0, width, height);
     },
   };
 };

@@ -22,7 +22,8 @@ const uniqueName = () => `moorea-${Math.random().toString(36).slice(2)}`;
  */
 const tintFilter = (element, [red, green, blue]) => {
   if (!element.firstChild) {
-    element.innerHTML = `<svg width=0 height=0><filter id=${uniqueName()} color-interpolation-filters=sRGB><feColorMatrix/>`;
+    element.innerHTML =
+      `<svg width=0 height=0><filter id=${uniqueName()} color-interpolation-filters=sRGB><feColorMatrix/>`;
   }
   const filter = /** @type {Element} */ (element.querySelector("filter"));
   filter.children[0].setAttribute("values", `${red} 0 0 0 0 0 ${green} 0 0 0 0 0 ${blue} 0 0 0 0 0 1 0`);
@@ -45,7 +46,8 @@ renderers.dom = () => {
     if (!name) {
       classNames.set(source, (name = uniqueName()));
       const address = JSON.stringify("src" in source ? source.src : source.toDataURL());
-      element.appendChild(document.createElement("style")).textContent = `.${name}{background:url(${address}) no-repeat}`;
+      const sheet = element.appendChild(document.createElement("style"));
+      sheet.textContent = `.${name}{background:url(${address}) no-repeat}`;
     }
     return name;
   };
@@ -78,12 +80,13 @@ renderers.dom = () => {
       let entry = drawn.get(part);
       if (entry?.isImage !== isImage) {
         entry?.element.remove();
-        entry = { element: element.appendChild(isImage ? document.createElement("div") : createCanvas()), isImage, frame };
+        entry = { element: isImage ? document.createElement("div") : createCanvas(), isImage, frame };
+        element.append(entry.element);
         drawn.set(part, entry);
       }
       entry.frame = frame;
       const style =
-        `position:absolute;left:0;top:0;z-index:${++depth};opacity:${part.color[3]};` +
+        `position:absolute;left:0;top:0;pointer-events:none;z-index:${++depth};opacity:${part.color[3]};` +
         `mix-blend-mode:${part.blend === "add" ? "plus-lighter" : part.blend};` +
         `transform-origin:0 0;transform:scale(${cssPerPixel}) ${(isImage ? imageStyle : meshStyle)(entry, part)}`;
       if (entry.style !== style) entry.element.style.cssText = entry.style = style;

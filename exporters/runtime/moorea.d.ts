@@ -119,7 +119,7 @@ export interface Player {
   y: number;
   scaleX: number;
   scaleY: number;
-  /** Multiplies the frame rate. Not negative. */
+  /** Multiplies time, cross-fades included. Time never runs backward. */
   speed: number;
   readonly paused: boolean;
   /** Undefined if the movie has no action. */

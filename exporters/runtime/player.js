@@ -91,7 +91,8 @@ export class Player extends Emitter {
   /** @param {number} frame */
   seek(frame) {
     const { action, playsLeft } = this.#head;
-    if (action) this.#head = { action, frame: Math.min(Math.max(frame || 0, 0), action.length), playsLeft: playsLeft || 1 };
+    frame = Math.min(Math.max(frame || 0, 0), action?.length ?? 0);
+    this.#head = { action, frame, playsLeft: playsLeft || 1 };
     this.#fadeSecondsLeft = 0;
     return this;
   }
@@ -157,7 +158,8 @@ export class Player extends Emitter {
    * @param {number} seconds
    */
   advance(seconds) {
-    while (!this.paused && this.speed > 0 && seconds > 0) seconds = this.#advanceOnePass(seconds);
+    seconds *= this.speed;
+    while (!this.paused && seconds > 0 && seconds < Infinity) seconds = this.#advanceOnePass(seconds);
   }
 
   /**
@@ -178,7 +180,7 @@ export class Player extends Emitter {
       this.#advanceFade(seconds);
       return 0;
     }
-    const framesPerSecond = this.#framesPerSecond(action);
+    const framesPerSecond = this.movie.fps * action.speed;
     const ends = from + seconds * framesPerSecond > action.length - SAME_FRAME;
     const used = ends ? (action.length - from) / framesPerSecond || 0 : seconds;
     const to = (head.frame = ends ? action.length : from + seconds * framesPerSecond);
@@ -206,15 +208,10 @@ export class Player extends Emitter {
     if (this.#fadeSecondsLeft <= 0) return;
     this.#fadeSecondsLeft -= seconds;
     if (action?.length) {
-      const frame = head.frame + seconds * this.#framesPerSecond(action);
+      const frame = head.frame + seconds * this.movie.fps * action.speed;
       head.playsLeft -= Math.floor(frame / action.length);
       head.frame = head.playsLeft > 0 ? frame % action.length : action.length;
     }
-  }
-
-  /** @param {Action} action */
-  #framesPerSecond(action) {
-    return this.movie.fps * action.speed * this.speed;
   }
 
   /** @param {string} name */
@@ -231,7 +228,8 @@ export class Player extends Emitter {
     this.#fadingValues.set(this.#sampled());
     this.#fadingHead = this.#fadeSecondsLeft > 0 ? { frame: 0, playsLeft: 0 } : { ...this.#head };
     this.#fadeSeconds = this.#fadeSecondsLeft = fade;
-    this.#head = { action, frame: 0, playsLeft: (loop ?? !action.plays) ? Infinity : loop === false ? 1 : action.plays };
+    const plays = loop === undefined ? action.plays : loop ? 0 : 1;
+    this.#head = { action, frame: 0, playsLeft: plays || Infinity };
     this.speed = speed;
   }
 

@@ -74,7 +74,9 @@ export class Pose {
       // An insertion sort, since the order is nearly always that of the frame before.
       const layer = order[index], depth = values[layer * CHANNEL_COUNT + DEPTH];
       let place = index;
-      for (; place && values[order[place - 1] * CHANNEL_COUNT + DEPTH] > depth; place--) order[place] = order[place - 1];
+      for (; place && values[order[place - 1] * CHANNEL_COUNT + DEPTH] > depth; place--) {
+        order[place] = order[place - 1];
+      }
       order[place] = layer;
     }
   }
@@ -107,7 +109,7 @@ export class Pose {
   #place(part, index, display, keyedPicture) {
     const { values } = this, pivot = display.pivot ?? NO_PIVOT;
     const originX = values[index * CHANNEL_COUNT + ORIGIN], originY = values[index * CHANNEL_COUNT + ORIGIN + 1];
-    const picture = (part.picture = /** @type {PlacedPicture} */ (keyedPicture && (this.replacements[index] ?? keyedPicture)));
+    const picture = /** @type {PlacedPicture} */ (keyedPicture && (this.replacements[index] ?? keyedPicture));
     const mesh = display.mesh === undefined ? QUAD : this.#movie.meshes[display.mesh];
     append(placement, this.worlds[index], 1, 0, 0, 1, -originX, -originY);
     multiply(placement, placement, display.matrix ?? IDENTITY);
@@ -121,6 +123,7 @@ export class Pose {
       append(placement, placement, box[2], 0, 0, box[3], box[0] + shiftX, box[1] + shiftY);
       part.matrix = append(this.#matrices[index], placement, 1 / picture.width, 0, 0, 1 / picture.height, 0, 0);
     }
+    part.picture = picture;
     part.triangles = mesh.triangles;
     this.#placeVertices(part.vertices, display, mesh);
     if (picture) mapVertices(part.vertices, picture, mesh);
@@ -134,7 +137,9 @@ export class Pose {
   #placeVertices(out, { bones, deform }, { vertices, binds, weights }) {
     const rootX = this.root[4], rootY = this.root[5];
     if (bones && binds) {
-      for (let i = 0; i < bones.length; i++) multiply((boneMatrices[i] ??= identity()), this.worlds[bones[i]], binds[i]);
+      for (let i = 0; i < bones.length; i++) {
+        multiply((boneMatrices[i] ??= identity()), this.worlds[bones[i]], binds[i]);
+      }
     }
     for (let i = 0; i < vertices.length; i += 2) {
       const x = vertices[i] + (deform ? this.values[deform + i] : 0);

@@ -1,32 +1,82 @@
-// Draws a mesh pixel by pixel. Clipping or pattern-filling each triangle is no faster without a GPU, and leaves
-// seams, or glows where the mesh folds over itself.
+// Draws a mesh pixel by pixel. Clipping or pattern-filling each triangle leaves seams, or glows where the mesh
+// folds over itself.
+//
+// A pixel is one integer: red in the lowest byte, alpha in the highest. Red and blue, then green and alpha, are
+// worked on in pairs.
 
 import { contextOf, createCanvas, resize } from "./surface.js";
 /** @import { Part, Picture } from "./moorea.js" */
 
-/** @type {WeakMap<Picture, ImageData>} */
-const pixelCache = new WeakMap();
-let sharedBuffer = new Uint8ClampedArray();
+const PAIR = 0x00ff00ff;
+const HALF_PAIR = 0x00800080;
+/** Texture coordinates are in these fractions of a texel. */
+const TEXEL = 0x10000;
+
+/** @type {WeakMap<Picture, Int32Array>} */
+const texelCache = new WeakMap();
+let sharedPixels = new Int32Array();
 
 /**
- * A picture's pixels with straight alpha, inside a clear margin of one.
+ * Goes `share` 256ths of the way from one pixel to another.
+ * @type {(from: number, to: number, share: number) => number}
+ */
+const between = (from, to, share) =>
+  (((Math.imul(from & PAIR, 256 - share) + Math.imul(to & PAIR, share) + HALF_PAIR) >> 8) & PAIR) |
+  ((Math.imul((from >> 8) & PAIR, 256 - share) + Math.imul((to >> 8) & PAIR, share) + HALF_PAIR) & ~PAIR);
+
+/**
+ * Multiplies red, green and blue, and keeps alpha.
+ * @type {(pixel: number, red: number, green: number, blue: number) => number}
+ */
+const scaled = (pixel, red, green, blue) =>
+  (pixel & 0xff000000) |
+  Math.min((pixel & 255) * red + 0.5, 255) |
+  (Math.min(((pixel >> 8) & 255) * green + 0.5, 255) << 8) |
+  (Math.min(((pixel >> 16) & 255) * blue + 0.5, 255) << 16);
+
+/**
+ * A picture's premultiplied pixels, inside a clear margin of one.
  * @param {Picture} picture
  */
-export const pixelsOf = (picture) => {
-  let pixels = pixelCache.get(picture);
-  if (!pixels) {
+export const texelsOf = (picture) => {
+  let texels = texelCache.get(picture);
+  if (!texels) {
     const { source, x, y, width, height } = picture, canvas = createCanvas();
     resize(canvas, width + 2, height + 2);
     contextOf(canvas).drawImage(source, x, y, width, height, 1, 1, width, height);
-    pixelCache.set(picture, (pixels = contextOf(canvas).getImageData(0, 0, width + 2, height + 2)));
+    texels = new Int32Array(contextOf(canvas).getImageData(0, 0, width + 2, height + 2).data.buffer).map((pixel) => {
+      const alpha = (pixel >>> 24) / 255;
+      return scaled(pixel, alpha, alpha, alpha);
+    });
+    texelCache.set(picture, texels);
   }
-  return pixels;
+  return texels;
 };
 
 /**
- * Paints a tinted mesh into the top-left corner of `canvas`, which grows to fit. Alpha is left to the caller.
+ * Shows premultiplied pixels, tinted, in the top-left corner of a canvas that grows to fit. It overwrites `pixels`.
+ * @type {(canvas: HTMLCanvasElement, pixels: Int32Array, width: number, height: number,
+ *   tint: readonly number[]) => void}
+ */
+export const show = (canvas, pixels, width, height, [red, green, blue]) => {
+  const count = width * height, isTinted = red * green * blue < 1;
+  for (let i = 0; i < count; i++) {
+    const alpha = pixels[i] >>> 24;
+    if (alpha && (alpha < 255 || isTinted)) {
+      const gain = 255 / alpha;
+      pixels[i] = scaled(pixels[i], red * gain, green * gain, blue * gain);
+    }
+  }
+  resize(canvas, Math.max(canvas.width, width), Math.max(canvas.height, height));
+  contextOf(canvas).clearRect(0, 0, canvas.width, canvas.height);
+  const bytes = new Uint8ClampedArray(/** @type {ArrayBuffer} */ (pixels.buffer), 0, count * 4);
+  contextOf(canvas).putImageData(new ImageData(bytes, width), 0, 0);
+};
+
+/**
+ * Shows a tinted mesh on `canvas`, and returns the left and top of that on the surface, unless it is outside.
+ * The part's alpha is left to the caller.
  * @type {(canvas: HTMLCanvasElement, part: Part, surfaceWidth: number, surfaceHeight: number) => number[] | undefined}
- * Returns its left, top, width and height on the surface, unless it is off the surface.
  */
 export const rasterize = (canvas, part, surfaceWidth, surfaceHeight) => {
   const { vertices, triangles } = part;
@@ -37,57 +87,76 @@ export const rasterize = (canvas, part, surfaceWidth, surfaceHeight) => {
     right = Math.max(right, Math.min(Math.ceil(vertices[i]), surfaceWidth));
     bottom = Math.max(bottom, Math.min(Math.ceil(vertices[i + 1]), surfaceHeight));
   }
-  const width = right - left, height = bottom - top, byteCount = width * height * 4;
+  const width = right - left, height = bottom - top, area = [left, top, width, height];
   if (!(width > 0 && height > 0)) return;
-  if (sharedBuffer.length < byteCount) sharedBuffer = new Uint8ClampedArray(byteCount * 2);
-  const target = new ImageData(sharedBuffer.subarray(0, byteCount).fill(0), width);
+  if (sharedPixels.length < width * height) sharedPixels = new Int32Array(width * height * 2);
+  sharedPixels.fill(0, 0, width * height);
   for (let i = 0; i < triangles.length; i += 3) {
-    fillTriangle(target, left, top, part, triangles[i] * 4, triangles[i + 1] * 4, triangles[i + 2] * 4);
+    fillTriangle(area, part, triangles[i] * 4, triangles[i + 1] * 4, triangles[i + 2] * 4);
   }
-  resize(canvas, Math.max(canvas.width, width), Math.max(canvas.height, height));
-  contextOf(canvas).clearRect(0, 0, canvas.width, canvas.height);
-  contextOf(canvas).putImageData(target, 0, 0);
-  return [left, top, width, height];
+  show(canvas, sharedPixels, width, height, part.color);
+  return area;
 };
 
 /**
- * Fills the pixels whose centres are inside. Neighbours compute a shared edge alike, so they neither gap nor overlap.
- * @type {(target: ImageData, left: number, top: number, part: Part, a: number, b: number, c: number) => void}
+ * Number `i` of a vertex's four, where the edge between two vertices crosses row `y`.
+ * @type {(vertices: readonly number[], from: number, to: number, y: number, i: number) => number}
  */
-const fillTriangle = ({ data, width, height }, left, top, { vertices: v, picture, color, blend }, a, b, c) => {
-  if (v[a + 1] > v[b + 1]) [a, b] = [b, a];
-  if (v[b + 1] > v[c + 1]) [b, c] = [c, b];
-  if (v[a + 1] > v[b + 1]) [a, b] = [b, a];
-  const { data: texels, width: texelsWide, height: texelsHigh } = pixelsOf(picture);
-  const red = color[0], green = color[1], blue = color[2], adds = blend === "add";
-  /** One of a vertex's four numbers, where an edge crosses a row.
-   * @type {(from: number, to: number, y: number, i: number) => number} */
-  const along = (from, to, y, i) => v[from + i] + ((v[to + i] - v[from + i]) * (y - v[from + 1])) / (v[to + 1] - v[from + 1]);
+const along = (vertices, from, to, y, i) =>
+  vertices[from + i] +
+  ((vertices[to + i] - vertices[from + i]) * (y - vertices[from + 1])) / (vertices[to + 1] - vertices[from + 1]);
 
-  const endY = Math.min(v[c + 1], top + height);
-  for (let y = Math.max(Math.ceil(v[a + 1] - 0.5), top) + 0.5; y < endY; y++) {
-    const from = y < v[b + 1] ? a : b, to = y < v[b + 1] ? b : c;
-    const longX = along(a, c, y, 0), shortX = along(from, to, y, 0);
-    const longU = along(a, c, y, 2), uPerX = (along(from, to, y, 2) - longU) / (shortX - longX);
-    const longV = along(a, c, y, 3), vPerX = (along(from, to, y, 3) - longV) / (shortX - longX);
-    const endX = Math.min(Math.max(longX, shortX), left + width);
-    let x = Math.max(Math.ceil(Math.min(longX, shortX) - 0.5), left) + 0.5;
-    let texelX = longU + (x - longX) * uPerX - picture.x + 0.5, texelY = longV + (x - longX) * vPerX - picture.y + 0.5;
-    for (let out = ((y - 0.5 - top) * width + x - 0.5 - left) * 4 | 0; x < endX; x++, out += 4, texelX += uPerX, texelY += vPerX) {
-      if (!(texelX >= 0 && texelY >= 0 && texelX < texelsWide - 1 && texelY < texelsHigh - 1)) continue;
-      const column = texelX | 0, row = texelY | 0, across = texelX - column, down = texelY - row;
-      const upper = (row * texelsWide + column) * 4, lower = upper + texelsWide * 4;
-      // Bilinear weights times alpha, which filters as premultiplied texels do.
-      const w0 = (1 - across) * (1 - down) * texels[upper + 3], w1 = across * (1 - down) * texels[upper + 7];
-      const w2 = (1 - across) * down * texels[lower + 3], w3 = across * down * texels[lower + 7];
-      const alpha = w0 + w1 + w2 + w3;
-      if (!alpha) continue;
-      const behind = data[out + 3] * (adds ? 1 : 1 - alpha / 255), total = Math.min(alpha + behind, 255);
-      for (let i = 0; i < 3; i++) {
-        const filtered = texels[upper + i] * w0 + texels[upper + 4 + i] * w1 + texels[lower + i] * w2 + texels[lower + 4 + i] * w3;
-        data[out + i] = (filtered * (i ? (i > 1 ? blue : green) : red) + data[out + i] * behind) / total;
-      }
-      data[out + 3] = total;
-    }
+/**
+ * Fills the pixels whose centres are inside. Neighbours work out a shared edge alike, so they neither gap nor overlap.
+ * @type {(area: number[], part: Part, a: number, b: number, c: number) => void}
+ */
+const fillTriangle = ([left, top, width, height], { vertices, picture, blend }, a, b, c) => {
+  if (vertices[a + 1] > vertices[b + 1]) [a, b] = [b, a];
+  if (vertices[b + 1] > vertices[c + 1]) [b, c] = [c, b];
+  if (vertices[a + 1] > vertices[b + 1]) [a, b] = [b, a];
+  const texels = texelsOf(picture), endY = Math.min(vertices[c + 1], top + height);
+  for (let row = Math.max(Math.ceil(vertices[a + 1] - 0.5), top), y = row + 0.5; y < endY; row++, y++) {
+    const from = y < vertices[b + 1] ? a : b, to = y < vertices[b + 1] ? b : c;
+    const longX = along(vertices, a, c, y, 0), shortX = along(vertices, from, to, y, 0);
+    const longU = along(vertices, a, c, y, 2), uPerX = (along(vertices, from, to, y, 2) - longU) / (shortX - longX);
+    const longV = along(vertices, a, c, y, 3), vPerX = (along(vertices, from, to, y, 3) - longV) / (shortX - longX);
+    const startX = Math.max(Math.ceil(Math.min(longX, shortX) - 0.5), left);
+    const endX = Math.min(Math.ceil(Math.max(longX, shortX) - 0.5), left + width);
+    const rowStart = (row - top) * width - left, run = startX + 0.5 - longX;
+    if (!(startX < endX)) continue;
+    fillSpan(
+      (rowStart + startX) | 0, (rowStart + endX) | 0, texels, picture, blend === "add",
+      ((longU + run * uPerX - picture.x + 0.5) * TEXEL) | 0, ((longV + run * vPerX - picture.y + 0.5) * TEXEL) | 0,
+      (uPerX * TEXEL) | 0, (vPerX * TEXEL) | 0,
+    );
   }
+};
+
+/**
+ * @type {(start: number, end: number, texels: Int32Array, picture: Picture, adds: boolean,
+ *   u: number, v: number, uStep: number, vStep: number) => void}
+ */
+const fillSpan = (start, end, texels, { width, height }, adds, u, v, uStep, vStep) => {
+  const pixels = sharedPixels, stride = width + 2;
+  for (let out = start; out < end; out++, u = (u + uStep) | 0, v = (v + vStep) | 0) {
+    const column = u >>> 16, row = v >>> 16;
+    if (column > width || row > height) continue;
+    const upper = row * stride + column, lower = upper + stride, across = (u >> 8) & 255;
+    const above = between(texels[upper], texels[upper + 1], across);
+    const pixel = between(above, between(texels[lower], texels[lower + 1], across), (v >> 8) & 255);
+    if (pixel) pixels[out] = pixels[out] ? over(pixel, pixels[out], adds) : pixel;
+  }
+};
+
+/**
+ * Where a mesh covers itself.
+ * @type {(pixel: number, behind: number, adds: boolean) => number}
+ */
+const over = (pixel, behind, adds) => {
+  const kept = adds ? 1 : 1 - (pixel >>> 24) / 255;
+  let result = 0;
+  for (let shift = 0; shift < 32; shift += 8) {
+    result |= Math.min(((pixel >> shift) & 255) + ((behind >> shift) & 255) * kept + 0.5, 255) << shift;
+  }
+  return result;
 };

@@ -35,7 +35,6 @@ export class Stage {
   #onScreen = true;
   #lastMilliseconds = 0;
   #observer;
-  #element;
   #options;
 
   /**
@@ -43,17 +42,18 @@ export class Stage {
    * @param {StageOptions} [options]
    */
   constructor(element, options = {}) {
-    this.#element = element;
     this.#options = { ...options };
     this.autoTick = options.autoTick ?? true;
     const surface = (this.renderer = createRenderer(options.renderer)).element;
-    surface.style.display = "block";
+    surface.style.cssText += ";display:block;contain:size";
     element.append(surface);
 
     const { signal } = this.#listeners;
     for (const type of POINTER_EVENTS) surface.addEventListener(type, (event) => this.#point(event), { signal });
     document.addEventListener("visibilitychange", () => (this.#lastMilliseconds = 0), { signal });
-    this.#observer = new IntersectionObserver((changes) => (this.#onScreen = changes[changes.length - 1].isIntersecting));
+    this.#observer = new IntersectionObserver((changes) => {
+      for (const change of changes) this.#onScreen = change.isIntersecting;
+    });
     this.#observer.observe(element);
     requestAnimationFrame(this.#onAnimationFrame);
   }
@@ -101,16 +101,14 @@ export class Stage {
 
   /** @param {number} pixelRatio */
   #fit(pixelRatio) {
-    const { width = 1, height = 1, fit = "none" } = this.#options, { style } = this.renderer.element;
-    let cssWidth = width, cssHeight = height;
-    if (fit !== "none") {
-      // The surface then takes no height, so an element with none of its own gets the stage's proportions.
-      style.height = "0";
-      cssWidth = this.#element.clientWidth || width;
-      cssHeight = this.#element.clientHeight || (cssWidth * height) / width;
-    }
-    style.width = `${cssWidth}px`;
-    style.height = `${cssHeight}px`;
+    const { width = 1, height = 1, fit = "none" } = this.#options;
+    const { element } = this.renderer, { style } = element, isFixed = fit === "none";
+    style.width = isFixed ? `${width}px` : "100%";
+    style.height = isFixed ? `${height}px` : "100%";
+    // For an element with no size of its own, which a canvas's pixel count must not then inflate.
+    style.aspectRatio = `${width}/${height}`;
+    style.containIntrinsicSize = `${width}px ${height}px`;
+    const cssWidth = isFixed ? width : element.clientWidth, cssHeight = isFixed ? height : element.clientHeight;
     const surfaceWidth = (this.#surfaceWidth = Math.round(cssWidth * pixelRatio) || 1);
     const surfaceHeight = (this.#surfaceHeight = Math.round(cssHeight * pixelRatio) || 1);
     let scaleX = surfaceWidth / width, scaleY = surfaceHeight / height;

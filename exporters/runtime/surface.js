@@ -1,6 +1,6 @@
 // Small helpers for canvases.
 
-export const createCanvas = () => document.createElement("canvas");
+export const createCanvas = () => Object.assign(document.createElement("canvas"), { width: 1, height: 1 });
 
 /** @param {HTMLCanvasElement} canvas */
 export const contextOf = (canvas) => /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));

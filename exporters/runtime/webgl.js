@@ -69,7 +69,8 @@ renderers.webgl = () => {
     if (!batchLength) return;
     gl.bufferData(gl.ARRAY_BUFFER, batch.subarray(0, batchLength), gl.STREAM_DRAW);
     const multiplies = batchBlend === "multiply";
-    const behind = batchBlend === "add" ? gl.ONE : batchBlend === "screen" ? gl.ONE_MINUS_SRC_COLOR : gl.ONE_MINUS_SRC_ALPHA;
+    const behind =
+      batchBlend === "add" ? gl.ONE : batchBlend === "screen" ? gl.ONE_MINUS_SRC_COLOR : gl.ONE_MINUS_SRC_ALPHA;
     gl.blendFunc(multiplies ? gl.DST_COLOR : gl.ONE, behind);
     gl.drawArrays(gl.TRIANGLES, 0, batchLength / FLOATS_PER_VERTEX);
     if (multiplies) {

@@ -8,8 +8,10 @@ use moorea_engine::unstable::{ActionId, Pose, Rig, Shown, Skin, Transform};
 use super::layout::Layout;
 use super::movie::{Movie, TICKS_PER_FRAME, channel};
 
-/// Below this area scale, a parent cannot carry a child that does not shrink with it.
-const COLLAPSED_AREA: f64 = 1e-3;
+/// A layer that must grow this much to undo its parent's scale has a parent that is collapsing.
+const MOST_GROWTH: f64 = 32.0;
+/// Likewise, for one that must move this many of its parent's pixels.
+const MOST_TRAVEL: f64 = 1e5;
 const SAME_MATRIX: f64 = 1e-7;
 
 pub(super) struct Sampler<'a> {
@@ -92,9 +94,8 @@ impl<'a> Sampler<'a> {
         let parent = movie.layers[layer].parent.map_or(DAffine2::IDENTITY, |_| pose.parent_world(self.rig, node));
         let keyed = posed.local.transform;
         let is_solved = !(parent * keyed.matrix()).abs_diff_eq(posed.world, SAME_MATRIX);
-        let is_carried = !is_solved || parent.matrix2.determinant().abs() > COLLAPSED_AREA;
-        let solved = || Transform::from_matrix(&(parent.inverse() * posed.world), &keyed);
-        write_transform(values, layer, &if is_solved && is_carried { solved() } else { keyed });
+        let local = if is_solved { within(parent, posed.world, &keyed) } else { Some(keyed) };
+        write_transform(values, layer, &local.unwrap_or(keyed));
 
         let own = &mut values[layer * channel::COUNT..][..channel::COUNT];
         own[channel::DISPLAY] =
@@ -114,7 +115,7 @@ impl<'a> Sampler<'a> {
                 values[start..].iter_mut().zip(offsets).for_each(|(value, offset)| *value = offset);
             }
         }
-        is_carried
+        local.is_some()
     }
 
     /// Counts from the back through all that can show, so that a change of image moves no other layer's depth.
@@ -133,6 +134,15 @@ impl<'a> Sampler<'a> {
             }
         }
     }
+}
+
+/// The local transform that gives `world` under `parent`, unless that is too collapsed.
+fn within(parent: DAffine2, world: DAffine2, keyed: &Transform) -> Option<Transform> {
+    let matrix = (parent.matrix2.determinant() != 0.0).then(|| parent.inverse() * world)?;
+    let local = Transform::from_matrix(&matrix, keyed);
+    let largest_scale = MOST_GROWTH * keyed.scale.abs().max_element().max(1.0);
+    (local.scale.abs().max_element() < largest_scale && local.position.distance(keyed.position) < MOST_TRAVEL)
+        .then_some(local)
 }
 
 /// A symbol's place in its host, whose origin is `host_origin`.

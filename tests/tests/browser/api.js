@@ -19,7 +19,11 @@ function setUp(options = {}, style = "") {
   const element = document.body.appendChild(document.createElement("div"));
   element.style.cssText = style;
   const drawn = new Map();
-  const renderer = { element: document.createElement("div"), begin: () => drawn.clear(), draw: (part) => drawn.set(part.layer, part) };
+  const renderer = {
+    element: document.createElement("div"),
+    begin: () => drawn.clear(),
+    draw: (part) => drawn.set(part.layer, part),
+  };
   const stage = new Stage(element, { renderer, autoTick: false, pixelRatio: 1, ...options });
   const player = stage.add(movie);
   const heard = [];
@@ -58,8 +62,7 @@ const cases = {
   "an action that plays once rests at its end"() {
     const { stage, player, heard } = setUp();
     player.play("once");
-    stage.tick(5);
-    stage.tick(5);
+    for (const seconds of [NaN, Infinity, -1, 5, 5]) stage.tick(seconds);
     expect([heard, player.frame, player.getTransform("shoulder").x], [["complete once"], 12, 160]);
   },
 
@@ -129,6 +132,12 @@ const cases = {
     expect(elbow(), keyed);
   },
 
+  "a chain baked from IK still follows its parent"() {
+    const { player } = setUp();
+    const [x, y] = player.getTransform("shin").world.slice(4);
+    expect(player.setTransform("hip", { x: 240 }).getTransform("shin").world.slice(4), [x + 10, y]);
+  },
+
   "a name finds the bone for a transform and the drawn layer for an image"() {
     const { stage, player, drawn } = setUp();
     const source = document.createElement("canvas");
@@ -153,13 +162,14 @@ const cases = {
   "hit tests follow outlines, front to back"() {
     const { player } = setUp();
     const points = [[370, 20], [388, 28], [192, 15], [205, 20], [55, 165], [40, 230]];
-    expect(points.map(([x, y]) => player.hitTest(x, y)), [["button"], [], ["notched"], [], ["front", "back"], ["cloth"]]);
+    const hits = points.map(([x, y]) => player.hitTest(x, y));
+    expect(hits, [["button"], [], ["notched"], [], ["front", "back"], ["cloth"]]);
   },
 
   async "an unknown name is an error that says so"() {
     const { player } = setUp();
-    for (const attempt of [() => player.play("x"), () => player.queue("x"), () => player.setSkins(["x"]), () => player.getTransform("x")]) {
-      expect(await failure(attempt), 'Moorea: nothing is called "x"');
+    for (const method of ["play", "queue", "setSkins", "getTransform", "setTransform", "setImage"]) {
+      expect(await failure(() => player[method](method === "setSkins" ? ["x"] : "x")), 'Moorea: nothing is called "x"');
     }
     expect(await failure(() => load(mooreaMovies.sample, ["data:,"])), "Moorea: cannot load atlas page 0");
   },
@@ -176,7 +186,13 @@ const cases = {
     expect(place("contain", box), [1, 1, 800, 300]);
     expect(place("cover", box), [2, 2, 800, 300]);
     expect(place("fill", box), [2, 1, 800, 300]);
-    expect(place("contain", "width: 200px"), [0.5, 0.5, 200, 150]);
+    expect(place("contain", "width: 200px; padding: 9px"), [0.5, 0.5, 200, 150]);
+  },
+
+  "a canvas does not inflate an element that wraps it"() {
+    const { element, stage } = setUp({ renderer: "canvas", fit: "contain", pixelRatio: 2 }, "display: inline-block");
+    for (let i = 0; i < 3; i++) stage.tick(0);
+    expect([element.offsetWidth, element.offsetHeight, stage.renderer.element.width], [400, 300, 800]);
   },
 
   async "the stage's own ticker waits while it is hidden"() {

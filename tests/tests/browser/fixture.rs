@@ -140,8 +140,13 @@ fn add_arm(scene: &mut Builder) -> LayerId {
     shoulder
 }
 
+/// IK, under a parent that shrinks to nothing and back.
 fn add_leg(scene: &mut Builder) {
-    let thigh = scene.image("thigh", None, 230.0, 30.0, "blue");
+    let hip = scene.layer("hip", None, 230.0, 30.0);
+    for channel in [Channel::ScaleX, Channel::ScaleY] {
+        scene.numbers(hip, channel, Ease::Linear, &[(1.0, 1.0), (2.0, 0.0), (3.0, 1.0)]);
+    }
+    let thigh = scene.image("thigh", Some(hip), 0.0, 0.0, "blue");
     let shin = scene.image("shin", Some(thigh), 44.0, 0.0, "red");
     (scene.edit(thigh).length, scene.edit(shin).length) = (Some(44.0), Some(44.0));
     let target = scene.layer("target", None, 290.0, 60.0);
@@ -286,4 +291,19 @@ fn add_hit_areas(scene: &mut Builder) {
     let notched = scene.layer("notched", None, 170.0, -5.0);
     let corners = [(0.0, 0.0), (30.0, 0.0), (30.0, 20.0), (15.0, 5.0), (0.0, 20.0)].map(DVec2::from);
     scene.display(notched, DisplayKind::HitArea(HitShape::Polygon(corners.into())));
+}
+
+/// Two tiles that meet on a fraction of a pixel, too large to share an atlas page.
+pub fn tiled_floor() -> Document {
+    let mut document = Document::default();
+    (document.stage.width, document.stage.height) = (200, 100);
+    for (name, blue) in [("left", 40), ("right", 250)] {
+        let pixels = RgbaImage::from_fn(1100, 1100, |x, y| Rgba([x as u8, y as u8, blue, 255]));
+        let picture = Picture::from_pixels(format!("{name}.png"), pixels).unwrap();
+        document.add_texture(Texture::whole(name, Arc::new(picture)).with_abuts(true));
+    }
+    let scene = &mut Builder::new(&mut document, SymbolId::ROOT, "main", 1);
+    scene.image("left", None, -999.5, -500.0, "left");
+    scene.image("right", None, 100.5, -500.0, "right");
+    document
 }

@@ -1,10 +1,15 @@
 //! Each target shows what the editor shows.
 
+use std::sync::Arc;
+
+use image::{Rgba, RgbaImage};
+use moorea_engine::unstable::{Document, Picture, Texture};
+use moorea_engine::{CpuRenderer, Project, Renderer};
 use moorea_exporters::unstable::{Browser, Difference};
 use moorea_exporters::{PictureFormat, Target};
 use serde_json::json;
 
-use crate::fixture::{LENGTH, OUTFITS, showcase};
+use crate::fixture::{LENGTH, OUTFITS, showcase, tiled_floor};
 use crate::harness::*;
 
 fn shows_the_editors_picture(target: Target) {
@@ -102,7 +107,6 @@ fn auto_falls_back_to_canvas_without_webgl() {
 
 #[test]
 fn a_dense_screen_gets_the_same_picture_with_more_pixels() {
-    use moorea_engine::{CpuRenderer, Renderer};
     let document = showcase();
     let export = Export::new(&document, &options(&RUNTIME_TARGETS));
     let mut view = document.stage.view();
@@ -116,5 +120,73 @@ fn a_dense_screen_gets_the_same_picture_with_more_pixels() {
     for target in RUNTIME_TARGETS {
         browser.open_frame(&export.page(target), "main", 17.0).unwrap();
         assert_same_picture(&format!("{target} dense"), &expected, &browser.screenshot_stage().unwrap());
+    }
+}
+
+/// Compares the last frame of each action on each renderer.
+fn check_last_frames(label: &str, document: &Document) {
+    let export = Export::new(document, &options(&RUNTIME_TARGETS));
+    let mut browser = Browser::launch().unwrap();
+    for action in &document.root().actions {
+        let frame = f64::from(action.frame_count() - 1);
+        let expected = engine_picture(document, &action.name, frame, &[]);
+        for target in RUNTIME_TARGETS {
+            browser.open_frame(&export.page(target), &action.name, frame).unwrap();
+            let label = format!("{label} {target} {}", action.name);
+            assert_same_picture(&label, &expected, &browser.screenshot_stage().unwrap());
+        }
+    }
+}
+
+#[test]
+fn every_sample_shows_as_in_the_editor() {
+    for sample in moorea_samples::ALL {
+        check_last_frames(sample.title, Project::from_files(sample.file, sample.files).unwrap().document());
+    }
+}
+
+#[test]
+fn tiles_on_several_pages_meet() {
+    let floor = tiled_floor();
+    assert_eq!(prepare(&floor, |_| {}).page_files.len(), 2);
+    check_last_frames("floor", &floor);
+}
+
+#[test]
+fn a_stage_with_no_background_is_transparent() {
+    let (document, mut options) = (showcase(), options(&RUNTIME_TARGETS));
+    options.background = None;
+    let export = Export::new(&document, &options);
+    let list = engine_list(&document, "main", 15.0, &[]);
+    let drawn = CpuRenderer::default().render(&list, &document.stage.view()).unwrap().into_rgba();
+    let mut expected = RgbaImage::from_pixel(drawn.width(), drawn.height(), Rgba([128, 128, 128, 255]));
+    image::imageops::overlay(&mut expected, &drawn, 0, 0);
+    let mut browser = Browser::launch().unwrap();
+    for target in RUNTIME_TARGETS {
+        browser.open_frame(&export.page(target), "main", 15.0).unwrap();
+        browser.evaluate("document.body.style.background = '#808080'").unwrap();
+        assert_same_picture(&format!("{target} transparent"), &expected, &browser.screenshot_stage().unwrap());
+    }
+}
+
+#[test]
+fn a_replaced_image_shows_on_quads_and_meshes() {
+    let export = Export::new(&showcase(), &options(&RUNTIME_TARGETS));
+    let mut document = showcase();
+    let is_painted = |x, y| (8..56).contains(&x) && (4..24).contains(&y);
+    let pixels = RgbaImage::from_fn(64, 28, |x, y| Rgba([255, 0, 255, if is_painted(x, y) { 255 } else { 0 }]));
+    let magenta = Texture::whole("green", Arc::new(Picture::from_pixels("magenta.png", pixels).unwrap()));
+    document.set_texture(document.texture_named("green").unwrap(), magenta);
+    let expected = engine_picture(&document, "main", 13.0, &[]);
+    let script = "const canvas = Object.assign(document.createElement('canvas'), { width: 64, height: 28 });
+        Object.assign(canvas.getContext('2d'), { fillStyle: '#f0f' }).fillRect(8, 4, 48, 20);
+        for (const layer of ['elbow', 'front', 'tail']) demo.player.setImage(layer, canvas);
+        demo.stage.tick(0);
+        new Promise((done) => setTimeout(done, 100))";
+    let mut browser = Browser::launch().unwrap();
+    for target in RUNTIME_TARGETS {
+        browser.open_frame(&export.page(target), "main", 13.0).unwrap();
+        browser.evaluate(script).unwrap();
+        assert_same_picture(&format!("{target} replaced"), &expected, &browser.screenshot_stage().unwrap());
     }
 }

@@ -2,6 +2,7 @@
 
 use glam::DVec2;
 use moorea_engine::unstable::{Draw, Geometry};
+use moorea_engine::{Event, Play, Player, Project};
 use moorea_exporters::Target;
 use moorea_exporters::unstable::{Browser, Cutout, Prepared, TOLERANCE_PIXELS};
 use serde_json::json;
@@ -87,5 +88,45 @@ fn the_runtime_poses_as_the_engine_does_on_and_between_frames() {
             let farthest = check_poses(&mut browser, &prepared, action, skins, step);
             println!("{action} {skins:?} every {step}: {farthest:.3} px");
         }
+    }
+}
+
+#[test]
+fn the_runtime_plays_fades_and_queues_as_the_engines_player_does() {
+    let document = showcase();
+    let export = Export::new(&document, &options(&[Target::Canvas]));
+    let mut random = fastrand::Rng::with_seed(7);
+    let steps: Vec<f64> = (0..60).map(|_| random.f64() * 0.1).collect();
+    let script = format!(
+        "const player = demo.player.play('main', {{ speed: 1.5 }}), heard = [];
+        player.on('event', ({{ name }}) => heard.push(name));
+        for (const type of ['loop', 'complete']) player.on(type, ({{ action }}) => heard.push(`${{type}} ${{action}}`));
+        {}.map((seconds, step) => {{
+            if (step === 20) player.play('once', {{ fade: 0.3 }}).queue('main', {{ fade: 0.4 }});
+            demo.stage.tick(seconds);
+            return [heard.splice(0), player.getTransform('elbow').world];
+        }})",
+        json!(steps)
+    );
+    let played = export.open(Target::Canvas, "main").evaluate(&script).unwrap();
+    let played: Vec<(Vec<String>, [f64; 6])> = serde_json::from_value(played).unwrap();
+
+    let mut player = Player::new(&Project::from_document("sample", &document).unwrap());
+    player.play("main", Play::default()).unwrap();
+    player.set_speed(1.5);
+    for (step, (seconds, (heard, world))) in steps.into_iter().zip(played).enumerate() {
+        if step == 20 {
+            player.play("once", Play::default().fade(0.3)).unwrap();
+            player.queue("main", Play::default().fade(0.4)).unwrap();
+        }
+        let describe = |event| match event {
+            Event::Keyed { name, .. } => name.to_owned(),
+            Event::Looped(action) => format!("loop {action}"),
+            Event::Finished(action) => format!("complete {action}"),
+            other => panic!("the runtime has no {other:?}"),
+        };
+        assert_eq!(heard, player.advance(seconds).map(describe).collect::<Vec<_>>(), "step {step}");
+        let expected = DVec2::from_slice(&player.layer_transform("elbow").unwrap()[4..]) + DVec2::new(20.0, 10.0);
+        assert!(expected.distance(DVec2::from_slice(&world[4..])) <= TOLERANCE_PIXELS, "step {step}: {world:?}");
     }
 }

@@ -1,10 +1,11 @@
 //! Real DragonBones rigs from `../shared`, when that folder is beside the checkout.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use moorea_engine::unstable::Document;
+use moorea_engine::unstable::{Action, Document};
 use moorea_engine::{OpenOptions, Project};
-use moorea_exporters::unstable::{Browser, Difference};
+use moorea_exporters::unstable::{Browser, Difference, gzipped_len};
 use moorea_exporters::{Note, Target};
 
 use crate::harness::*;
@@ -64,15 +65,12 @@ fn real_rigs_play_as_in_the_editor() {
         }
 
         let prepared = prepare(&document, |_| {});
-        let check = |action: &std::sync::Arc<moorea_engine::unstable::Action>| {
+        let check = |action: &Arc<Action>| {
             check_poses(&mut browser, &prepared, &action.name, &skins, f64::from(action.frame_count()) / 23.3)
         };
         let farthest = actions.iter().map(check).fold(0.0, f64::max);
         let movie = std::fs::read(export.file(Target::WebGl, "movie.js")).unwrap();
-        println!(
-            "{name}: poses within {farthest:.3} px, keys {} bytes gzipped",
-            moorea_exporters::unstable::gzipped_len(&movie)
-        );
+        println!("{name}: poses within {farthest:.3} px, keys {} bytes gzipped", gzipped_len(&movie));
     }
     assert!(misses.is_empty(), "{misses:#?}");
 }
