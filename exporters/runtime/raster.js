@@ -125,7 +125,7 @@ const fillTriangle = ([left, top, width, height], { vertices, picture, blend }, 
     const rowStart = (row - top) * width - left, run = startX + 0.5 - longX;
     if (!(startX < endX)) continue;
     fillSpan(
-      (rowStart + startX) | 0, (rowStart + endX) | 0, texels, picture, blend === "add",
+      (rowStart + startX) | 0, (rowStart + endX) | 0, texels, picture, blend,
       ((longU + run * uPerX - picture.x + 0.5) * TEXEL) | 0, ((longV + run * vPerX - picture.y + 0.5) * TEXEL) | 0,
       (uPerX * TEXEL) | 0, (vPerX * TEXEL) | 0,
     );
@@ -133,10 +133,10 @@ const fillTriangle = ([left, top, width, height], { vertices, picture, blend }, 
 };
 
 /**
- * @type {(start: number, end: number, texels: Int32Array, picture: Picture, adds: boolean,
+ * @type {(start: number, end: number, texels: Int32Array, picture: Picture, blend: Part["blend"],
  *   u: number, v: number, uStep: number, vStep: number) => void}
  */
-const fillSpan = (start, end, texels, { width, height }, adds, u, v, uStep, vStep) => {
+const fillSpan = (start, end, texels, { width, height }, blend, u, v, uStep, vStep) => {
   const pixels = sharedPixels, stride = width + 2;
   for (let out = start; out < end; out++, u = (u + uStep) | 0, v = (v + vStep) | 0) {
     const column = u >>> 16, row = v >>> 16;
@@ -144,19 +144,22 @@ const fillSpan = (start, end, texels, { width, height }, adds, u, v, uStep, vSte
     const upper = row * stride + column, lower = upper + stride, across = (u >> 8) & 255;
     const above = between(texels[upper], texels[upper + 1], across);
     const pixel = between(above, between(texels[lower], texels[lower + 1], across), (v >> 8) & 255);
-    if (pixel) pixels[out] = pixels[out] ? over(pixel, pixels[out], adds) : pixel;
+    if (pixel) pixels[out] = pixels[out] ? over(pixel, pixels[out], blend) : pixel;
   }
 };
 
 /**
- * Where a mesh covers itself.
- * @type {(pixel: number, behind: number, adds: boolean) => number}
+ * Where a mesh covers itself: the one pixel that blends as the two would in turn.
+ * @type {(pixel: number, behind: number, blend: Part["blend"]) => number}
  */
-const over = (pixel, behind, adds) => {
-  const kept = adds ? 1 : 1 - (pixel >>> 24) / 255;
+const over = (pixel, behind, blend) => {
+  const alpha = (pixel >>> 24) / 255, multiplies = blend === "multiply";
+  const shown = multiplies ? 1 - (behind >>> 24) / 255 : 1;
   let result = 0;
   for (let shift = 0; shift < 32; shift += 8) {
-    result |= Math.min(((pixel >> shift) & 255) + ((behind >> shift) & 255) * kept + 0.5, 255) << shift;
+    const level = (pixel >> shift) & 255;
+    const hidden = blend === "add" ? 0 : blend === "screen" ? level / 255 : multiplies ? alpha - level / 255 : alpha;
+    result |= Math.min(level * shown + ((behind >> shift) & 255) * (1 - hidden) + 0.5, 255) << shift;
   }
   return result;
 };

@@ -1,6 +1,6 @@
 //! The work that all targets share, done once per export.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use glam::DVec2;
@@ -101,29 +101,30 @@ impl Source {
     /// Names the layers that leave the bounds within which all targets draw one picture.
     fn bounds_notes(&self, progress: &Progress) -> Result<Vec<Note>, ExportError> {
         let (mut pose, mut list) = (self.pose(), DrawList::default());
-        let (mut largest_scales, mut blending) = (BTreeMap::new(), BTreeMap::new());
-        let frames =
-            self.actions.iter().flat_map(|action| (0..action.frame_count()).map(|frame| (Some(action.id), frame)));
-        for (action, frame) in frames.chain(self.actions.is_empty().then_some((None, 0))) {
-            progress.check()?;
-            pose.set(&self.rig, action, frame.into());
-            pose.draw(&self.rig, &mut list);
-            for part in list.parts() {
-                let node = part.draw().node;
-                let scale = drawn_scale(&part) / self.options.scale;
-                // Passing through a small scale, as in popping up, is too brief to see: only the largest counts.
-                largest_scales
-                    .entry(node)
-                    .and_modify(|largest: &mut f64| *largest = largest.max(scale))
-                    .or_insert(scale);
-                if part.blend() != Blend::Normal && self.background.is_none() {
-                    blending.entry(node).or_insert_with(|| Note::BlendsWithPage { layer: self.rig.path(node) });
+        let (mut small, mut blending) = (BTreeMap::new(), BTreeSet::new());
+        let actions = self.actions.iter().map(|action| (Some(action.id), action.frame_count()));
+        for (action, frame_count) in actions.chain(self.actions.is_empty().then_some((None, 1))) {
+            let mut scales: BTreeMap<usize, Vec<f64>> = BTreeMap::new();
+            for frame in 0..frame_count {
+                progress.check()?;
+                pose.set(&self.rig, action, frame.into());
+                pose.draw(&self.rig, &mut list);
+                for part in list.parts() {
+                    let (node, scale) = (part.draw().node, drawn_scale(&part) / self.options.scale);
+                    scales.entry(node).or_default().extend((scale > 0.0).then_some(scale));
+                    blending.extend((part.blend() != Blend::Normal && self.background.is_none()).then_some(node));
+                }
+            }
+            // Passing through a small scale, as in popping up, is too brief to see, so the median counts.
+            for (node, mut scales) in scales {
+                scales.sort_by(f64::total_cmp);
+                if let Some(&median) = scales.get(scales.len() / 2).filter(|median| **median < LEAST_EXACT_SCALE) {
+                    small.entry(node).and_modify(|least: &mut f64| *least = least.min(median)).or_insert(median);
                 }
             }
         }
-        let small = largest_scales.into_iter().filter(|(_, scale)| *scale > 0.0 && *scale < LEAST_EXACT_SCALE);
-        let small = small.map(|(node, scale)| Note::DrawnSmall { layer: self.rig.path(node), scale });
-        Ok(small.chain(blending.into_values()).collect())
+        let small = small.into_iter().map(|(node, scale)| Note::DrawnSmall { layer: self.rig.path(node), scale });
+        Ok(small.chain(blending.into_iter().map(|node| Note::BlendsWithPage { layer: self.rig.path(node) })).collect())
     }
 }
 

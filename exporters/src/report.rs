@@ -44,11 +44,11 @@ pub enum Note {
         /// What the pictures cost.
         bytes: usize,
     },
-    /// A layer is always drawn below 0.6 of its picture's size, where browsers filter differently.
+    /// For most of an action, a layer is drawn below 0.6 of its picture's size, where browsers filter differently.
     DrawnSmall {
         /// The layer's name.
         layer: String,
-        /// The largest scale at which it is drawn.
+        /// Its median scale in that action.
         scale: f64,
     },
     /// A layer blends with what is behind it, and the stage has no background.
@@ -86,7 +86,7 @@ impl fmt::Display for Note {
                 write!(f, "layer {layer:?} is pre-rendered ({bytes} bytes): {reason}")
             }
             Self::DrawnSmall { layer, scale } => {
-                write!(f, "layer {layer:?} is drawn at {scale:.2}× or less; below 0.6× browsers filter it differently")
+                write!(f, "layer {layer:?} is drawn at {scale:.2}×; below 0.6× browsers filter it differently")
             }
             Self::BlendsWithPage { layer } => {
                 write!(

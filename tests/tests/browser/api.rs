@@ -1,7 +1,7 @@
 //! The runtime's API. The cases are in `api.js`, and run against the minified script of a package.
 
 use moorea_exporters::Target;
-use moorea_exporters::unstable::Browser;
+use moorea_exporters::unstable::{Browser, file_url};
 use serde_json::{Value, json};
 
 use crate::fixture::showcase;
@@ -46,4 +46,23 @@ fn a_real_click_reaches_layers_and_hit_areas_on_a_scaled_stage() {
         assert_eq!(click(&mut browser, 230.0, 120.0)[1], json!(["click", "shoulder", 65, 60]));
         assert_eq!(click(&mut browser, 110.0, 10.0), json!([]));
     }
+}
+
+#[test]
+fn the_manuals_examples_run() {
+    let manual = include_str!("../../../docs/runtime.md");
+    let blocks = |language: &str| {
+        let opening = format!("```{language}\n");
+        manual.split(&opening).skip(1).map(|rest| rest.split("```").next().unwrap().to_owned()).collect::<Vec<_>>()
+    };
+    let export = Export::new(&showcase(), &options(&[Target::Auto]));
+    let page = export.file(Target::Auto, "manual.html");
+    std::fs::write(&page, format!("<!doctype html>{}", blocks("html")[0].replace("robot", "sample"))).unwrap();
+    let mut browser = Browser::launch().unwrap();
+    browser.open(&file_url(&page)).unwrap();
+    browser.wait_for("document.querySelector('#stage canvas')?.width > 400").unwrap();
+
+    browser.open_frame(&export.page(Target::Auto), "main", 0.0).unwrap();
+    browser.evaluate(&format!("const {{ player }} = demo, {{ movie }} = player;\n{}", blocks("js").concat())).unwrap();
+    browser.wait_for("context.getImageData(0, 0, 400, 300).data.some(Boolean)").unwrap();
 }

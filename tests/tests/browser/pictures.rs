@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use image::{Rgba, RgbaImage};
 use moorea_engine::unstable::{Document, Picture, Texture};
-use moorea_engine::{CpuRenderer, Project, Renderer};
+use moorea_engine::{Blend, CpuRenderer, Project, Renderer};
 use moorea_exporters::unstable::{Browser, Difference};
 use moorea_exporters::{PictureFormat, Target};
 use serde_json::json;
@@ -188,5 +188,23 @@ fn a_replaced_image_shows_on_quads_and_meshes() {
         browser.open_frame(&export.page(target), "main", 13.0).unwrap();
         browser.evaluate(script).unwrap();
         assert_same_picture(&format!("{target} replaced"), &expected, &browser.screenshot_stage().unwrap());
+    }
+}
+
+#[test]
+fn a_fold_blends_twice_in_every_mode() {
+    let mut browser = Browser::launch().unwrap();
+    for &blend in Blend::ALL {
+        let mut document = showcase();
+        document.root_mut().layers.retain(|layer| layer.name == "cloth");
+        let cloth = Arc::make_mut(&mut document.root_mut().layers[0]);
+        (cloth.blend, cloth.setup.tint) = (blend, [1.0; 3]);
+        let export = Export::new(&document, &options(&RUNTIME_TARGETS));
+        let expected = engine_picture(&document, "main", 20.0, &[]);
+        for target in RUNTIME_TARGETS {
+            browser.open_frame(&export.page(target), "main", 20.0).unwrap();
+            let label = format!("{target} fold {}", blend.name());
+            assert_same_picture(&label, &expected, &browser.screenshot_stage().unwrap());
+        }
     }
 }
