@@ -11,6 +11,8 @@ const RECENT_FILES_KEPT: usize = 8;
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Preferences {
+    /// The folder that holds `ruffle.js`.
+    pub ruffle: Option<PathBuf>,
     /// Newest first.
     pub recent_files: Vec<PathBuf>,
     /// Where these are kept. With none, nothing is remembered.

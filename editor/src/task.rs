@@ -35,6 +35,11 @@ impl<T: Send + 'static> Task<T> {
         Self(receiver)
     }
 
+    /// Blocks until the work has ended, and discards its result.
+    pub fn wait(self) {
+        self.0.recv().ok();
+    }
+
     /// The outcome, once there is one.
     pub fn poll(&self) -> Option<Result<T, Crashed>> {
         match self.0.try_recv() {

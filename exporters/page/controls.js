@@ -7,6 +7,7 @@
  * @property {(action: string | undefined, frame: number) => void} play Plays on from a frame.
  * @property {(action: string | undefined, frame: number) => unknown} show Pauses at a frame. A promise is awaited.
  * @property {() => number} frame The frame that shows.
+ * @property {(listener: (event: { name: string, data?: unknown }) => void) => void} [onEvent] Reports keyed events.
  * @property {readonly string[]} [skins]
  * @property {(skins: string[]) => void} [setSkins] Wears these on top of the exported ones.
  */

@@ -17,6 +17,7 @@ function startRuntimeDemo(runtime, data, atlas) {
       skins: movie.skins.map(({ name }) => name),
       setSkins: (skins) => player.setSkins([...data.worn, ...skins]),
       frame: () => player.frame,
+      onEvent: (listener) => player.on("event", listener),
       play(action, frame) {
         player.play(action).seek(frame);
         stage.autoTick = true;

@@ -23,11 +23,15 @@ mod export;
 mod options;
 mod package;
 mod prepare;
+#[cfg(feature = "unstable")]
+mod preview;
 mod progress;
 mod report;
 mod script;
 mod targets;
 mod text;
+#[cfg(feature = "unstable")]
+mod verify;
 
 pub use error::ExportError;
 pub use export::export;
@@ -45,5 +49,7 @@ pub mod unstable {
     pub use crate::export::export_document;
     pub use crate::package::{Package, gzipped_len};
     pub use crate::prepare::{PackedTexture, PackedTextures, Prepared, Source};
+    pub use crate::preview::{Playhead, Preview};
     pub use crate::progress::Progress;
+    pub use crate::verify::{Comparison, Verifier, VerifyError};
 }

@@ -62,6 +62,11 @@ named_choice! {
     }
 }
 
+impl Target {
+    /// The targets that draw the editor's picture in a browser, which preview and verify show.
+    pub const FIVE: [Self; 3] = [Self::Dom, Self::Canvas, Self::WebGl];
+}
+
 named_choice! {
     /// How the scripts of a package are loaded.
     #[derive(Default)]

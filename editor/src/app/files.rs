@@ -48,6 +48,7 @@ pub(super) enum Departure {
 #[derive(Clone)]
 pub(super) enum PathPurpose {
     Open,
+    Ruffle,
     SaveAs { then: Option<Departure> },
     ImportImages,
 }
@@ -123,6 +124,9 @@ impl App {
     pub(super) fn choose_path(&mut self, purpose: PathPurpose) {
         let (title, verb, kind, extensions) = match purpose {
             PathPurpose::Open => ("Open a project", "Open", PathKind::ExistingFile, PROJECT_EXTENSIONS),
+            PathPurpose::Ruffle => {
+                ("Choose the folder that holds ruffle.js", "Choose", PathKind::Folder, [].as_slice())
+            }
             PathPurpose::SaveAs { .. } => ("Save the project", "Save", PathKind::NewFile, ["json"].as_slice()),
             PathPurpose::ImportImages => ("Import images", "Import", PathKind::ExistingFiles, &IMAGE_EXTENSIONS[..]),
         };
@@ -137,6 +141,7 @@ impl App {
         let Some(first) = paths.first() else { return };
         match purpose {
             PathPurpose::Open => self.ask_then_depart(Departure::Open(OpenRequest::new(first.clone()))),
+            PathPurpose::Ruffle => self.use_ruffle(first),
             PathPurpose::SaveAs { then } => self.save_to(first, then),
             PathPurpose::ImportImages => self.import_images(&paths, None),
         }

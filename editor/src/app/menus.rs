@@ -14,7 +14,8 @@ const MENUS: &[Menu] = &[
     ("File", &[
         &[NewProject, Open],
         &[Save, SaveAs],
-        &[ImportImages, Export],
+        &[ImportImages],
+        &[Preview, Export, RepeatExport, ChooseRuffle],
         &[CloseProject, Quit],
     ]),
     ("Edit", &[
@@ -25,6 +26,7 @@ const MENUS: &[Menu] = &[
     ("View", &[
         &[MoveTool, RotateTool, ScaleTool],
         &[ZoomIn, ZoomOut, ActualSize, FitStage],
+        &[AsExported],
         &[ShowBones],
     ]),
     ("Layer", &[

@@ -4,6 +4,7 @@ mod bars;
 mod files;
 mod import;
 mod menus;
+mod preview;
 mod prompts;
 mod start;
 
@@ -44,6 +45,7 @@ pub struct App {
     /// The dialogs that wait for an answer. The last is on the screen.
     prompts: Vec<Prompt>,
     preferences: Preferences,
+    preview: Option<preview::LivePreview>,
     system_dialogs: bool,
     title: String,
     /// When the last frame was drawn, in egui's seconds, if it was playing.
@@ -74,6 +76,7 @@ impl App {
             dropped_files: Vec::new(),
             prompts: Vec::new(),
             preferences: Preferences::load(surroundings.preferences_file),
+            preview: None,
             system_dialogs: surroundings.system_dialogs,
             title: String::new(),
             last_played_at: None,
@@ -92,7 +95,8 @@ impl App {
     }
 
     /// Shows a project in place of the current one, without asking.
-    pub fn show_project(&mut self, editor: Editor) {
+    pub fn show_project(&mut self, mut editor: Editor) {
+        editor.ruffle.clone_from(&self.preferences.ruffle);
         self.workspace = Some(Workspace { editor, panels: Panels::default() });
     }
 
@@ -169,7 +173,9 @@ impl App {
             Command::Save => self.save(None),
             Command::SaveAs => self.choose_path(PathPurpose::SaveAs { then: None }),
             Command::ImportImages => self.choose_path(PathPurpose::ImportImages),
-            Command::Export => self.begin_export(),
+            Command::Export | Command::RepeatExport => self.begin_export(command == Command::RepeatExport),
+            Command::Preview => self.open_preview(),
+            Command::ChooseRuffle => self.choose_path(PathPurpose::Ruffle),
             Command::CloseProject => self.ask_then_depart(Departure::StartScreen),
             Command::ShowWarnings => self.show_warnings(),
             Command::ResetLayout => self.dock = Dock::default(),
@@ -215,6 +221,9 @@ impl eframe::App for App {
             self.run(command);
             // The screen was drawn before the command ran.
             ctx.request_repaint();
+        }
+        if let (Some(preview), Some(workspace)) = (&mut self.preview, &self.workspace) {
+            preview.follow(&workspace.editor);
         }
         self.update_title(&ctx);
         self.keyboard_was_taken = ctx.text_edit_focused() || ctx.any_popup_open();

@@ -37,13 +37,16 @@ impl App {
             }
             Prompt::Path(chooser, purpose) => chooser.show(ctx).map(|paths| self.use_paths(purpose.clone(), paths)),
             Prompt::Armature(choice, request) => choice.show(ctx).map(|name| self.open(request.with_armature(name))),
-            Prompt::Export(dialog) => self.editor().map_or(Outcome::Cancelled, |editor| dialog.show(ctx, editor)),
+            Prompt::Export(dialog) => self.editor_mut().map_or(Outcome::Cancelled, |editor| dialog.show(ctx, editor)),
         }
     }
 
-    pub(super) fn begin_export(&mut self) {
+    pub(super) fn begin_export(&mut self, repeat_last: bool) {
         if let Some(editor) = self.editor() {
-            let dialog = ExportDialog::new(editor, &self.current_folder(), self.system_dialogs);
+            let mut dialog = ExportDialog::new(editor, &self.current_folder(), self.system_dialogs);
+            if repeat_last {
+                dialog.repeat_last(&self.ctx, editor);
+            }
             self.prompts.push(Prompt::Export(dialog));
         }
     }

@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use moorea_engine::Project;
 use moorea_exporters::{ExportError, ExportOptions, Module, PictureFormat, Target};
 
-use super::{Choices, Failure, colour, print, warn};
+use super::{Choices, Failure, colour, in_file, print, warn};
 
 /// What `all` stands for.
 const ALL: [&str; 5] = ["css", "dom", "canvas", "webgl", "flash"];
@@ -19,12 +20,19 @@ pub struct ExportArgs {
     /// The folder that gets one folder for each target
     #[arg(short, long, value_name = "DIR")]
     out: PathBuf,
-    /// An action to include; repeat it for more [default: every one]
-    #[arg(long = "action", value_name = "A")]
-    actions: Vec<String>,
     /// How scripts are loaded: standalone, esm, commonjs, amd, cmd or kissy
     #[arg(long, value_name = "M", default_value_t)]
     module: Module,
+    #[command(flatten)]
+    package: PackageArgs,
+}
+
+/// What shapes a package, in `export`, `preview` and `verify` alike.
+#[derive(Args)]
+pub struct PackageArgs {
+    /// An action to include; repeat it for more [default: every one]
+    #[arg(long = "action", value_name = "A")]
+    actions: Vec<String>,
     /// Picture pixels to one stage pixel
     #[arg(long, value_name = "S", default_value_t = 1.0, value_parser = scale)]
     scale: f64,
@@ -34,7 +42,7 @@ pub struct ExportArgs {
     /// A colour in place of the stage's own
     #[arg(long, value_name = "RRGGBB", value_parser = colour)]
     background: Option<[u8; 3]>,
-    /// A folder holding ruffle.js, to copy into the flash package
+    /// A folder holding ruffle.js, which plays the flash package
     #[arg(long, value_name = "DIR")]
     ruffle: Option<PathBuf>,
 }
@@ -57,18 +65,28 @@ fn scale(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|scale: &f64| scale.is_finite() && *scale > 0.0).ok_or("expected a number above 0")
 }
 
-impl ExportArgs {
-    pub(super) fn run(self, choices: &Choices) -> Result<(), Failure> {
-        let project = choices.open(&self.file)?;
+impl PackageArgs {
+    pub(super) fn options(&self, choices: &Choices, project: &Project) -> Result<ExportOptions, Failure> {
+        if let Some(folder) = self.ruffle.as_ref().filter(|folder| !folder.join("ruffle.js").is_file()) {
+            return Err(in_file(folder, "there is no ruffle.js in this folder"));
+        }
         let mut options = ExportOptions::default();
-        options.targets = self.to.into_iter().flat_map(|targets| targets.0).collect();
-        options.actions = self.actions;
-        options.skins.clone_from(&choices.skins);
-        options.module = self.module;
+        options.actions.clone_from(&self.actions);
+        options.skins = project.document().skins_named(&choices.skins)?.iter().map(|skin| skin.name.clone()).collect();
         options.scale = self.scale;
         options.picture_format = self.pictures;
         options.background = self.background;
-        options.ruffle = self.ruffle;
+        options.ruffle.clone_from(&self.ruffle);
+        Ok(options)
+    }
+}
+
+impl ExportArgs {
+    pub(super) fn run(self, choices: &Choices) -> Result<(), Failure> {
+        let project = choices.open(&self.file)?;
+        let mut options = self.package.options(choices, &project)?;
+        options.targets = self.to.into_iter().flat_map(|targets| targets.0).collect();
+        options.module = self.module;
         let report = moorea_exporters::export(&project, &options, &self.out)?;
         report.warnings().for_each(|warning| warn(&warning));
         print(&report.to_string())

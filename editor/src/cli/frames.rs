@@ -1,14 +1,13 @@
 //! `moorea pose` and `moorea render`.
 
-use std::io::Cursor;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use clap::{Args, ValueEnum};
-use moorea_engine::unstable::{Action, Pose, pose_report, write_atomically};
+use moorea_engine::unstable::{Action, Pose, pose_report};
 use moorea_engine::{CpuRenderer, DrawList, Project, Renderer};
 
-use super::{Choices, Failure, colour, in_file, print};
+use super::{Choices, Failure, colour, in_file, print, write_png};
 
 #[derive(Args)]
 pub struct PoseArgs {
@@ -94,10 +93,7 @@ impl RenderArgs {
         let mut view = project.view();
         view.background = self.background.or(view.background);
 
-        let mut png = Vec::new();
-        let image = self.renderer.open()?.render(&list, &view)?;
-        image.into_rgba().write_to(&mut Cursor::new(&mut png), image::ImageFormat::Png)?;
-        write_atomically(&self.out, &png)?;
+        write_png(&self.out, &self.renderer.open()?.render(&list, &view)?.into_rgba())?;
         print(&format!("{}\n", self.out.display()))
     }
 }

@@ -3,6 +3,8 @@
 mod check;
 mod export;
 mod frames;
+mod preview;
+mod verify;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -59,6 +61,10 @@ enum Command {
     Render(frames::RenderArgs),
     /// Write a package for each target
     Export(export::ExportArgs),
+    /// Serve the five targets side by side on loopback, following the file
+    Preview(preview::PreviewArgs),
+    /// Play each target in an installed browser, and print how far it is from the editor's picture
+    Verify(verify::VerifyArgs),
 }
 
 impl Cli {
@@ -75,6 +81,8 @@ impl Cli {
             (Some(Command::Pose(args)), None) => args.run(&choices),
             (Some(Command::Render(args)), None) => args.run(&choices),
             (Some(Command::Export(args)), None) => args.run(&choices),
+            (Some(Command::Preview(args)), None) => args.run(&choices),
+            (Some(Command::Verify(args)), None) => args.run(&choices),
         }
     }
 }
@@ -126,6 +134,12 @@ fn print(text: &str) -> Result<(), Failure> {
         }
         _ => Ok(()),
     }
+}
+
+fn write_png(path: &Path, picture: &image::RgbaImage) -> Result<(), Failure> {
+    let mut png = Vec::new();
+    picture.write_to(&mut std::io::Cursor::new(&mut png), image::ImageFormat::Png)?;
+    Ok(moorea_engine::unstable::write_atomically(path, &png)?)
 }
 
 fn warn(text: &str) {

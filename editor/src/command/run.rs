@@ -26,6 +26,7 @@ impl Command {
     /// Whether a switch is on; `None` for a command that is not a switch.
     pub fn is_on(self, editor: &Editor) -> Option<bool> {
         Some(match self {
+            Self::AsExported => editor.view.as_exported,
             Self::SetupMode => editor.mode() == Mode::Setup,
             Self::AnimateMode => editor.mode() == Mode::Animate,
             Self::MoveTool => editor.view.tool == Tool::Move,
@@ -42,6 +43,7 @@ impl Command {
         let length = editor.action().map_or(0, |action| action.length);
         let frame = editor.playback.frame();
         match self {
+            Self::AsExported => editor.view.as_exported ^= true,
             Self::Undo => editor.undo(),
             Self::Redo => editor.redo(),
             Self::Delete => delete_selection(editor),

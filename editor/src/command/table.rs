@@ -63,6 +63,10 @@ commands! {
     SaveAs: "Save as…", [ctrl_shift(Key::S)], "Save the project under another name";
     ImportImages: "Import images…", [ctrl(Key::I)], icon::IMAGE, "Add pictures to the stage, one layer each";
     Export: "Export…", [ctrl(Key::E)], icon::EXPORT, "Write packages that play in a browser";
+    RepeatExport: "Repeat last export", [ctrl_shift(Key::E)], "Export again with the same settings";
+    Preview: "Preview in browser", [ctrl(Key::Enter)], icon::BROWSERS, "Play all five targets side by side, following your edits";
+    ChooseRuffle: "Choose Ruffle folder…", [], icon::FOLDER_OPEN, "Say where the Flash player is, for previews and Flash packages";
+    AsExported: "As exported", [], icon::PACKAGE, "Draw the baked movie from the packed atlas, as a browser will";
     CloseProject: "Close project", [ctrl(Key::W)], "Go back to the start screen";
     Quit: "Quit", [ctrl(Key::Q)], "Close Moorea";
 

@@ -22,7 +22,7 @@ impl Default for Dock {
             tiles.insert_tab_tile(panes)
         };
         let layers = tabs(&[Panel::Layers]);
-        let viewport = tabs(&[Panel::Viewport]);
+        let viewport = tabs(&[Panel::Viewport, Panel::Targets]);
         let inspector = tabs(&[Panel::Inspector]);
         let actions = tabs(&[Panel::Actions]);
         let timeline = tabs(&[Panel::Timeline]);

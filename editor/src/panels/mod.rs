@@ -5,6 +5,7 @@ mod actions;
 mod dock;
 mod inspector;
 mod layers;
+mod targets;
 mod timeline;
 mod viewport;
 
@@ -22,6 +23,7 @@ use crate::theme::{Icon, icon};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Panel {
     Viewport,
+    Targets,
     Layers,
     Inspector,
     Actions,
@@ -32,6 +34,7 @@ impl Panel {
     fn title(self) -> &'static str {
         match self {
             Self::Viewport => "Viewport",
+            Self::Targets => "Targets",
             Self::Layers => "Layers",
             Self::Inspector => "Inspector",
             Self::Actions => "Actions",
@@ -44,6 +47,7 @@ impl Panel {
 #[derive(Default)]
 pub struct Panels {
     pub viewport: viewport::Viewport,
+    targets: targets::Targets,
     layers: layers::Layers,
     timeline: timeline::Timeline,
 }
@@ -52,6 +56,7 @@ impl Panels {
     fn show(&mut self, panel: Panel, ui: &mut Ui, editor: &mut Editor) {
         match panel {
             Panel::Viewport => self.viewport.show(ui, editor),
+            Panel::Targets => self.targets.show(ui, editor),
             Panel::Layers => self.layers.show(ui, editor),
             Panel::Inspector => inspector::show(ui, editor),
             Panel::Actions => actions::show(ui, editor),

@@ -1,6 +1,7 @@
 //! The editor without its window: one open project, and where the user is in it.
 
 mod changes;
+mod exporting;
 mod history;
 mod outline;
 mod playback;
@@ -17,6 +18,7 @@ use moorea_engine::Project;
 use moorea_engine::unstable::{Action, ActionId, Document};
 
 use self::changes::Gesture;
+pub use self::exporting::{ExportSettings, ExportSnapshot};
 pub use self::history::History;
 pub use self::outline::{OutlineRow, outline};
 pub use self::playback::Playback;
@@ -49,6 +51,10 @@ pub struct Editor {
     project: Project,
     /// The file that it was last saved as or opened from.
     source: Option<PathBuf>,
+    /// Since the last save.
+    export_settings_changed: bool,
+    /// The folder of the Flash player, from the preferences.
+    pub ruffle: Option<PathBuf>,
     history: History,
     gesture: Gesture,
     mode: Mode,
@@ -72,6 +78,8 @@ impl Editor {
             document: project.document().clone(),
             project,
             source: None,
+            export_settings_changed: false,
+            ruffle: None,
             history: History::default(),
             gesture: Gesture::None,
             mode: Mode::Animate,

@@ -48,7 +48,7 @@ impl Editor {
     }
 
     pub fn has_unsaved_changes(&self) -> bool {
-        !self.history.is_saved()
+        !self.history.is_saved() || self.export_settings_changed
     }
 
     /// The name that Save as offers: the project's own file, or one that nothing in its folder has.
@@ -76,6 +76,7 @@ impl Editor {
         self.project.details_mut().save_path = Some(path.to_owned());
         self.source = std::path::absolute(path).ok();
         self.history.mark_saved();
+        self.export_settings_changed = false;
         self.notice = Some(Notice::Done(format!("Saved {}", path.display())));
         Ok(())
     }

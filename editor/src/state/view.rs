@@ -11,12 +11,14 @@ pub enum Tool {
 
 #[derive(Clone, Debug)]
 pub struct ViewOptions {
+    /// The viewport draws the baked movie from the packed atlas.
+    pub as_exported: bool,
     pub tool: Tool,
     pub show_bones: bool,
 }
 
 impl Default for ViewOptions {
     fn default() -> Self {
-        Self { tool: Tool::default(), show_bones: true }
+        Self { as_exported: false, tool: Tool::default(), show_bones: true }
     }
 }

@@ -1,7 +1,6 @@
-//! Opening, saving, exporting, and never losing work unasked.
+//! Opening, saving, and never losing work unasked.
 
 use std::fs;
-use std::time::{Duration, Instant};
 
 use eframe::egui::{Key, Modifiers, ViewportCommand, ViewportEvent, ViewportId};
 use serde_json::{Value, json};
@@ -157,22 +156,6 @@ fn a_dragonbones_file_asks_which_armature_and_is_never_overwritten() {
     driver.click("Replace");
     assert!(driver.shows("The project was not saved"));
     assert_eq!(read_json(&driver, "cast_ske.json"), rig);
-}
-
-#[test]
-fn export_writes_the_chosen_packages() {
-    let mut driver = saved_box();
-    driver.ctrl(Key::E);
-    driver.click("webgl");
-    driver.enter("Export folder", "out");
-    let deadline = Instant::now() + Duration::from_secs(60);
-    while !driver.shows("Export finished") {
-        assert!(Instant::now() < deadline, "the export did not finish");
-        std::thread::sleep(Duration::from_millis(20));
-        driver.harness.step();
-    }
-    assert!(driver.path("work/out/canvas/index.html").is_file());
-    assert!(!driver.path("work/out/webgl").exists());
 }
 
 #[test]

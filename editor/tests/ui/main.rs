@@ -3,6 +3,7 @@
 #![allow(clippy::unwrap_used, reason = "the helpers are test code too")]
 
 mod driver;
+mod exporting;
 mod files;
 mod panels;
 mod timeline;

@@ -1,6 +1,7 @@
 //! The viewport: the stage, with tools to pose what is on it.
 
 mod camera;
+mod exported;
 mod overlay;
 mod picture;
 mod tools;
@@ -25,6 +26,7 @@ const WHEEL_PER_DOUBLING: f64 = 200.0;
 
 #[derive(Default)]
 pub struct Viewport {
+    pub exported: exported::AsExported,
     /// As last shown.
     camera: Option<Camera>,
     /// Until the user pans or zooms, the stage stays fitted.
@@ -93,6 +95,7 @@ impl Viewport {
         }
         widgets::divider(ui);
         Command::ShowBones.button(ui, editor);
+        Command::AsExported.button(ui, editor);
         widgets::right_aligned(ui, |ui| {
             for command in [Command::FitStage, Command::ZoomIn, Command::ZoomOut] {
                 command.button(ui, editor);
@@ -139,9 +142,19 @@ impl Viewport {
         self.drag.take_if(|_| !pointer.primary_down());
     }
 
-    fn paint_scene(&self, painter: &Painter, editor: &Editor, scene: &Scene, camera: &Camera, pointer: Option<Pos2>) {
-        picture::paint_list(painter, camera, Arc::clone(scene.draw_list()));
+    fn paint_scene(
+        &mut self,
+        painter: &Painter,
+        editor: &Editor,
+        scene: &Scene,
+        camera: &Camera,
+        pointer: Option<Pos2>,
+    ) {
+        self.exported.update(painter.ctx(), editor);
+        let exported = self.exported.draw_list(editor);
+        picture::paint_list(painter, camera, exported.unwrap_or_else(|| Arc::clone(scene.draw_list())));
         picture::paint_stage_edge(painter, camera, &editor.document().stage);
+        self.exported.paint_status(painter);
         if editor.playback.is_playing() {
             return;
         }

@@ -1,6 +1,8 @@
 //! The command line's contract: output, exit codes and messages.
 #![allow(clippy::unwrap_used)]
 
+mod preview;
+
 use std::path::Path;
 use std::process::Command;
 

@@ -1,0 +1,95 @@
+//! The export dialog's fields.
+
+use std::fmt::Display;
+use std::path::Path;
+
+use eframe::egui::{ComboBox, Label, RichText, Role, ScrollArea, Ui, WidgetInfo};
+use moorea_exporters::{ExportOptions, Module, PictureFormat, Target};
+
+use crate::state::{Editor, ExportSettings};
+use crate::theme::{icon, size};
+use crate::widgets::{self, NumberField};
+
+const GREY: [u8; 3] = [128; 3];
+
+/// Returns whether the user asked to browse for the folder.
+pub fn show(ui: &mut Ui, settings: &mut ExportSettings, editor: &Editor, base: &Path) -> bool {
+    let (options, document) = (&mut settings.options, editor.document());
+    checklist(ui, "Targets", Target::ALL, &mut options.targets);
+
+    let actions: Vec<String> = document.root().actions.iter().map(|action| action.name.clone()).collect();
+    let mut chosen = if options.actions.is_empty() { actions.clone() } else { options.actions.clone() };
+    checklist(ui, "Actions", &actions, &mut chosen);
+    // An empty list means all, which takes in actions that are added later. So the last one cannot be unticked.
+    if chosen == actions {
+        options.actions.clear();
+    } else if !chosen.is_empty() {
+        options.actions = chosen;
+    }
+    let skins: Vec<String> = document.skins.iter().map(|skin| skin.name.clone()).collect();
+    checklist(ui, "Skins", &skins, &mut options.skins);
+
+    picture_fields(ui, options, document.stage.background);
+    widgets::property(ui, "Scripts", |ui| choice(ui, "Module format", Module::ALL, &mut options.module));
+    let wants_chooser = widgets::property(ui, "Folder", |ui| {
+        let mut clicked = false;
+        widgets::right_aligned(ui, |ui| {
+            clicked = widgets::icon_button(ui, icon::FOLDER_OPEN, "Browse", false).on_hover_text("Browse").clicked();
+            widgets::text_field(ui, "Export folder", &mut settings.folder);
+        });
+        clicked
+    });
+    let place = format!("Each target gets a folder of its own in {}", base.join(settings.folder.trim()).display());
+    ui.add(Label::new(RichText::new(place).weak()).wrap());
+    wants_chooser
+}
+
+fn picture_fields(ui: &mut Ui, options: &mut ExportOptions, stage_colour: Option<[u8; 3]>) {
+    widgets::property(ui, "Pictures", |ui| {
+        choice(ui, "Picture format", PictureFormat::ALL, &mut options.picture_format);
+        let scale = NumberField::new("Picture scale", options.scale).unit("×").per_point(0.01).range(0.01..=8.0);
+        options.scale = scale.width(size::PROPERTY_LABEL).show(ui).map_or(options.scale, |change| change.value);
+    });
+    widgets::property(ui, "Background", |ui| {
+        let mut is_replaced = options.background.is_some();
+        ui.checkbox(&mut is_replaced, "Replace the stage's");
+        options.background = is_replaced.then(|| options.background.or(stage_colour).unwrap_or(GREY));
+        if let Some(colour) = &mut options.background {
+            ui.color_edit_button_srgb(colour)
+                .widget_info(|| WidgetInfo::labeled(Role::ColorWell, true, "Export background"));
+        }
+    });
+}
+
+/// A tick box for each of `all`. `chosen` keeps their order.
+fn checklist<T: Clone + PartialEq + Display>(ui: &mut Ui, label: &str, all: &[T], chosen: &mut Vec<T>) {
+    if all.is_empty() {
+        return;
+    }
+    widgets::property(ui, label, |ui| {
+        ui.vertical(|ui| {
+            ScrollArea::vertical().id_salt(label).max_height(4.0 * size::ROW).auto_shrink([false, true]).show(
+                ui,
+                |ui| {
+                    ui.horizontal_wrapped(|ui| {
+                        let mut is_ticked = |item: &&T| {
+                            let mut ticked = chosen.contains(item);
+                            ui.checkbox(&mut ticked, item.to_string());
+                            ticked
+                        };
+                        *chosen = all.iter().filter(&mut is_ticked).cloned().collect();
+                    });
+                },
+            );
+        });
+    });
+}
+
+fn choice<T: Copy + PartialEq + Display>(ui: &mut Ui, name: &str, all: &[T], chosen: &mut T) {
+    let combo = ComboBox::from_id_salt(name).selected_text(chosen.to_string()).show_ui(ui, |ui| {
+        for each in all {
+            ui.selectable_value(chosen, *each, each.to_string());
+        }
+    });
+    combo.response.widget_info(|| WidgetInfo::labeled(Role::ComboBox, true, name));
+}

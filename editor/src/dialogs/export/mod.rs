@@ -1,0 +1,150 @@
+//! Asks what to export, exports on another thread, and shows the report.
+
+mod form;
+mod report;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use eframe::egui::{Context, ProgressBar};
+use moorea_exporters::unstable::{Progress, export_document};
+use moorea_exporters::{ExportError, Report};
+
+use super::browser::expand_home;
+use super::chooser::{Chooser, PathKind, PathRequest};
+use super::frame::{Outcome, buttons, confirm_or_cancel, dialog};
+use crate::state::{Editor, ExportSettings, Notice};
+use crate::task::Task;
+use crate::theme::color;
+use crate::widgets;
+
+const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
+
+pub struct ExportDialog {
+    settings: ExportSettings,
+    /// What a relative folder starts from.
+    base: PathBuf,
+    system_dialogs: bool,
+    /// A repeated export closes by itself, and reports in the status bar.
+    is_repeat: bool,
+    step: Step,
+}
+
+enum Step {
+    Asking { failure: Option<String> },
+    Browsing(Box<Chooser>),
+    Running(Task<Result<Report, ExportError>>, Arc<Progress>),
+    Finished(Report),
+}
+
+impl ExportDialog {
+    pub fn new(editor: &Editor, base: &Path, system_dialogs: bool) -> Self {
+        let step = Step::Asking { failure: None };
+        Self { settings: editor.export_settings(), base: base.to_owned(), system_dialogs, is_repeat: false, step }
+    }
+
+    /// Starts at once, if the project has been exported before.
+    pub fn repeat_last(&mut self, ctx: &Context, editor: &Editor) {
+        self.is_repeat = editor.last_export().is_some();
+        if self.is_repeat {
+            self.step = self.start(ctx, editor);
+        }
+    }
+
+    pub fn show(&mut self, ctx: &Context, editor: &mut Editor) -> Outcome<()> {
+        let next = match &mut self.step {
+            Step::Asking { failure } => {
+                let mut wants_chooser = false;
+                let outcome = dialog(ctx, "Export packages", |ui| {
+                    wants_chooser = form::show(ui, &mut self.settings, editor, &self.base);
+                    if let Some(failure) = failure {
+                        ui.colored_label(color::ERROR, &*failure);
+                    }
+                    let is_ready = !self.settings.folder.trim().is_empty() && !self.settings.options.targets.is_empty();
+                    confirm_or_cancel(ui, "Export", is_ready)
+                });
+                match outcome {
+                    Outcome::Cancelled => return Outcome::Cancelled,
+                    Outcome::Done(()) => Some(self.start(ctx, editor)),
+                    Outcome::Pending => wants_chooser.then(|| self.browse(ctx)),
+                }
+            }
+            Step::Browsing(chooser) => {
+                let outcome = chooser.show(ctx);
+                if let Outcome::Done(paths) = &outcome
+                    && let Some(path) = paths.first()
+                {
+                    let inside = path.strip_prefix(&self.base).ok().filter(|inside| !inside.as_os_str().is_empty());
+                    self.settings.folder = inside.unwrap_or(path).display().to_string();
+                }
+                (outcome != Outcome::Pending).then_some(Step::Asking { failure: None })
+            }
+            Step::Running(task, progress) => {
+                show_progress(ctx, progress);
+                task.poll().map(|ended| match ended {
+                    Ok(Ok(report)) => {
+                        editor.remember_export(&self.settings);
+                        Step::Finished(report)
+                    }
+                    Ok(Err(ExportError::Cancelled)) => Step::Asking { failure: None },
+                    Ok(Err(error)) => Step::Asking { failure: Some(error.to_string()) },
+                    Err(_) => {
+                        Step::Asking { failure: Some("The exporter crashed; the last export is untouched".to_owned()) }
+                    }
+                })
+            }
+            Step::Finished(report) if self.is_repeat && report.warnings().next().is_none() => {
+                editor.notice = Some(Notice::Done(format!("Exported to {}", self.destination().display())));
+                return Outcome::Done(());
+            }
+            Step::Finished(report) => return dialog(ctx, "Export finished", |ui| report::show(ui, report)),
+        };
+        if let Some(next) = next {
+            self.step = next;
+            ctx.request_repaint();
+        }
+        Outcome::Pending
+    }
+
+    fn destination(&self) -> PathBuf {
+        self.base.join(expand_home(self.settings.folder.trim()))
+    }
+
+    fn browse(&self, ctx: &Context) -> Step {
+        let request = PathRequest {
+            title: "Choose a folder",
+            verb: "Choose",
+            kind: PathKind::Folder,
+            extensions: &[],
+            folder: self.base.clone(),
+            suggested_name: String::new(),
+        };
+        Step::Browsing(Box::new(Chooser::new(ctx, request, self.system_dialogs)))
+    }
+
+    fn start(&self, ctx: &Context, editor: &Editor) -> Step {
+        let (document, name, folder) = (editor.document().clone(), editor.name().to_owned(), self.destination());
+        let mut options = self.settings.options.clone();
+        options.ruffle.clone_from(&editor.ruffle);
+        let progress = Arc::new(Progress::default());
+        let watched = progress.clone();
+        Step::Running(
+            Task::spawn(ctx, move || export_document(&document, &name, &options, &folder, &watched)),
+            progress,
+        )
+    }
+}
+
+fn show_progress(ctx: &Context, progress: &Progress) {
+    let outcome: Outcome<()> = dialog(ctx, "Exporting", |ui| {
+        ui.label(progress.step());
+        ui.add(ProgressBar::new(progress.fraction()).desired_height(6.0).fill(color::ACCENT));
+        let is_cancelled = buttons(ui, |ui| ui.add(widgets::secondary_button("Cancel")).clicked());
+        if is_cancelled { Outcome::Cancelled } else { Outcome::Pending }
+    });
+    if outcome == Outcome::Cancelled {
+        progress.cancel();
+    }
+    ctx.request_repaint_after(PROGRESS_INTERVAL);
+}

@@ -1,0 +1,133 @@
+//! The export dialog, the "As exported" view, the Targets panel and the live preview.
+
+use std::time::{Duration, Instant};
+
+use eframe::egui::{Key, Modifiers};
+use egui_kittest::kittest::Queryable;
+use moorea_exporters::unstable::Browser;
+use serde_json::{Value, json};
+
+use crate::driver::{Driver, MIDDLE};
+
+const RUFFLE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/node_modules/@ruffle-rs/ruffle");
+
+/// Draws until work on another thread has had its effect.
+#[track_caller]
+fn wait_until(driver: &mut Driver, is_done: impl Fn(&Driver) -> bool) {
+    let deadline = Instant::now() + Duration::from_secs(180);
+    while !is_done(driver) {
+        assert!(Instant::now() < deadline, "it never happened");
+        std::thread::sleep(Duration::from_millis(30));
+        driver.harness.step();
+    }
+    driver.settle();
+}
+
+fn saved_gecko() -> Driver {
+    let mut driver = Driver::new();
+    driver.click("Gecko");
+    driver.ctrl(Key::S);
+    driver.choose("work/gecko.json");
+    driver
+}
+
+#[test]
+fn the_dialogs_choices_reach_the_package_and_are_saved_with_the_project() {
+    let mut driver = saved_gecko();
+    driver.ctrl(Key::E);
+    for control in ["webgl", "jump", "beach", "Replace the stage's", "Module format", "esm"] {
+        driver.click(control);
+    }
+    driver.enter("Picture scale", "0.5");
+    driver.enter("Export folder", "out");
+    wait_until(&mut driver, |driver| driver.shows("Export finished"));
+    assert!(driver.shows("Show the canvas folder") && !driver.path("work/out/webgl").exists());
+    let movie = std::fs::read_to_string(driver.path("work/out/canvas/movie.js")).unwrap();
+    assert!(movie.starts_with("export default") && movie.contains(r#""worn":["beach"]"#) && !movie.contains("jump"));
+
+    driver.click("Done");
+    assert_eq!(driver.title(), "gecko* – Moorea");
+    driver.ctrl(Key::S);
+    let saved: Value = serde_json::from_slice(&std::fs::read(driver.path("work/gecko.json")).unwrap()).unwrap();
+    let expected = json!({"targets": ["canvas"], "actions": ["idle", "wave", "walk"], "skins": ["beach"], "scale": 0.5,
+        "background": [23, 101, 122], "module": "esm", "folder": "out"});
+    for (key, value) in expected.as_object().unwrap() {
+        assert_eq!(&saved["export"][key], value, "{key}");
+    }
+}
+
+#[test]
+fn repeating_asks_the_first_time_and_then_exports_the_latest_edit() {
+    let mut driver = Driver::with_box();
+    driver.ctrl(Key::S);
+    driver.choose("work/box.json");
+    let repeat = |driver: &mut Driver| driver.key_with(Modifiers::COMMAND | Modifiers::SHIFT, Key::E);
+    repeat(&mut driver);
+    driver.enter("Export folder", "out");
+    wait_until(&mut driver, |driver| driver.shows("Export finished"));
+    driver.click("Done");
+    let movie = |driver: &Driver| std::fs::read(driver.path("work/out/canvas/movie.js")).unwrap();
+    let before = movie(&driver);
+
+    driver.drag_on_stage(MIDDLE, MIDDLE * 1.2);
+    repeat(&mut driver);
+    wait_until(&mut driver, |driver| driver.shows("Exported to"));
+    assert!(movie(&driver) != before && !driver.shows("Export finished"));
+}
+
+#[test]
+fn a_failed_export_says_why_and_keeps_the_dialog() {
+    let mut driver = saved_gecko();
+    driver.ctrl(Key::E);
+    driver.enter("Export folder", "gecko.json/out");
+    wait_until(&mut driver, |driver| driver.shows("Not a directory"));
+    assert!(driver.shows("Export packages") && driver.editor().last_export().is_none());
+}
+
+#[test]
+fn the_as_exported_view_bakes_again_after_an_edit() {
+    let mut driver = Driver::with_box();
+    let status = |driver: &Driver| driver.harness.state().workspace().unwrap().panels.viewport.exported.status();
+    let drawn = |driver: &Driver| {
+        let list = driver.harness.state().workspace().unwrap().panels.viewport.exported.draw_list(driver.editor())?;
+        let part = list.parts().next()?;
+        Some((part.draw().texture.picture().file().to_owned(), part.points().sum::<glam::DVec2>().x.round() / 4.0))
+    };
+    assert_eq!(status(&driver), None);
+    driver.click("As exported");
+    wait_until(&mut driver, |driver| drawn(driver) == Some(("atlas".to_owned(), MIDDLE.x)));
+    driver.enter("Position X", "100");
+    wait_until(&mut driver, |driver| drawn(driver) == Some(("atlas".to_owned(), 100.0)));
+    assert_eq!(status(&driver).unwrap(), "As exported");
+}
+
+#[test]
+fn the_targets_panel_measures_each_target_and_asks_for_ruffle() {
+    let mut driver = saved_gecko();
+    let figures = |driver: &Driver| driver.harness.query_all_by_label_contains("% far off").count();
+    driver.click("Targets");
+    wait_until(&mut driver, |driver| figures(driver) == 4 && driver.shows("Flash plays in Ruffle"));
+    driver.click("Choose Ruffle folder…");
+    driver.choose(RUFFLE);
+    wait_until(&mut driver, |driver| figures(driver) == 5);
+    let preferences = std::fs::read_to_string(driver.path("preferences.json")).unwrap();
+    assert!(preferences.contains("@ruffle-rs"), "{preferences}");
+}
+
+#[test]
+fn the_preview_follows_the_playhead_and_unsaved_edits() {
+    let mut driver = Driver::with_box();
+    driver.ctrl(Key::Enter);
+    let mut browser = Browser::launch().unwrap();
+    browser.open(&driver.harness.state().preview_url().unwrap()).unwrap();
+    let player = "document.querySelector('#canvas iframe:not(.loading)')?.contentWindow.demo.player";
+    (0..3).for_each(|_| driver.key(Key::Period));
+    browser.wait_for(&format!("{player}?.frame === 3 && {player}.paused")).unwrap();
+
+    let edited = Instant::now();
+    driver.enter("Position X", "100");
+    browser.wait_for(&format!("Math.round({player}.getTransform('box').x) === 100")).unwrap();
+    println!("the edit reached the page in {:?}", edited.elapsed());
+    driver.key(Key::Space);
+    browser.wait_for(&format!("!{player}.paused")).unwrap();
+}
