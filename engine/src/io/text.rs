@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::Error;
 
-/// Text in UTF-8, in UTF-16 with a byte-order mark, or in GBK.
+/// Text in UTF-8, in UTF-16 with a byte-order mark, or in GBK. Bytes that could be either are taken as UTF-8.
 pub(super) fn decode(bytes: &[u8]) -> Option<String> {
     let strictly = |encoding: &'static Encoding, bytes| {
         encoding.decode_without_bom_handling_and_without_replacement(bytes).map(String::from)
@@ -89,17 +89,17 @@ mod tests {
 
     #[test]
     fn wrappers_comments_and_encodings_give_the_same_value() {
-        let plain = r#"{"头":"undefined }\"","elem":null}"#;
+        let plain = r#"{"走路":"undefined }\"","elem":null}"#;
         let utf16: Vec<u8> = format!("\u{feff}{plain}").encode_utf16().flat_map(u16::to_le_bytes).collect();
         let spellings = [
             format!("\u{feff}{plain}").into_bytes(),
             utf16,
             GB18030.encode(plain).0.into_owned(),
             format!("// {{not this}}\r\nexport default {plain};").into_bytes(),
-            r#"var a = {"头":"undefined }\"", /* } */ "elem":undefined,}; use(a);"#.into(),
+            r#"var a = {"走路":"undefined }\"", /* } */ "elem":undefined,}; use(a);"#.into(),
         ];
         for bytes in spellings {
-            assert_eq!(parse_json(&bytes), Ok(json!({"头": "undefined }\"", "elem": null})));
+            assert_eq!(parse_json(&bytes), Ok(json!({"走路": "undefined }\"", "elem": null})));
         }
     }
 
