@@ -1,7 +1,6 @@
 //! When each command is available, and what those that need no window do.
 
 use super::Command;
-use crate::edit::pose::{self, Target};
 use crate::edit::{actions, keys, layers};
 use crate::state::{Editor, Mode, Tool};
 
@@ -11,7 +10,6 @@ impl Command {
             Self::Undo => editor.history().undo_name().is_some(),
             Self::Redo => editor.history().redo_name().is_some(),
             Self::Delete | Self::Deselect => !editor.selection.is_empty(),
-            Self::KeySelection => editor.mode() == Mode::Animate && editor.selection.primary().is_some(),
             Self::PlayPause
             | Self::FirstFrame
             | Self::PreviousFrame
@@ -19,7 +17,7 @@ impl Command {
             | Self::LastFrame
             | Self::DeleteAction => editor.action().is_some(),
             Self::ShowWarnings => !editor.warnings().is_empty(),
-            _ => true,
+            _ => self.can_pose(editor).unwrap_or(true),
         }
     }
 
@@ -34,7 +32,7 @@ impl Command {
             Self::ScaleTool => editor.view.tool == Tool::Scale,
             Self::ShowBones => editor.view.show_bones,
             Self::Loop => editor.playback.looping,
-            _ => return None,
+            _ => return self.is_posing_switch_on(editor),
         })
     }
 
@@ -42,6 +40,7 @@ impl Command {
     pub fn run(self, editor: &mut Editor) {
         let length = editor.action().map_or(0, |action| action.length);
         let frame = editor.playback.frame();
+        self.run_posing(editor);
         match self {
             Self::AsExported => editor.view.as_exported ^= true,
             Self::Undo => editor.undo(),
@@ -53,7 +52,6 @@ impl Command {
             Self::SetupMode => editor.set_mode(Mode::Setup),
             Self::AnimateMode if editor.document().root().actions.is_empty() => new_action(editor),
             Self::AnimateMode => editor.set_mode(Mode::Animate),
-            Self::KeySelection => key_selection(editor),
 
             Self::MoveTool => editor.view.tool = Tool::Move,
             Self::RotateTool => editor.view.tool = Tool::Rotate,
@@ -89,16 +87,6 @@ fn delete_selection(editor: &mut Editor) {
     } else {
         editor.try_edit("Delete layers", |document| layers::delete(document, selection.layers()));
     }
-}
-
-fn key_selection(editor: &mut Editor) {
-    let Target::Key { action, frame } = editor.target() else { return };
-    let layers = editor.selection.layers().to_vec();
-    editor.edit("Key layers", |document| {
-        for layer in layers {
-            pose::key_layer(document, layer, action, frame);
-        }
-    });
 }
 
 fn new_action(editor: &mut Editor) {

@@ -110,11 +110,49 @@ commands! {
     SetupMode: "Setup", [], icon::PERSON_SIMPLE, "Edit the pose that every action starts from";
     AnimateMode: "Animate", [], icon::PERSON_SIMPLE_RUN, "Edit the keys of an action";
     KeySelection: "Key selection", [key(Key::K), key(Key::F6)], icon::DIAMOND, "Key the selected layers at the playhead";
+    BlankKey: "Blank key", [key(Key::F7)], icon::CIRCLE_DASHED, "Make the selected layers show nothing from the playhead on";
+    AutoKey: "Auto-key", [shift(Key::K)], icon::RECORD, "Key each change as it is made. When off, changes wait for a key";
+    KeyUnkeyed: "Key changes", [], icon::DIAMOND, "Key every change that was made with auto-key off";
+    DiscardUnkeyed: "Discard changes", [], icon::TRASH, "Drop every change that was made with auto-key off";
+    CopyPose: "Copy pose", [shift(Key::C)], "Copy the values of the selected layers, or of all";
+    PastePose: "Paste pose", [shift(Key::V)], "Take the copied pose at the playhead";
+    ResetPose: "Reset to setup pose", [shift(Key::R)], "Give the selected layers, or all, their setup values here";
+
+    // Arranging
+    FlipHorizontal: "Flip horizontally", [shift(Key::H)], icon::FLIP_HORIZONTAL, "Mirror the selection from left to right";
+    FlipVertical: "Flip vertically", [], icon::FLIP_VERTICAL, "Mirror the selection from top to bottom";
+    AlignLeft: "Align left edges", [], icon::ALIGN_LEFT, "Line up several layers, or one with the stage";
+    AlignCentres: "Align centres", [], icon::ALIGN_CENTER_HORIZONTAL, "Line up several layers, or one with the stage";
+    AlignRight: "Align right edges", [], icon::ALIGN_RIGHT, "Line up several layers, or one with the stage";
+    AlignTop: "Align tops", [], icon::ALIGN_TOP, "Line up several layers, or one with the stage";
+    AlignMiddles: "Align middles", [], icon::ALIGN_CENTER_VERTICAL, "Line up several layers, or one with the stage";
+    AlignBottom: "Align bottoms", [], icon::ALIGN_BOTTOM, "Line up several layers, or one with the stage";
+    DistributeAcross: "Distribute horizontally", [], icon::COLUMNS, "Space three or more layers evenly";
+    DistributeDown: "Distribute vertically", [], icon::ROWS, "Space three or more layers evenly";
+    NudgeLeft: "Nudge left", [key(Key::ArrowLeft)], "Move the selection by one pixel";
+    NudgeRight: "Nudge right", [key(Key::ArrowRight)], "Move the selection by one pixel";
+    NudgeUp: "Nudge up", [key(Key::ArrowUp)], "Move the selection by one pixel";
+    NudgeDown: "Nudge down", [key(Key::ArrowDown)], "Move the selection by one pixel";
+    NudgeFarLeft: "Nudge left by 10", [shift(Key::ArrowLeft)], "Move the selection by ten pixels";
+    NudgeFarRight: "Nudge right by 10", [shift(Key::ArrowRight)], "Move the selection by ten pixels";
+    NudgeFarUp: "Nudge up by 10", [shift(Key::ArrowUp)], "Move the selection by ten pixels";
+    NudgeFarDown: "Nudge down by 10", [shift(Key::ArrowDown)], "Move the selection by ten pixels";
 
     // Viewport
     MoveTool: "Move tool", [key(Key::V)], icon::ARROWS_OUT_CARDINAL, "Select layers and move them";
     RotateTool: "Rotate tool", [key(Key::R)], icon::ARROW_CLOCKWISE, "Turn layers about their pivots";
     ScaleTool: "Scale tool", [key(Key::S)], icon::RESIZE, "Resize layers about their pivots";
+    SkewTool: "Skew tool", [key(Key::W)], icon::PARALLELOGRAM, "Slant layers about their pivots";
+    PivotTool: "Pivot tool", [key(Key::P)], icon::CROSSHAIR, "Move the point that a layer turns about";
+    LocalAxes: "Local axes", [], "Move along the layer's own directions";
+    ParentAxes: "Parent axes", [], "Move along the directions of the layer's parent";
+    StageAxes: "Stage axes", [], "Move across and down the stage";
+    NextAxes: "Next axes", [key(Key::X)], "Go round local, parent and stage axes";
+    ShowGrid: "Show grid", [key(Key::G)], icon::GRID_FOUR, "Draw a grid over the stage";
+    Snap: "Snap", [shift(Key::G)], icon::MAGNET, "Snap to the grid while it shows, and otherwise to the stage and other layers";
+    OnionSkin: "Onion skin", [key(Key::O)], icon::GHOST, "Show earlier frames in red and later ones in green";
+    MotionPath: "Motion path", [key(Key::M)], icon::PATH, "Show where the selected layer travels, with keys to drag";
+    FitSelection: "Fit selection", [shift(Key::F)], "Fit the selected layers in the viewport";
     ZoomIn: "Zoom in", [ctrl(Key::Equals), ctrl(Key::Plus)], icon::MAGNIFYING_GLASS_PLUS, "Look closer";
     ZoomOut: "Zoom out", [ctrl(Key::Minus)], icon::MAGNIFYING_GLASS_MINUS, "See more of the pasteboard";
     ActualSize: "Actual size", [ctrl(Key::Num1)], "Show the stage at 100%";

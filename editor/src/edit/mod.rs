@@ -2,6 +2,7 @@
 //! window or of undo. An id that names nothing changes nothing.
 
 pub mod actions;
+pub mod arrange;
 pub mod images;
 pub mod keys;
 pub mod layers;

@@ -2,13 +2,78 @@
 
 use std::sync::Arc;
 
-use moorea_engine::unstable::{Action, ActionId, Channel, Document, Ease, Key, LayerId, Properties, Track, Value};
+use moorea_engine::unstable::{
+    Action, ActionId, Channel, ConstraintId, ConstraintKind, DisplayKind, Document, Ease, Key, LayerId, Properties,
+    Shown, Subject, Track, Value,
+};
 
 /// Where a changed value is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Target {
     Setup,
     Key { action: ActionId, frame: u32 },
+}
+
+/// A new value for one channel of a layer or a constraint.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Change {
+    pub subject: Subject,
+    pub channel: Channel,
+    pub value: Value,
+}
+
+impl Change {
+    pub fn number(subject: impl Into<Subject>, channel: Channel, number: f64) -> Self {
+        Self { subject: subject.into(), channel, value: Value::Number(number) }
+    }
+}
+
+/// The channels that make up a subject's pose.
+pub fn channels(document: &Document, subject: Subject) -> Vec<Channel> {
+    match subject {
+        Subject::Layer(id) => document.root().layer(id).map_or_else(Vec::new, |layer| {
+            let meshes = layer.displays.iter().filter(|display| matches!(display.kind, DisplayKind::Mesh { .. }));
+            let own = Channel::NUMBERS.into_iter().chain([Channel::Tint, Channel::Image]);
+            own.chain(meshes.map(|mesh| Channel::Deform(mesh.id))).collect()
+        }),
+        Subject::Constraint(_) if setup_value(document, subject, Channel::Weight).is_some() => {
+            vec![Channel::Weight, Channel::Bend]
+        }
+        _ => Vec::new(),
+    }
+}
+
+/// Whether a value that was kept aside names no image that has gone since.
+pub fn can_hold(document: &Document, subject: Subject, value: &Value) -> bool {
+    match (subject, value) {
+        (_, Value::Image(Some(Shown::Texture(texture)))) => document.textures.contains_key(texture),
+        (Subject::Layer(id), Value::Image(Some(Shown::Display(display)))) => {
+            document.root().layer(id).is_some_and(|layer| layer.display(*display).is_some())
+        }
+        _ => true,
+    }
+}
+
+/// One channel's value at `target`.
+pub fn value(document: &Document, subject: Subject, channel: Channel, target: Target) -> Option<Value> {
+    let setup = setup_value(document, subject, channel)?;
+    let Target::Key { action, frame } = target else { return Some(setup) };
+    let track = document.root().action(action)?.track(subject, channel);
+    Some(track.and_then(|track| track.value(frame.into())).unwrap_or(setup))
+}
+
+fn setup_value(document: &Document, subject: Subject, channel: Channel) -> Option<Value> {
+    match (subject, channel) {
+        (Subject::Layer(id), Channel::Deform(display)) => {
+            document.root().layer(id)?.display(display).map(|_| Value::Offsets(Arc::default()))
+        }
+        (Subject::Layer(id), _) => document.root().layer(id)?.setup.get(channel),
+        (Subject::Constraint(id), Channel::Weight | Channel::Bend) => {
+            let ConstraintKind::Ik(ik) = document.root().constraints.iter().find(|each| each.id == id)?.kind;
+            Some(if channel == Channel::Weight { Value::Number(ik.weight) } else { Value::Flag(ik.bend_positive) })
+        }
+        _ => None,
+    }
 }
 
 /// A layer's own values at `target`, before any constraint.
@@ -36,18 +101,27 @@ pub fn set_numbers(document: &mut Document, layer: LayerId, target: Target, numb
 }
 
 /// Sets one channel. As a key, this lengthens the action if it is too short to hold it.
-pub fn set(document: &mut Document, layer: LayerId, target: Target, channel: Channel, value: Value) {
-    match target {
-        Target::Setup => set_setup(document, layer, channel, &value),
-        Target::Key { action, frame } => {
-            key_as_it_stands(document, layer, action, frame, &[channel]);
+pub fn set(document: &mut Document, subject: impl Into<Subject>, target: Target, channel: Channel, value: Value) {
+    let subject = subject.into();
+    match (target, subject) {
+        (Target::Setup, Subject::Layer(layer)) => set_setup(document, layer, channel, &value),
+        (Target::Setup, Subject::Constraint(constraint)) => set_constraint(document, constraint, &value),
+        (Target::Setup, Subject::Action) => {}
+        (Target::Key { action, frame }, _) => {
+            key_as_it_stands(document, subject, action, frame, &[channel]);
             let Some(action) = document.root_mut().action_mut(action) else { return };
-            action.edit_track(layer, channel, |track| {
+            action.edit_track(subject, channel, |track| {
                 if let Some(key) = track.remove(frame.into()) {
                     track.insert(Key { value, ..key });
                 }
             });
         }
+    }
+}
+
+pub fn apply(document: &mut Document, target: Target, changes: &[Change]) {
+    for change in changes {
+        set(document, change.subject, target, change.channel, change.value.clone());
     }
 }
 
@@ -60,19 +134,38 @@ pub fn key_layer(document: &mut Document, layer: LayerId, action: ActionId, fram
 }
 
 /// Keys `channels` at the values that they have at `frame`. In a classic project a key holds the whole layer.
-fn key_as_it_stands(document: &mut Document, layer: LayerId, action: ActionId, frame: u32, channels: &[Channel]) {
-    let Some(setup) = document.root().layer(layer).map(|layer| layer.setup) else { return };
+pub fn key_as_it_stands(
+    document: &mut Document,
+    subject: impl Into<Subject>,
+    action: ActionId,
+    frame: u32,
+    channels: &[Channel],
+) {
+    let subject = subject.into();
+    for channel in keyed_together(document, channels) {
+        let Some(setup) = setup_value(document, subject, channel) else { continue };
+        let Some(action) = document.root_mut().action_mut(action) else { return };
+        action.length = action.length.max(frame);
+        action.edit_track(subject, channel, |track| add_key(track, channel, frame.into(), setup));
+    }
+}
+
+/// Takes away the keys that [`key_as_it_stands`] would set.
+pub fn unkey(document: &mut Document, subject: Subject, action: ActionId, frame: u32, channels: &[Channel]) {
+    let is_classic = |channel: &Channel| Channel::CLASSIC.contains(channel) || *channel == Channel::Image;
+    let channels = if channels.iter().any(is_classic) { keyed_together(document, channels) } else { channels.to_vec() };
+    let Some(action) = document.root_mut().action_mut(action) else { return };
+    for channel in channels {
+        action.edit_track(subject, channel, |track| track.remove(frame.into()));
+    }
+}
+
+fn keyed_together(document: &Document, channels: &[Channel]) -> Vec<Channel> {
     let mut channels = channels.to_vec();
     if document.classic.is_some() {
         channels.extend(Channel::CLASSIC.into_iter().chain([Channel::Image]));
     }
-    let Some(action) = document.root_mut().action_mut(action) else { return };
-    action.length = action.length.max(frame);
-    for channel in channels {
-        if let Some(setup_value) = setup.get(channel) {
-            action.edit_track(layer, channel, |track| add_key(track, channel, frame.into(), setup_value));
-        }
-    }
+    channels
 }
 
 fn add_key(track: &mut Track, channel: Channel, frame: f64, setup_value: Value) {
@@ -96,6 +189,16 @@ fn add_key(track: &mut Track, channel: Channel, frame: f64, setup_value: Value) 
         Some(previous) => previous.ease,
     };
     track.insert(Key::new(frame, value, ease));
+}
+
+fn set_constraint(document: &mut Document, id: ConstraintId, value: &Value) {
+    let Some(constraint) = document.root_mut().constraints.iter_mut().find(|each| each.id == id) else { return };
+    let ConstraintKind::Ik(ik) = &mut constraint.kind;
+    match *value {
+        Value::Number(weight) => ik.weight = weight,
+        Value::Flag(positive) => ik.bend_positive = positive,
+        _ => {}
+    }
 }
 
 /// Keys are absolute, so they are carried along: the motion stays the same relative to the setup pose.

@@ -1,6 +1,6 @@
 //! The only ways to change the document. Each makes one named undo step.
 
-use moorea_engine::unstable::Document;
+use moorea_engine::unstable::{Document, why_not_classic};
 
 use super::history::Snapshot;
 use super::{Editor, Notice};
@@ -25,7 +25,7 @@ impl Editor {
         let before = self.snapshot();
         let result = edit(&mut self.document);
         self.document_changed();
-        self.history.push(name.to_owned(), before, self.snapshot());
+        self.record(name.to_owned(), before);
         result
     }
 
@@ -51,7 +51,10 @@ impl Editor {
     pub fn drag<R>(&mut self, name: &str, edit: impl FnOnce(&mut Document) -> R) -> Option<R> {
         match &self.gesture {
             Gesture::Cancelled => return None,
-            Gesture::Active { before, .. } => self.document = before.document.clone(),
+            Gesture::Active { before, .. } => {
+                self.document = before.document.clone();
+                self.unkeyed = before.unkeyed.clone();
+            }
             Gesture::None => {
                 self.playback.pause();
                 self.gesture = Gesture::Active { name: name.to_owned(), before: Box::new(self.snapshot()) };
@@ -77,7 +80,7 @@ impl Editor {
 
     pub fn finish_gesture(&mut self) {
         if let Gesture::Active { name, before } = std::mem::take(&mut self.gesture) {
-            self.history.push(name, *before, self.snapshot());
+            self.record(name, *before);
         }
     }
 
@@ -101,12 +104,28 @@ impl Editor {
         }
     }
 
+    /// Adds an undo step, and says so if it is the one that takes the project out of the classic format.
+    fn record(&mut self, name: String, before: Snapshot) {
+        if let Some(reason) = why_not_classic(self.document()).filter(|_| why_not_classic(&before.document).is_none()) {
+            self.notice = Some(Notice::Problem(format!(
+                "This project now saves as version 2, because a classic file cannot hold {reason}. Undo keeps it classic."
+            )));
+        }
+        self.history.push(name, before, self.snapshot());
+    }
+
     fn snapshot(&self) -> Snapshot {
-        Snapshot { document: self.document().clone(), selection: self.selection.clone(), action: self.action }
+        Snapshot {
+            document: self.document().clone(),
+            unkeyed: self.unkeyed.clone(),
+            selection: self.selection.clone(),
+            action: self.action,
+        }
     }
 
     fn restore(&mut self, snapshot: Snapshot) {
         self.document = snapshot.document;
+        self.unkeyed = snapshot.unkeyed;
         self.selection = snapshot.selection;
         self.action = snapshot.action;
         self.document_changed();

@@ -3,12 +3,13 @@
 use moorea_engine::unstable::{ActionId, Document};
 use undo::{Edit, Record};
 
-use super::Selection;
+use super::{Selection, Unkeyed};
 
 /// What undo brings back. The selection and the action come too, so that the user sees what changed.
 #[derive(Clone)]
 pub(super) struct Snapshot {
     pub document: Document,
+    pub unkeyed: Unkeyed,
     pub selection: Selection,
     pub action: Option<ActionId>,
 }
@@ -63,9 +64,9 @@ impl History {
         self.0.set_saved();
     }
 
-    /// Records a step, unless it left the document as it was.
+    /// Records a step, unless it left the document and the unkeyed changes as it was.
     pub(super) fn push(&mut self, name: String, before: Snapshot, after: Snapshot) {
-        if before.document != after.document {
+        if before.document != after.document || before.unkeyed != after.unkeyed {
             self.0.edit(&mut (), Step { name, before, after });
         }
     }

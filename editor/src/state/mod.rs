@@ -4,10 +4,12 @@ mod changes;
 mod exporting;
 mod history;
 mod outline;
+mod placing;
 mod playback;
 mod scene;
 mod selection;
 mod storage;
+mod unkeyed;
 mod view;
 
 use std::cell::RefCell;
@@ -24,7 +26,8 @@ pub use self::outline::{OutlineRow, outline};
 pub use self::playback::Playback;
 pub use self::scene::Scene;
 pub use self::selection::Selection;
-pub use self::view::{Tool, ViewOptions};
+pub use self::unkeyed::Unkeyed;
+pub use self::view::{Axes, Onion, Tool, ViewOptions};
 use crate::command::Command;
 use crate::edit::pose::Target;
 
@@ -64,6 +67,9 @@ pub struct Editor {
     skins: Vec<String>,
     /// Made on first use after each change.
     scene: RefCell<Option<Rc<Scene>>>,
+    unkeyed: Unkeyed,
+    /// The scene with the unkeyed changes of one frame.
+    unkeyed_scene: RefCell<Option<Rc<Scene>>>,
     requests: Vec<Command>,
     pub selection: Selection,
     pub playback: Playback,
@@ -86,6 +92,8 @@ impl Editor {
             action: None,
             skins: Vec::new(),
             scene: RefCell::default(),
+            unkeyed: Unkeyed::default(),
+            unkeyed_scene: RefCell::default(),
             requests: Vec::new(),
             selection: Selection::default(),
             playback: Playback::default(),
@@ -171,6 +179,8 @@ impl Editor {
     /// Drops whatever was derived from the old document, or names something that is gone.
     fn document_changed(&mut self) {
         self.scene.take();
+        self.unkeyed_scene.take();
+        self.unkeyed.prune(&self.document);
         self.notice = None;
         let root = self.document.root();
         let action = self.action.and_then(|id| root.action(id)).or(root.actions.first().map(AsRef::as_ref));

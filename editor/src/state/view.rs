@@ -1,5 +1,7 @@
 //! Switches that commands flip and panels read. None of them is part of the document.
 
+use crate::edit::pose::Change;
+
 /// What a drag in the viewport does.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Tool {
@@ -7,6 +9,47 @@ pub enum Tool {
     Move,
     Rotate,
     Scale,
+    Skew,
+    Pivot,
+}
+
+/// Whose directions the gizmos follow.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Axes {
+    Local,
+    Parent,
+    #[default]
+    Stage,
+}
+
+impl Axes {
+    pub fn next(self) -> Self {
+        match self {
+            Self::Local => Self::Parent,
+            Self::Parent => Self::Stage,
+            Self::Stage => Self::Local,
+        }
+    }
+}
+
+/// Which other frames show faintly behind the current one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Onion {
+    pub shown: bool,
+    /// How many ghosts there are on each side.
+    pub before: u32,
+    pub after: u32,
+    /// Frames from one ghost to the next.
+    pub step: u32,
+    /// The ghosts are at keys, however far apart.
+    pub keys_only: bool,
+    pub selection_only: bool,
+}
+
+impl Default for Onion {
+    fn default() -> Self {
+        Self { shown: false, before: 2, after: 2, step: 2, keys_only: false, selection_only: false }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -14,11 +57,32 @@ pub struct ViewOptions {
     /// The viewport draws the baked movie from the packed atlas.
     pub as_exported: bool,
     pub tool: Tool,
+    pub axes: Axes,
+    pub auto_key: bool,
+    pub show_grid: bool,
+    /// In pixels.
+    pub grid_size: f64,
+    pub snap: bool,
+    pub onion: Onion,
+    pub show_path: bool,
+    pub copied_pose: Vec<Change>,
     pub show_bones: bool,
 }
 
 impl Default for ViewOptions {
     fn default() -> Self {
-        Self { as_exported: false, tool: Tool::default(), show_bones: true }
+        Self {
+            as_exported: false,
+            tool: Tool::default(),
+            axes: Axes::default(),
+            auto_key: true,
+            show_grid: false,
+            grid_size: 20.0,
+            snap: false,
+            onion: Onion::default(),
+            show_path: true,
+            copied_pose: Vec::new(),
+            show_bones: true,
+        }
     }
 }

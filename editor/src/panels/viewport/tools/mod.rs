@@ -37,7 +37,7 @@ pub trait Motion {
 
 pub fn behaviour(tool: Tool) -> &'static dyn Behaviour {
     match tool {
-        Tool::Move => &translate::Translate,
+        Tool::Move | Tool::Skew | Tool::Pivot => &translate::Translate,
         Tool::Rotate => &rotate::Rotate,
         Tool::Scale => &scale::Scale,
     }
