@@ -119,7 +119,7 @@ commands! {
     ResetPose: "Reset to setup pose", [shift(Key::R)], "Give the selected layers, or all, their setup values here";
 
     // Arranging
-    FlipHorizontal: "Flip horizontally", [shift(Key::H)], icon::FLIP_HORIZONTAL, "Mirror the selection from left to right";
+    FlipHorizontal: "Flip horizontally", [], icon::FLIP_HORIZONTAL, "Mirror the selection from left to right";
     FlipVertical: "Flip vertically", [], icon::FLIP_VERTICAL, "Mirror the selection from top to bottom";
     AlignLeft: "Align left edges", [], icon::ALIGN_LEFT, "Line up several layers, or one with the stage";
     AlignCentres: "Align centres", [], icon::ALIGN_CENTER_HORIZONTAL, "Line up several layers, or one with the stage";
