@@ -114,11 +114,13 @@ fn only_skeleton(folder: &Folder, armature: Option<&str>, warnings: &mut Vec<Str
 /// The skeletons among `files`, JSON before binary. With none, the error is that of a damaged one, or `otherwise`.
 fn skeletons(folder: &Folder, files: &[String], otherwise: &str) -> Result<Vec<Skeleton>> {
     let (mut found, mut fault) = (Vec::new(), None);
-    for file in files.iter().filter(|file| pairing::may_hold_data(file)) {
+    for file in files.iter().filter(|file| pairing::may_hold_data(file) || extension(file) == "xml") {
         let Some(bytes) = folder.read(file).ok().filter(|bytes| may_mention(bytes, "armature")) else { continue };
         match Skeleton::parse(file, &bytes) {
             Ok(skeleton) => found.extend(Some(skeleton).filter(Skeleton::is_skeleton)),
-            Err(error) if extension(file) != "js" => fault = fault.or(Some(error.in_file(folder.path_of(file)))),
+            Err(error) if !["js", "txt"].contains(&extension(file).as_str()) => {
+                fault = fault.or(Some(error.in_file(folder.path_of(file))))
+            }
             Err(_) => {}
         }
     }

@@ -164,7 +164,7 @@ impl Finder<'_> {
         if let Some(file) = own.clone().find(|file| extension(file) == "xml" && **file != self.skeleton.path) {
             Some(format!("\"{file}\" is XML, which is not supported (export the atlas as JSON)"))
         } else if self.pages.is_empty() {
-            Some("no atlas was found beside the skeleton".to_owned())
+            Some("no atlas with the rig's images was found".to_owned())
         } else if let Some(file) = own.find(|file| pairing::is_page(file) && !self.has_page(file, beside)) {
             Some(format!("there is no atlas for \"{file}\""))
         } else {

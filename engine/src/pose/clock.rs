@@ -5,6 +5,8 @@ use std::sync::Arc;
 use super::{Instance, Rig};
 use crate::doc::{Action, Channel, DisplayKind, Key, Layer, Shown, Skin, Track, Tracks, Value};
 
+const HAIR_FRAMES: f64 = 1e-3;
+
 /// Where an instance is in time.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Clock {
@@ -60,6 +62,9 @@ impl Clock {
                 None => (pass * length, None),
             },
         };
+
+        // A start that is a hair after a frame stays out of that frame, and keeps step with the next ones.
+        let started = if started.fract() < HAIR_FRAMES { started.floor() } else { started };
 
         let DisplayKind::Symbol { action, offset, .. } = &host.layer.display(display)?.kind else { return None };
         let first = (!placed.symbol().actions.is_empty()).then_some(0);
