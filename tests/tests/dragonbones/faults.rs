@@ -62,6 +62,14 @@ fn a_refusal_has_the_file_the_place_and_the_cause() {
 }
 
 #[test]
+fn short_keys_cannot_expand_without_limit() {
+    let mut rig = skeleton_with("/slot", (0..6000).map(|index| json!({ "name": index })).collect());
+    rig["armature"][0]["animation"][0] =
+        json!({ "duration": 6000, "zOrder": { "frame": vec![json!({ "zOrder": [0, 1] }); 6000] } });
+    assert!(Export::of(&rig).open("").unwrap_err().to_string().contains("limit"));
+}
+
+#[test]
 fn xml_is_named() {
     let export = Export::empty().json("skeleton.json", &skeleton()).file("texture.xml", "<TextureAtlas/>");
     assert_warns(&export.open("skeleton.json").unwrap(), &["texture.xml", "XML"]);

@@ -60,7 +60,8 @@ fn rider(action: &str) -> Project {
 
 #[test]
 fn a_nested_armature_told_to_play_what_it_lacks_stands_still() {
-    let points = |action| oracle::poses(&rider(action), "default")["actions"]["sit"]["samples"]["5"][0]["points"].clone();
+    let points =
+        |action| oracle::poses(&rider(action), "default")["actions"]["sit"]["samples"]["5"][0]["points"].clone();
     assert_eq!(points("wave"), drawn(&open(&skeleton()), 5)[0]["points"]);
     assert_eq!(points("gallop"), drawn(&open(&skeleton()), 0)[0]["points"]);
 }

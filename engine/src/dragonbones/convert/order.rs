@@ -6,6 +6,9 @@ use super::Made;
 use crate::doc::{Ease, Key, Track, Value};
 use crate::dragonbones::rig::{Action, Armature};
 
+/// Longer actions are searched more thinly for the moments at which depths cross.
+const MOST_SAMPLED_FRAMES: u32 = 2000;
+
 /// The slots from back to front, where no key says otherwise.
 pub fn setup(armature: &Armature) -> Vec<usize> {
     sorted(armature, &[], &BTreeMap::new(), 0.0)
@@ -31,7 +34,8 @@ pub fn keys(armature: &Armature, action: &Action, made: &Made) -> Vec<Key> {
     frames.extend(depths.values().flat_map(Track::keys).map(|key| key.at));
     // A depth that tweens may overtake another at any frame.
     if depths.values().flat_map(Track::keys).any(|key| key.ease != Ease::Hold) {
-        frames.extend((0..action.frames).map(f64::from));
+        let step = action.frames / MOST_SAMPLED_FRAMES + 1;
+        frames.extend((0..action.frames).step_by(step as usize).map(f64::from));
     }
     frames.sort_by(f64::total_cmp);
     frames.dedup();

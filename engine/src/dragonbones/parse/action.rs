@@ -29,6 +29,9 @@ pub mod kind {
     pub const BONE_ALPHA: u32 = 60;
 }
 
+/// What each slot may cost an action, in numbers: old versions key every slot in every action.
+const SLOT_COST: usize = 30;
+
 /// What a timeline moves.
 #[derive(Clone, Copy)]
 pub enum Target {
@@ -44,6 +47,7 @@ impl Reader<'_> {
         if !(0.0..=f64::from(limits::FRAMES)).contains(&frames) {
             return Err(node.fault(format!("the duration is {frames}; it must be from 0 to {}", limits::FRAMES)));
         }
+        self.reserve(node, SLOT_COST * self.armature.slots.len())?;
         let mut time_scale = node.number("scale", 1.0)?;
         if !(0.001..=1000.0).contains(&time_scale) {
             self.warn(format!("action \"{name}\" has the time scale {time_scale}; 1 is used"));
@@ -58,6 +62,7 @@ impl Reader<'_> {
         self.action_cues(node, action)?;
         if let Some(timeline) = node.field("zOrder") {
             let count = self.armature.slots.len();
+            self.reserve(timeline, count * timeline.items("frame")?.count())?;
             action.draw_order = KeyList::place(timeline, "frame", action.frames)?.read(|key| draw_order(key, count))?;
         }
         for timeline in node.items("bone")? {
@@ -167,6 +172,7 @@ impl Reader<'_> {
             return Ok(());
         };
         let keys = KeyList::place(timeline, "frame", action.frames)?.read(|key| deform(key, &geometry))?;
+        self.reserve(timeline, keys.keys.iter().map(|key| key.value.start).sum())?;
         action.slots.entry(slot).or_default().deforms.push((geometry, keys));
         Ok(())
     }

@@ -12,6 +12,7 @@ mod setup;
 mod skin;
 mod values;
 
+use std::cell::Cell;
 use std::collections::HashMap;
 
 pub use binary::{Arrays, split_binary};
@@ -20,6 +21,8 @@ use super::node::{Node, Result};
 use super::rig::Armature;
 
 const NEWEST_VERSION: f64 = 5.7;
+/// A short key can stand for a long list: every slot in order, or every vertex. This bounds them all together.
+const MOST_EXPANDED_NUMBERS: usize = 30_000_000;
 
 /// Every armature of a skeleton. `arrays` is the rest of a .dbbin whose header is `root`.
 pub fn armatures(root: Node, arrays: Option<&Arrays>) -> Result<Vec<Armature>> {
@@ -33,6 +36,7 @@ pub fn armatures(root: Node, arrays: Option<&Arrays>) -> Result<Vec<Armature>> {
         claims_legacy: written_by.is_some_and(|version| version < 4.0),
         is_global: root.flag("isGlobal", true)?,
         arrays,
+        room: Cell::new(MOST_EXPANDED_NUMBERS),
     };
     let mut armatures = root.items("armature")?.map(|node| file.armature(node)).collect::<Result<Vec<_>>>()?;
     if let Some(version) = oldest_reader.filter(|version| *version > NEWEST_VERSION) {
@@ -53,11 +57,13 @@ struct File<'a> {
     claims_legacy: bool,
     is_global: bool,
     arrays: Option<&'a Arrays<'a>>,
+    room: Cell<usize>,
 }
 
 impl File<'_> {
     fn armature(&self, node: Node) -> Result<Armature> {
-        let mut reader = Reader { armature: Armature::default(), names: Names::default(), arrays: self.arrays };
+        let mut reader =
+            Reader { armature: Armature::default(), names: Names::default(), arrays: self.arrays, room: &self.room };
         reader.armature.name = node.text("name")?;
         reader.frame_rate(node.number("frameRate", self.fps)?);
         let is_legacy = !node.has("slot") && (self.claims_legacy || legacy::has_slots_in_skins(node)?);
@@ -89,6 +95,8 @@ struct Reader<'a> {
     armature: Armature,
     names: Names,
     arrays: Option<&'a Arrays<'a>>,
+    /// What is left of [`MOST_EXPANDED_NUMBERS`].
+    room: &'a Cell<usize>,
 }
 
 /// Places in the armature's lists. Of two things with one name, the name means the first.
@@ -103,6 +111,14 @@ struct Names {
 impl Reader<'_> {
     fn warn(&mut self, message: String) {
         self.armature.warn(message);
+    }
+
+    /// Takes room for what `node` expands to.
+    fn reserve(&self, node: Node, numbers: usize) -> Result<()> {
+        let too_large =
+            || node.fault(format!("the rig expands to more than the limit of {MOST_EXPANDED_NUMBERS} numbers"));
+        self.room.set(self.room.get().checked_sub(numbers).ok_or_else(too_large)?);
+        Ok(())
     }
 
     fn frame_rate(&mut self, fps: f64) {

@@ -29,6 +29,7 @@ impl Reader<'_> {
     pub(super) fn skins(&mut self, armature: Node, is_legacy: bool) -> Result<()> {
         let mut links = Vec::new();
         for node in armature.items("skin")? {
+            self.reserve(node, self.armature.slots.len() + self.armature.skins.len())?;
             let skin = self.skin(node, is_legacy, &mut links)?;
             self.armature.skins.push(skin);
         }
