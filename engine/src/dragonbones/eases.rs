@@ -7,7 +7,7 @@ use crate::doc::{Curve, Direction, Ease};
 /// Longer keys get no more samples than this: the table is by then as good as the curve.
 const MAX_SAMPLED_FRAMES: u32 = 400;
 /// Enough for a table to pass for a sine between whole frames.
-const MIN_SINE_STEPS: u32 = 96;
+const MIN_SINE_STEPS: u32 = 240;
 
 /// From the `tweenEasing` of a key that lasts `frames`. The runtime keeps hundredths of it.
 pub fn from_easing(easing: f64, frames: u32) -> Ease {

@@ -50,7 +50,7 @@ impl Skeleton {
     }
 
     fn is_skeleton(&self) -> bool {
-        Node::root(&self.json).has("armature")
+        Node::root(&self.json).field("armature").is_some_and(|armatures| !armatures.is_text())
     }
 }
 
@@ -84,7 +84,7 @@ pub fn skeleton<'a>(
 ) -> Result<(Skeleton, Option<&'a str>)> {
     let Some(file) = file else { return Ok((only_skeleton(folder, armature, warnings)?, None)) };
     let opened = Skeleton::parse(file, &folder.read(file)?)?;
-    if opened.is_skeleton() || opened.body.is_some() {
+    if !Node::root(&opened.json).has("SubTexture") || opened.is_skeleton() {
         return Ok((opened, None));
     }
     let mut files = folder.files();

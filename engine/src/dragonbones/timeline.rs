@@ -4,7 +4,7 @@ use super::rig::Action;
 use crate::doc::Ease;
 
 /// The gap left between two keys where the value jumps at the end of a tween.
-const JUMP_FRAMES: f64 = 0.001;
+const JUMP_FRAMES: f64 = 1e-5;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Key<T> {

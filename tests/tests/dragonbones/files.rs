@@ -9,7 +9,7 @@ use crate::rigs::{Export, assert_is_the_plain_rig, assert_warns, atlas, drawn, p
 
 #[test]
 fn the_skeleton_the_atlas_the_folder_and_a_zip_all_open() {
-    let export = Export::of(&skeleton());
+    let export = Export::of(&skeleton()).json("game.json", &json!({ "armature": "hero" }));
     let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
     for name in ["hero_ske.json", "hero_tex.json", "hero_tex.png"] {
         zip.start_file(format!("我的 export/{name}"), zip::write::SimpleFileOptions::default()).unwrap();

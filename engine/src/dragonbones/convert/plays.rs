@@ -97,7 +97,7 @@ impl<'a> Host<'a> {
         let changes: BTreeSet<u32> = self.images.keys().chain(self.orders.keys()).copied().chain([0]).collect();
         let (mut plays, mut running) = (Vec::new(), None);
         for &frame in changes.range(..=self.action.frames) {
-            self.follow_jumps(&mut running, f64::from(frame), &mut plays);
+            self.follow_jumps(&mut running, f64::from(frame) - 1.0, &mut plays);
             let told = self.told(frame);
             match self.children(frame).next() {
                 None => running = None,
@@ -125,7 +125,8 @@ impl<'a> Host<'a> {
         let is_namesake = |(child, stayed): (&Child, bool)| {
             stayed && child.armature.has_action(own_name) && child.opens_with != Some(own_name)
         };
-        let opening = if self.is_nested { BEFORE_THE_START } else { 0.0 };
+        // An order at frame 0 takes that place, and may be meant for another skin's child.
+        let opening = if self.is_nested || self.orders.contains_key(&0) { BEFORE_THE_START } else { 0.0 };
         let namesake = (frame == 0 && self.children(0).any(is_namesake)).then_some((opening, own_name));
         let ordered = self.orders.get(&frame).into_iter().flatten().filter_map(|name| {
             let (_, stayed) = self.children(frame).find(|(child, _)| child.armature.has_action(name))?;

@@ -82,7 +82,7 @@ impl Reader<'_> {
         }
         for timeline in node.items("ik")? {
             if let Some(Target::Constraint(ik)) = self.target(kind::IK, &timeline.text("name")?, action) {
-                action.constraints.insert(ik, KeyList::place(timeline, "frame", action.frames)?.read(setup::ik_pose)?);
+                action.constraints.insert(ik, KeyList::place(timeline, "frame", action.frames)?.read(setup::ik_pose)?.map(rounded));
             }
         }
         node.items("timeline")?.try_for_each(|timeline| self.typed_list(timeline, action))
@@ -207,7 +207,7 @@ impl Reader<'_> {
             }
             Target::Constraint(ik) => {
                 let poses = pairs(1.0)?.map(|pair| IkPose { bend_positive: pair.x > 0.0, weight: pair.y });
-                action.constraints.insert(ik, poses);
+                action.constraints.insert(ik, poses.map(rounded));
             }
         }
         Ok(())
@@ -224,6 +224,11 @@ impl BoneKeys {
             self.unwinds = true;
         }
     }
+}
+
+/// The runtime keeps hundredths of a keyed weight.
+fn rounded(pose: &IkPose) -> IkPose {
+    IkPose { weight: (pose.weight * 100.0).round() / 100.0, ..*pose }
 }
 
 fn display_index(key: Node) -> Result<i32> {

@@ -48,7 +48,7 @@ const scale = (dice) => ({ x: size(dice), ...dice.maybe(0.8, { y: size(dice) }) 
 const rotate = (dice) => ({ rotate: angle(dice), skew: skew(dice), ...turns(dice, 'clockwise') });
 const tint = (dice) => dice.maybe(0.8, { value: colour(dice) });
 const alpha = (dice) => dice.maybe(0.8, { value: dice.number(0.2, 1) });
-const ik = (dice) => ({ ...dice.maybe(0.5, { bendPositive: false }), ...dice.maybe(0.7, { weight: dice.number(0, 1) }) });
+const ik = (dice) => ({ ...dice.maybe(0.5, { bendPositive: false }), ...dice.maybe(0.7, { weight: dice.number(0, 10) / 10 }) });
 const deform = ({ numbers }) => (dice) => dice.maybe(0.8, {
   offset: dice.whole(0, 3), vertices: times(dice.whole(1, numbers - 3), () => dice.number(-15, 15)),
 });

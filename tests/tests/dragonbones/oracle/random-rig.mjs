@@ -45,13 +45,10 @@ function randomBones(dice, fades) {
   }));
 }
 
-/** Adds a target bone for each constraint. No bone is turned by two of them. */
+/** Adds a target bone for each constraint. Chains may overlap, but none turns the parent of the targets. */
 function randomIk(dice, bones) {
-  const taken = new Set();
-  return dice.some(bones.slice(1), 0.25).flatMap(({ name, parent }) => {
-    const chain = dice.whole(0, 2), turned = chain > 0 && parent ? [name, parent] : [name];
-    if (turned.some((bone) => taken.has(bone) || bone === 'b0')) return [];
-    for (const bone of turned) taken.add(bone);
+  return dice.some(bones.slice(1), 0.3).map(({ name, parent }) => {
+    const chain = parent === 'b0' ? 0 : dice.whole(0, 2);
     bones.push({ name: `${name} target`, ...dice.maybe(0.7, { parent: 'b0' }), transform: transform(dice) });
     return {
       name: `${name} ik`, bone: name, target: `${name} target`, chain,
