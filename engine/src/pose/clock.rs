@@ -127,8 +127,11 @@ impl Showing<'_> {
         action_index(self.placed, name)
     }
 
-    /// What a play key before frame 0 starts. It acts when the action begins, and not again on each pass.
+    /// What a play key before frame 0 starts. It acts on what the setup pose shows, and not again on each pass.
     fn opening_play(&self) -> Option<usize> {
+        if skinned(self.skins, self.layer, self.layer.setup.image) != Some(self.shown) {
+            return None;
+        }
         self.keys_until(Channel::Play, 0.0).iter().rev().filter(|key| key.at < 0.0).find_map(|key| self.played(key))
     }
 

@@ -10,7 +10,7 @@ use crate::dragonbones::rig::{Action, Armature, CueKind, Display, Kind, Slot};
 /// The runtime hands a child that is already showing the whole step in which a key restarts it, so the child is
 /// one frame in at that key. Starting it just after the frame before gives the same poses.
 const RESTART_LEAD_FRAMES: f64 = 0.9999;
-/// A play key before frame 0 acts once, and not on each pass of a looping symbol.
+/// A play key before frame 0 acts once, on what the setup pose shows, and not on each pass of a looping symbol.
 const BEFORE_THE_START: f64 = -1.0;
 /// Bounds the keys for a child whose actions send it round in a circle.
 const MOST_JUMPS: usize = 1000;
@@ -125,8 +125,9 @@ impl<'a> Host<'a> {
         let is_namesake = |(child, stayed): (&Child, bool)| {
             stayed && child.armature.has_action(own_name) && child.opens_with != Some(own_name)
         };
-        // An order at frame 0 takes that place, and may be meant for another skin's child.
-        let opening = if self.is_nested || self.orders.contains_key(&0) { BEFORE_THE_START } else { 0.0 };
+        // Frame 0 is where a designer sees the key, and serves unless it would also reach another child or pass.
+        let is_contested = self.orders.contains_key(&0) || self.children(0).any(|(_, stayed)| !stayed);
+        let opening = if self.is_nested || is_contested { BEFORE_THE_START } else { 0.0 };
         let namesake = (frame == 0 && self.children(0).any(is_namesake)).then_some((opening, own_name));
         let ordered = self.orders.get(&frame).into_iter().flatten().filter_map(|name| {
             let (_, stayed) = self.children(frame).find(|(child, _)| child.armature.has_action(name))?;

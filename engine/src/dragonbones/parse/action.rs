@@ -82,7 +82,9 @@ impl Reader<'_> {
         }
         for timeline in node.items("ik")? {
             if let Some(Target::Constraint(ik)) = self.target(kind::IK, &timeline.text("name")?, action) {
-                action.constraints.insert(ik, KeyList::place(timeline, "frame", action.frames)?.read(setup::ik_pose)?.map(rounded));
+                action
+                    .constraints
+                    .insert(ik, KeyList::place(timeline, "frame", action.frames)?.read(setup::ik_pose)?.map(rounded));
             }
         }
         node.items("timeline")?.try_for_each(|timeline| self.typed_list(timeline, action))
