@@ -77,7 +77,8 @@ export interface ActionData {
   speed: number;
   /** Each is: first value, value count, steps per unit, then per key the change in ticks and in each value's steps. */
   tracks: number[][];
-  events: { name: string; frame: number; layer?: string; data?: unknown }[];
+  /** `needs` lists pairs of a keyed display and the one that the skins must show for it. */
+  events: { name: string; frame: number; layer?: string; data?: unknown; needs?: number[][] }[];
 }
 
 export interface Track {

@@ -187,7 +187,9 @@ export class Player extends Emitter {
     this.#advanceFade(used);
     for (const event of action.events) {
       if (head === this.#head && event.frame >= from && (ends || event.frame < to)) {
-        this.emit("event", { ...event, action: action.name });
+        const { needs, ...heard } = event;
+        if (needs?.some(([keyed, shown]) => this.#pose.swaps[keyed] !== shown)) continue;
+        this.emit("event", { ...heard, action: action.name });
       }
     }
     if (!ends || head !== this.#head) return 0;

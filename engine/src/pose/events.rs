@@ -16,6 +16,8 @@ pub struct TimedEvent {
     pub frame: f64,
     /// The event.
     pub event: Event,
+    /// The instance whose action has it.
+    pub instance: usize,
     /// The node of the event's layer.
     pub node: Option<usize>,
 }
@@ -65,6 +67,7 @@ impl Search<'_> {
                 self.found.extend(events.iter().map(|event| TimedEvent {
                     frame: frame.clamp(start, end),
                     event: event.clone(),
+                    instance: index,
                     node: event.layer.and_then(|layer| instance.node_of(layer)),
                 }));
             }

@@ -4,6 +4,7 @@
 
 mod draw;
 mod error_model;
+mod events;
 mod layout;
 mod movie;
 mod place;
@@ -107,7 +108,7 @@ fn bake_actions(
                 "action {name:?} is baked to within {error:.2} pixels, not {TOLERANCE_PIXELS}"
             )));
         }
-        let events = events(source, action, &mut notes);
+        let events = events::events(source, layout, action);
         movie.actions.push(movie::Action {
             name: name.clone(),
             length: *length,
@@ -118,24 +119,4 @@ fn bake_actions(
         });
     }
     Ok((sampler.must_detach, notes))
-}
-
-fn events(source: &Source, action: &Action, notes: &mut Vec<Note>) -> Vec<movie::Event> {
-    let rig = &source.rig;
-    let events = rig.events(action.id, &source.skins);
-    for skin in &rig.document().skins {
-        if rig.events(action.id, &[&source.skins[..], std::slice::from_ref(skin)].concat()) != events {
-            notes.push(Note::Other(format!(
-                "skin {:?} swaps symbols that have events; in {:?} the events stay those of the exported skins",
-                skin.name, action.name
-            )));
-        }
-    }
-    let event = |timed: moorea_engine::unstable::TimedEvent| movie::Event {
-        name: timed.event.name,
-        frame: rounded(timed.frame, 4),
-        layer: timed.node.map(|node| rig.path(node)),
-        data: timed.event.data,
-    };
-    events.into_iter().map(event).collect()
 }

@@ -125,6 +125,9 @@ pub(super) struct Event {
     pub layer: Option<String>,
     #[serde(skip_serializing_if = "serde_json::Value::is_null")]
     pub data: serde_json::Value,
+    /// Pairs of a keyed display and the one that the skins must show for it, or the event does not fire.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub needs: Vec<[usize; 2]>,
 }
 
 /// Keys for `count` neighbouring values, joined by straight lines.

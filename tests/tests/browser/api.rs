@@ -66,3 +66,30 @@ fn the_manuals_examples_run() {
     browser.evaluate(&format!("const {{ player }} = demo, {{ movie }} = player;\n{}", blocks("js").concat())).unwrap();
     browser.wait_for("context.getImageData(0, 0, 400, 300).data.some(Boolean)").unwrap();
 }
+
+#[test]
+fn a_symbols_events_follow_the_skin_that_shows_it() {
+    let weapon =
+        |sound: &str| serde_json::json!({"actions": {"use": {"length": 10, "events": [{"at": 2, "name": sound}]}}});
+    let skin = |with: Option<&str>| serde_json::json!({"swaps": [{"layer": 1, "image": "sword", "with": with}]});
+    let displays =
+        serde_json::json!({"sword": {"type": "symbol", "symbol": "sword"}, "gun": {"type": "symbol", "symbol": "gun"}});
+    let file = serde_json::json!({
+        "version": 2,
+        "stage": {"width": 9, "height": 9, "fps": 10},
+        "actions": {"go": {"length": 10, "events": [{"at": 1, "name": "shout"}]}},
+        "layers": [{"id": 1, "image": "sword", "displays": displays}],
+        "symbols": {"sword": weapon("swish"), "gun": weapon("bang")},
+        "skins": {"armed": skin(Some("gun")), "bare": skin(None)},
+    });
+    let project = moorea_engine::Project::from_files("a.json", &[("a.json", file.to_string().as_bytes())]).unwrap();
+    let export = Export::new(project.document(), &options(&[Target::Canvas]));
+    let script = "[[], ['armed'], ['bare']].map((skins) => {
+        const heard = [];
+        demo.player.off('event').on('event', ({ name }) => heard.push(name)).setSkins(skins).play('go');
+        demo.stage.tick(0.5);
+        return heard.join();
+    })";
+    let heard = export.open(Target::Canvas, "go").evaluate(script).unwrap();
+    assert_eq!(heard, serde_json::json!(["shout,swish", "shout,bang", "shout"]));
+}

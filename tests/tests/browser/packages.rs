@@ -119,3 +119,25 @@ fn a_cancelled_or_refused_export_leaves_the_previous_one() {
     );
     assert_eq!(fs::read(export.file(Target::Canvas, "movie.js")).unwrap(), before);
 }
+
+#[test]
+fn an_export_reports_progress_and_can_be_cancelled_half_way() {
+    let mut document = showcase();
+    // Long enough that the export is still at work when it is cancelled.
+    document.root_mut().actions.iter_mut().for_each(|action| std::sync::Arc::make_mut(action).length = 20_000);
+    let (folder, progress) = (tempfile::tempdir().unwrap(), Progress::default());
+    let outcome = std::thread::scope(|scope| {
+        let export =
+            scope.spawn(|| export_document(&document, "sample", &options(&Target::FIVE), folder.path(), &progress));
+        let mut seen = 0.0;
+        while seen == 0.0 && !export.is_finished() {
+            seen = progress.fraction();
+            std::thread::yield_now();
+        }
+        assert!(!progress.step().is_empty() && (seen..1.0).contains(&progress.fraction()));
+        progress.cancel();
+        export.join().unwrap()
+    });
+    assert!(matches!(outcome, Err(ExportError::Cancelled)));
+    assert_eq!(folder.path().read_dir().unwrap().count(), 0);
+}
