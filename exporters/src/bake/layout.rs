@@ -125,8 +125,14 @@ impl Layout {
             display.mesh = Some(intern(&mut movie.meshes, hit_mesh(shape)));
         } else if let (Some((mesh, bones)), Some((id, texture))) = (rig.nodes()[node].mesh(shown), texture) {
             self.textures.entry(*id).or_default().extend(&mesh.uvs);
-            display.mesh = Some(intern(&mut movie.meshes, textured_mesh(mesh, texture)));
+            let mut baked = textured_mesh(mesh, texture);
             display.bones = bones.iter().map(|bone| self.layer_of[*bone]).collect();
+            if let Some(mount) = self.mount_of[rig.nodes()[node].instance]
+                && bind_spare_weight(&mut baked)
+            {
+                display.bones.push(mount);
+            }
+            display.mesh = Some(intern(&mut movie.meshes, baked));
             let deformed_by = if let DisplayKind::SharedMesh { source, .. } = source.kind { source } else { source.id };
             if actions.iter().any(|action| action.track(layer.id, Channel::Deform(deformed_by)).is_some()) {
                 display.deform = Some(movie.setup.len());
@@ -184,6 +190,19 @@ fn textured_mesh(mesh: &doc::Mesh, texture: &Texture) -> Mesh {
         binds: skinning.clone().flat_map(|skin| &skin.bones).map(|bone| matrix_numbers(bone.bone_from_mesh)).collect(),
         weights: skinning.flat_map(|skin| &skin.weights).map(pulls).collect(),
     }
+}
+
+/// In a symbol, what a vertex's weights lack of 1 pulls it to the symbol's origin. This gives that share to one
+/// more bone, and returns whether any vertex needs it.
+fn bind_spare_weight(mesh: &mut Mesh) -> bool {
+    let spare = |pulls: &[f64]| rounded(1.0 - pulls.iter().skip(1).step_by(2).sum::<f64>(), 5);
+    let is_needed = mesh.weights.iter().any(|pulls| spare(pulls) != 0.0);
+    if is_needed {
+        let bone = mesh.binds.len() as f64;
+        mesh.binds.push([0.0; 6]);
+        mesh.weights.iter_mut().for_each(|pulls| pulls.extend([bone, spare(pulls)]));
+    }
+    is_needed
 }
 
 /// A fan. A point is inside the outline when it is in an odd number of the triangles.

@@ -57,3 +57,22 @@ fn the_report_names_what_leaves_the_bounds_of_one_picture() {
     assert!(notes.contains(&Note::DrawnSmall { layer: "front".into(), scale: 0.5 }), "{notes:?}");
     assert!(notes.contains(&Note::BlendsWithPage { layer: "multiply".into() }), "{notes:?}");
 }
+
+#[test]
+fn weights_short_of_one_pull_toward_their_symbols_origin() {
+    let mesh = serde_json::json!({"type": "mesh", "texture": "a", "vertices": [0, 0, 20, 0, 0, 20], "uvs": [0, 0, 1, 0, 0, 1],
+        "triangles": [0, 1, 2], "bones": [{"layer": 1, "matrix": [1, 0, 0, 1, 0, 0]}], "weights": [[0, 1], [0, 0.5], [0, 1]]});
+    let file = serde_json::json!({
+        "version": 2,
+        "texture": {"a": {"file": "a.png"}},
+        "layers": [{"image": "s", "setup": {"x": 100}, "displays": {"s": {"type": "symbol", "symbol": "inner"}}}],
+        "symbols": {"inner": {"layers": [{"id": 1, "image": "m", "displays": {"m": mesh}}]}},
+    });
+    let project = moorea_engine::Project::from_files("a.json", &[("a.json", file.to_string().as_bytes())]).unwrap();
+    let mut list = DrawList::default();
+    prepare(project.document(), |_| {}).exported_view().unwrap().draw(None, 0.0, &[""; 0], &mut list);
+    assert_eq!(
+        list.parts().flat_map(|part| part.points()).map(|point| point.x).collect::<Vec<_>>(),
+        [100.0, 110.0, 100.0]
+    );
+}
