@@ -20,6 +20,7 @@ mod bake;
 mod browser;
 mod error;
 mod export;
+mod flat;
 mod options;
 mod package;
 mod prepare;

@@ -51,6 +51,8 @@ macro_rules! named_choice {
 named_choice! {
     /// What a package plays on. Its name is also the package's folder.
     Target, "target" {
+        /// HTML and `@keyframes`, with no script.
+        Css = "css",
         /// The browser runtime, moving HTML elements.
         Dom = "dom",
         /// The browser runtime, drawing on a 2D canvas.
@@ -59,6 +61,10 @@ named_choice! {
         WebGl = "webgl",
         /// The browser runtime with all three renderers, using the best that works.
         Auto = "auto",
+        /// A SWF file.
+        Flash = "flash",
+        /// Flat, classic Tahiti JSON and one picture.
+        Tahiti = "tahiti",
     }
 }
 
@@ -120,6 +126,8 @@ pub struct ExportOptions {
     pub picture_format: PictureFormat,
     /// A folder holding `ruffle.js`, to copy into the Flash package.
     pub ruffle: Option<PathBuf>,
+    /// Whether the Tahiti package holds a script, `var name = {…};`, as the Flash plug-in wrote, in place of JSON.
+    pub tahiti_script: bool,
 }
 
 impl Default for ExportOptions {
@@ -133,6 +141,7 @@ impl Default for ExportOptions {
             module: Module::default(),
             picture_format: PictureFormat::default(),
             ruffle: None,
+            tahiti_script: false,
         }
     }
 }

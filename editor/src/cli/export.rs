@@ -23,6 +23,9 @@ pub struct ExportArgs {
     /// How scripts are loaded: standalone, esm, commonjs, amd, cmd or kissy
     #[arg(long, value_name = "M", default_value_t)]
     module: Module,
+    /// Write the tahiti package as the Flash plug-in did: a script, `var name = {…};`
+    #[arg(long)]
+    tahiti_script: bool,
     #[command(flatten)]
     package: PackageArgs,
 }
@@ -87,6 +90,7 @@ impl ExportArgs {
         let mut options = self.package.options(choices, &project)?;
         options.targets = self.to.into_iter().flat_map(|targets| targets.0).collect();
         options.module = self.module;
+        options.tahiti_script = self.tahiti_script;
         let report = moorea_exporters::export(&project, &options, &self.out)?;
         report.warnings().for_each(|warning| warn(&warning));
         print(&report.to_string())

@@ -3,10 +3,14 @@
 
 mod api;
 mod bake;
+mod css;
 mod fixture;
+mod flash;
+mod flat;
 mod harness;
 mod modules;
 mod packages;
 mod pictures;
 mod poses;
 mod rigs;
+mod tahiti;

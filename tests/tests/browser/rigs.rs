@@ -11,14 +11,14 @@ use moorea_exporters::{Note, Target};
 use crate::harness::*;
 use crate::poses::check_poses;
 
-struct RealRig {
-    name: String,
-    document: Document,
-    skins: Vec<String>,
+pub struct RealRig {
+    pub name: String,
+    pub document: Document,
+    pub skins: Vec<String>,
 }
 
 /// Those whose folder's name contains `MOOREA_RIG`, or all.
-fn rigs() -> Vec<RealRig> {
+pub fn rigs() -> Vec<RealRig> {
     let folder: PathBuf = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/dragonbones");
     let Ok(table) = std::fs::read_to_string(folder.join("rigs.tsv")) else {
         println!("{} is not there, so no real rig is played", folder.display());

@@ -1,0 +1,281 @@
+//! What the flat targets share: every part's place on the stage, taken from the engine's poses.
+//!
+//! CSS, Flash and classic Tahiti have no skeleton. A [`Film`] gives them pictures, and for each moment a list of
+//! where those are; [`Stack`] sorts these into slots that never change order; [`thin`] drops the keys that a
+//! straight line replaces.
+
+mod keys;
+mod prerender;
+mod stack;
+mod triangles;
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use glam::{DAffine2, DVec2};
+use image::RgbaImage;
+use indexmap::{IndexMap, IndexSet};
+use moorea_engine::unstable::{Action, ActionId, Geometry, Mesh, Pose, TextureId, TimedEvent};
+use moorea_engine::{Blend, DrawList, Part};
+
+use crate::bake::TOLERANCE_PIXELS;
+use crate::prepare::{Prepared, Source};
+use crate::{ExportError, Note, Progress};
+pub(crate) use keys::{Placing, round_to, thin};
+pub(crate) use prerender::Lack;
+pub(crate) use stack::Stack;
+pub(crate) use triangles::{cut_triangle, folded_share, from_unit_triangle, thickened};
+
+/// How far a dropped key may leave a corner on a whole frame. People stop on those and compare them, and the full
+/// tolerance shows on a sharp edge.
+pub(crate) const ON_FRAME_PIXELS: f64 = TOLERANCE_PIXELS / 4.0;
+pub(crate) const ALPHA_TOLERANCE: f64 = 1.0 / 255.0;
+/// How long before a moment its arrival is posed: too short to see, and longer than the engine's own rounding.
+const INSTANT_FRAMES: f64 = 1e-4;
+const MOST_POINTS: usize = 50_000_000;
+
+/// One of the chosen actions, or the setup pose of a project that has none.
+pub(crate) struct Clip {
+    id: Option<ActionId>,
+    pub name: String,
+    /// 0 is a still pose.
+    pub length: u32,
+    /// 0 loops.
+    pub plays: u32,
+    pub speed: f64,
+    pub events: Vec<TimedEvent>,
+}
+
+impl Clip {
+    pub fn all(source: &Source) -> Vec<Self> {
+        if source.actions.is_empty() {
+            return vec![Self { id: None, name: "setup".into(), length: 0, plays: 1, speed: 1.0, events: Vec::new() }];
+        }
+        let clip = |action: &Arc<Action>| Self {
+            id: Some(action.id),
+            name: action.name.clone(),
+            length: action.length,
+            plays: if action.length == 0 { 1 } else { action.plays },
+            speed: action.speed,
+            events: source.rig.events(action.id, &source.skins),
+        };
+        source.actions.iter().map(clip).collect()
+    }
+
+    /// From 0 to its length, both included, with `steps` to a frame.
+    pub fn moments(&self, steps: u32) -> Vec<f64> {
+        (0..=self.length * steps).map(|step| f64::from(step) / f64::from(steps)).collect()
+    }
+}
+
+/// What stays the same while a piece moves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Look {
+    /// The node of the rig that shows it.
+    pub node: usize,
+    /// An index into [`Film::pictures`].
+    pub picture: usize,
+    /// An index into [`Film::meshes`].
+    pub mesh: Option<usize>,
+    pub blend: Blend,
+}
+
+/// An image or a mesh at one moment.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Piece {
+    pub look: Look,
+    pub alpha: f64,
+    pub tint: [f64; 3],
+    /// For an image.
+    pub stage_from_picture: DAffine2,
+    /// For an image: the point of the picture that its layer turns about.
+    pub pivot: DVec2,
+    /// For a mesh: its vertices on the stage.
+    pub points: Vec<DVec2>,
+}
+
+impl Piece {
+    /// Whether `next` is in the same place, as far as a mesh's vertices or some points of an image show.
+    pub fn joins(&self, next: &Self, corners: impl IntoIterator<Item = DVec2>) -> bool {
+        let on_stage = |at| [self, next].map(|piece| piece.stage_from_picture.transform_point2(at));
+        let vertices = self.points.iter().zip(&next.points).map(|(a, b)| [*a, *b]);
+        corners.into_iter().map(on_stage).chain(vertices).all(|[a, b]| a.distance(b) < ON_FRAME_PIXELS)
+    }
+}
+
+/// A mesh's triangles on its picture.
+pub(crate) struct PictureMesh {
+    /// One a vertex, in the picture's pixels.
+    pub texels: Vec<DVec2>,
+    pub triangles: Vec<[usize; 3]>,
+}
+
+/// A piece from one moment until the next.
+#[derive(Clone, Debug)]
+pub(crate) struct Step {
+    pub from: Piece,
+    /// Where it has got to an instant before the next moment. It differs from that moment's piece at a jump.
+    pub to: Piece,
+}
+
+/// Poses clips, and gathers the pictures that they show.
+pub(crate) struct Film<'a> {
+    prepared: &'a Prepared,
+    progress: &'a Progress,
+    /// Why the target cannot draw a part as it is.
+    lack_of: fn(&Part) -> Option<Lack>,
+    pose: Pose,
+    /// With straight alpha, and two clear pixels on each side.
+    pub pictures: IndexSet<RgbaImage>,
+    picture_of: HashMap<TextureId, usize>,
+    /// By the mesh's address and its texture.
+    meshes: IndexMap<(*const Mesh, TextureId), PictureMesh>,
+    /// The pictures that were made for each node, and why.
+    prerendered: IndexMap<(usize, Lack), IndexSet<usize>>,
+    prerendered_pixels: usize,
+    points_recorded: usize,
+}
+
+impl<'a> Film<'a> {
+    pub fn new(prepared: &'a Prepared, lack_of: fn(&Part) -> Option<Lack>, progress: &'a Progress) -> Self {
+        Self {
+            prepared,
+            progress,
+            lack_of,
+            pose: prepared.source.pose(),
+            pictures: IndexSet::new(),
+            picture_of: HashMap::new(),
+            meshes: IndexMap::new(),
+            prerendered: IndexMap::new(),
+            prerendered_pixels: 0,
+            points_recorded: 0,
+        }
+    }
+
+    pub fn mesh(&self, index: usize) -> &PictureMesh {
+        &self.meshes[index]
+    }
+
+    /// What shows at each of the rising `moments` of a clip, back to front. Pre-rendered pieces change on whole
+    /// frames only.
+    pub fn record(&mut self, clip: &Clip, moments: &[f64]) -> Result<Vec<Vec<Step>>, ExportError> {
+        let lacks = self.lacks(clip)?;
+        let lack_at = |part: &Part| lacks.get(&(part.draw().node, part.draw().texture_id)).copied();
+        let (mut shots, mut list) = (Vec::<Vec<Step>>::new(), DrawList::default());
+        let mut stand_ins: HashMap<usize, Option<Piece>> = HashMap::new();
+        for (index, &moment) in moments.iter().enumerate() {
+            if moment.fract() == 0.0 {
+                stand_ins.clear();
+            }
+            let mut arrivals = HashMap::new();
+            if let Some(next) = moments.get(index + 1) {
+                self.draw(clip, next - INSTANT_FRAMES, &mut list)?;
+                let pieces = list.parts().filter(|part| lack_at(part).is_none()).filter_map(|part| self.piece(&part));
+                arrivals.extend(pieces.map(|piece| (piece.look, piece)));
+            }
+            self.draw(clip, moment, &mut list)?;
+            let mut shot = Vec::new();
+            for (depth, part) in list.parts().enumerate() {
+                let node = part.draw().node;
+                let piece = match (lack_at(&part), stand_ins.get(&node)) {
+                    (None, _) => self.piece(&part),
+                    (Some(_), Some(stand_in)) => stand_in.clone(),
+                    (Some(lack), None) => stand_ins.entry(node).or_insert(self.prerender(&list, depth, lack)?).clone(),
+                };
+                shot.extend(piece.map(|from| Step { to: arrivals.remove(&from.look).unwrap_or(from.clone()), from }));
+            }
+            self.count(&shot, clip)?;
+            shots.push(shot);
+        }
+        Ok(shots)
+    }
+
+    /// One for each pre-rendered layer. `bytes_of` says what a picture costs.
+    pub fn notes(&self, bytes_of: impl Fn(&RgbaImage) -> Result<usize, ExportError>) -> Result<Vec<Note>, ExportError> {
+        let note = |((node, lack), pictures): (&(usize, Lack), &IndexSet<usize>)| {
+            self.progress.check()?;
+            let bytes = pictures.iter().map(|picture| bytes_of(&self.pictures[*picture])).sum::<Result<_, _>>()?;
+            Ok(Note::PreRendered { layer: self.prepared.source.rig.path(*node), reason: lack.reason().into(), bytes })
+        };
+        self.prerendered.iter().map(note).collect()
+    }
+
+    /// A part that is pre-rendered on one frame of a clip is so on all, or its sharpness would flicker.
+    fn lacks(&mut self, clip: &Clip) -> Result<HashMap<(usize, TextureId), Lack>, ExportError> {
+        let (mut lacks, mut list) = (HashMap::new(), DrawList::default());
+        for moment in clip.moments(1) {
+            self.draw(clip, moment, &mut list)?;
+            for part in list.parts() {
+                if let Some(lack) = (self.lack_of)(&part) {
+                    let worst = lacks.entry((part.draw().node, part.draw().texture_id)).or_insert(lack);
+                    *worst = lack.max(*worst);
+                }
+            }
+        }
+        Ok(lacks)
+    }
+
+    fn draw(&mut self, clip: &Clip, frame: f64, list: &mut DrawList) -> Result<(), ExportError> {
+        let rig = &self.prepared.source.rig;
+        self.pose.set(rig, clip.id, frame);
+        self.pose.draw(rig, list);
+        self.progress.check()
+    }
+
+    fn stage_origin(&self) -> DVec2 {
+        self.prepared.source.rig.document().stage.origin.map(f64::from).into()
+    }
+
+    /// A part of the current pose, as it is. `None` if its numbers have overflowed, when the engine draws nothing.
+    fn piece(&mut self, part: &Part) -> Option<Piece> {
+        let (draw, origin) = (part.draw(), self.stage_origin());
+        let cutout = &self.prepared.textures.by_id.get(&draw.texture_id)?.cutout;
+        let add_picture = || self.pictures.insert_full(cutout.pixels.clone()).0;
+        let picture = *self.picture_of.entry(draw.texture_id).or_insert_with(add_picture);
+        let region_from_picture =
+            DAffine2::from_scale_angle_translation(cutout.texel, 0.0, cutout.corner - draw.texture.offset());
+        let mut piece = Piece {
+            look: Look { node: draw.node, picture, mesh: None, blend: draw.blend },
+            alpha: draw.alpha,
+            tint: draw.tint,
+            stage_from_picture: DAffine2::IDENTITY,
+            pivot: DVec2::ZERO,
+            points: Vec::new(),
+        };
+        match &draw.geometry {
+            Geometry::Quad(document_from_region) => {
+                let document_from_picture = document_from_region * region_from_picture;
+                let pivot =
+                    document_from_picture.inverse().transform_point2(self.pose.nodes()[draw.node].world.translation);
+                piece.stage_from_picture = DAffine2::from_translation(origin) * document_from_picture;
+                piece.pivot = if pivot.is_finite() { pivot } else { DVec2::ZERO };
+            }
+            Geometry::Mesh { mesh, .. } => {
+                let entry = self.meshes.entry((Arc::as_ptr(mesh), draw.texture_id));
+                piece.look.mesh = Some(entry.index());
+                let texel = |uv: &DVec2| region_from_picture.inverse().transform_point2(uv * draw.texture.size());
+                entry.or_insert_with(|| PictureMesh {
+                    texels: mesh.uvs.iter().map(texel).collect(),
+                    triangles: mesh.triangles.iter().map(|triangle| triangle.map(|index| index as usize)).collect(),
+                });
+                piece.points = part.points().map(|point| point + origin).collect();
+            }
+        }
+        (piece.stage_from_picture.is_finite() && piece.points.iter().all(|point| point.is_finite())).then_some(piece)
+    }
+
+    fn count(&mut self, shot: &[Step], clip: &Clip) -> Result<(), ExportError> {
+        const POINTS_IN_A_PIECE: usize = 10;
+        self.points_recorded += shot.iter().map(|step| step.from.points.len() + POINTS_IN_A_PIECE).sum::<usize>();
+        if self.points_recorded > MOST_POINTS {
+            let cause = "there are too many frames of too many parts to flatten; export fewer or shorter actions";
+            return Err(ExportError::Limit(format!("action {:?}: {cause}", clip.name)));
+        }
+        Ok(())
+    }
+}
+
+/// A picture's width and height.
+pub(crate) fn size_of(picture: &RgbaImage) -> DVec2 {
+    DVec2::new(picture.width().into(), picture.height().into())
+}

@@ -1,0 +1,112 @@
+//! The flash target: one SWF timeline with a label for each action, and a bridge to the page.
+
+mod avm;
+mod bridge;
+mod library;
+mod timeline;
+
+use std::fs;
+use std::path::Path;
+
+use swf::{Compression, FileAttributes, Fixed8, Header, Tag};
+
+use super::page::DemoPage;
+use crate::flat::{Clip, Film};
+use crate::prepare::Prepared;
+use crate::text::{fill, identifier, script_literal};
+use crate::{ExportError, Note, Package, Progress, Target};
+use bridge::Span;
+use library::Library;
+use timeline::Timeline;
+
+/// Flash Player 10 raised the size of bitmaps, and still runs ActionScript 2.
+const SWF_VERSION: u8 = 10;
+const FRAME_RATES: std::ops::RangeInclusive<f64> = 0.01..=127.0;
+const ADOBE_FRAMES: usize = 16_000;
+const ADOBE_DEPTHS: usize = 16_000;
+const ADOBE_SIDE: usize = 8191;
+const ADOBE_PIXELS: usize = 16_777_215;
+
+pub(super) fn package(prepared: &Prepared, progress: &Progress) -> Result<Package, ExportError> {
+    let source = &prepared.source;
+    let mut package = Package::default();
+    if let Some(folder) = &source.options.ruffle {
+        add_ruffle(&mut package, folder)?;
+    }
+    let swf = movie(prepared, progress, &mut package.notes)?;
+    package.add("movie.swf", swf);
+
+    let demo = include_str!("../../../page/flash-demo.js");
+    let scripts = format!("<script>\n{demo}startFlashDemo({});\n</script>", source.background.is_some());
+    package.add("index.html", DemoPage { scripts: &scripts, ..DemoPage::default() }.html(source, Target::Flash)?);
+    let first_action = source.actions.first().map_or("setup", |action| &action.name);
+    let stage = &source.rig.document().stage;
+    let values = [
+        ("name", &*identifier(&source.name)),
+        ("action", &script_literal(&first_action)?.replace('`', "\\u0060")),
+        ("width", &stage.width.to_string()),
+        ("height", &stage.height.to_string()),
+    ];
+    package.add("README.md", fill(include_str!("../../../page/flash-readme.md"), &values));
+    Ok(package)
+}
+
+fn movie(prepared: &Prepared, progress: &Progress, notes: &mut Vec<Note>) -> Result<Vec<u8>, ExportError> {
+    let source = &prepared.source;
+    let (fps, stage) = (source.rig.document().fps(), &source.rig.document().stage);
+    let frame_rate = fps.clamp(*FRAME_RATES.start(), *FRAME_RATES.end());
+    let clips = Clip::all(source);
+    let spans = Span::lay_out(&clips, fps / frame_rate)?;
+
+    let mut film = Film::new(prepared, |_| None, progress);
+    let mut frames = bridge::opening_frames(&spans)?;
+    for span in &spans {
+        frames.extend(span.frames(&mut film, &source.rig)?);
+    }
+    let mut library = Library::new(&film)?;
+    let timeline = Timeline::new(&frames, &mut library, progress)?;
+
+    let pages = library.page_sizes().chain([(stage.width as usize, stage.height as usize)]);
+    let (side, pixels) = pages.fold((0, 0), |(side, pixels), (w, h)| (w.max(h).max(side), (w * h).max(pixels)));
+    let limits = [
+        (frames.len(), ADOBE_FRAMES, "frames"),
+        (timeline.depth_count.max(library.most_triangles), ADOBE_DEPTHS, "layers or triangles of one mesh"),
+        (side, ADOBE_SIDE, "pixels along a side of a picture or the stage"),
+        (pixels, ADOBE_PIXELS, "pixels in a picture or the stage"),
+    ];
+    notes.extend(limits.iter().filter(|(count, most, _)| count > most).map(|(count, most, what)| {
+        Note::Other(format!("the movie has {count} {what}; Adobe's player stops at {most}, though Ruffle does not"))
+    }));
+
+    let header = Header {
+        compression: Compression::Zlib,
+        version: SWF_VERSION,
+        stage_size: library::rectangle(glam::DVec2::new(stage.width.into(), stage.height.into())),
+        frame_rate: Fixed8::from_f64(frame_rate),
+        num_frames: frames.len() as u16,
+    };
+    let background = source.background.map(|[r, g, b]| Tag::SetBackgroundColor(swf::Color { r, g, b, a: u8::MAX }));
+    let opening = [Tag::FileAttributes(FileAttributes::empty())].into_iter().chain(background);
+    let tags: Vec<Tag> = opening.chain(library.into_tags()).chain(timeline.tags).collect();
+    let mut bytes = Vec::new();
+    swf::write_swf(&header, &tags, &mut bytes).map_err(|cause| {
+        ExportError::Limit(format!("a SWF file cannot hold this movie, as when a part is scaled past 16383×: {cause}"))
+    })?;
+    Ok(bytes)
+}
+
+/// Copies what a page loads, and the licences; not source maps, nor anything else that the folder holds.
+fn add_ruffle(package: &mut Package, folder: &Path) -> Result<(), ExportError> {
+    for entry in fs::read_dir(folder).map_err(ExportError::at(folder))? {
+        let path = entry.map_err(ExportError::at(folder))?.path();
+        let Some(name) = path.file_name().and_then(|name| name.to_str()) else { continue };
+        let is_script = name.contains("ruffle") && name.ends_with(".js");
+        if path.is_file() && (is_script || name.ends_with(".wasm") || name.starts_with("LICENSE")) {
+            package.add(format!("ruffle/{name}"), fs::read(&path).map_err(ExportError::at(&path))?);
+        }
+    }
+    if !package.files.contains_key("ruffle/ruffle.js") {
+        return Err(ExportError::Options(format!("{}: there is no ruffle.js in this folder", folder.display())));
+    }
+    Ok(())
+}
