@@ -181,7 +181,7 @@ impl App {
             Command::ResetLayout => self.dock = Dock::default(),
             _ => {
                 command.run(editor);
-                panels.run(command);
+                panels.run(command, editor);
             }
         }
     }

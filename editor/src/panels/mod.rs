@@ -65,8 +65,8 @@ impl Panels {
     }
 
     /// Offers a command to the panels that have commands of their own.
-    pub fn run(&mut self, command: Command) {
-        self.viewport.run(command);
+    pub fn run(&mut self, command: Command, editor: &mut Editor) {
+        self.viewport.run(command, editor);
     }
 }
 

@@ -1,12 +1,19 @@
 //! Where the scene's layers are on the stage.
 
 use glam::{DMat2, DVec2};
-use moorea_engine::unstable::{Inherit, LayerId};
+use moorea_engine::unstable::{ActionId, Inherit, LayerId};
 
 use super::{Editor, Scene};
 use crate::edit::arrange::{Bounds, Placed};
 
 impl Scene {
+    /// The same rig at another frame.
+    pub fn at(&self, action: ActionId, frame: u32) -> Self {
+        let mut scene = self.clone();
+        scene.go_to((Some(action), frame.into()));
+        scene
+    }
+
     /// A layer's place, with what is needed to move it about the stage.
     pub fn placed(&self, id: LayerId) -> Option<Placed> {
         let (node, posed) = (self.rig().node_of(id)?, self.layer_pose(id)?);

@@ -34,6 +34,8 @@ pub const SUCCESS: Color32 = hex(0x5ccf8d);
 
 pub const KEY: Color32 = hex(0xb9bec8);
 pub const KEY_SELECTED: Color32 = hex(0xffc94d);
+/// A change that waits for a key.
+pub const UNKEYED: Color32 = hex(0xff9d45);
 pub const TWEEN: Color32 = hex(0x4a4f5a);
 /// Auto-key is on: changes are being recorded.
 pub const RECORDING: Color32 = hex(0xff5c5c);
@@ -42,4 +44,11 @@ pub const RECORDING: Color32 = hex(0xff5c5c);
 pub const STAGE_CHECKS: [Color32; 2] = [hex(0x34363c), hex(0x2e3035)];
 pub const AXIS_X: Color32 = hex(0xff6262);
 pub const AXIS_Y: Color32 = hex(0x66d98a);
+pub const IK_TARGET: Color32 = hex(0xff9d45);
+pub const GRID: Color32 = Color32::from_rgba_premultiplied(40, 42, 46, 80);
+/// A line that a drag has snapped to.
+pub const GUIDE: Color32 = hex(0xff5ad1);
+pub const PATH: Color32 = hex(0xf4f6fa);
+pub const ONION_BEFORE: Color32 = hex(0xff5a50);
+pub const ONION_AFTER: Color32 = hex(0x50ff8c);
 pub const BONE: Color32 = Color32::from_rgba_premultiplied(120, 126, 138, 150);

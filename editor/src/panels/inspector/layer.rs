@@ -3,10 +3,12 @@
 use std::ops::RangeInclusive;
 
 use eframe::egui::{Id, Ui};
-use moorea_engine::unstable::{Channel, LayerId, Properties};
+use moorea_engine::unstable::{Channel, LayerId, Properties, Subject};
 
-use super::shared_width;
-use crate::edit::{layers, pose};
+use super::key_button::Keyable;
+use super::{appearance, rigging, shared_width};
+use crate::edit::layers;
+use crate::edit::pose::Change;
 use crate::state::Editor;
 use crate::widgets::{self, NumberField};
 
@@ -55,15 +57,24 @@ impl Unit {
     }
 }
 
-pub(super) fn show(ui: &mut Ui, editor: &mut Editor, layer: LayerId) {
-    let Some(values) = pose::properties(editor.document(), layer, editor.target()) else { return };
-    identity(ui, editor, layer);
+pub(super) fn show(ui: &mut Ui, editor: &mut Editor, id: LayerId) {
+    let layer = editor.document().root().layers.iter().find(|layer| layer.id == id).cloned();
+    let Some((layer, values)) = layer.zip(editor.values(id)) else { return };
+    let subjects: Vec<Subject> = editor.selection.layers().iter().map(|&layer| layer.into()).collect();
+    identity(ui, editor, id);
     widgets::section(ui, "Transform", |ui| {
         for property in &TRANSFORM {
-            fields(ui, editor, property, &values);
+            fields(ui, editor, property, &subjects, &values);
         }
     });
-    widgets::section(ui, "Appearance", |ui| fields(ui, editor, &OPACITY, &values));
+    rigging::constraints(ui, editor, &layer);
+    widgets::section(ui, "Appearance", |ui| {
+        appearance::image(ui, editor, &layer, &values);
+        fields(ui, editor, &OPACITY, &subjects, &values);
+        appearance::tint(ui, editor, &subjects, &values);
+        appearance::blend(ui, editor, &layer);
+    });
+    rigging::inheritance(ui, editor, &layer);
 }
 
 fn identity(ui: &mut Ui, editor: &mut Editor, id: LayerId) {
@@ -82,21 +93,19 @@ fn identity(ui: &mut Ui, editor: &mut Editor, id: LayerId) {
     });
 }
 
-fn fields(ui: &mut Ui, editor: &mut Editor, property: &Property, values: &Properties) {
+fn fields(ui: &mut Ui, editor: &mut Editor, property: &Property, subjects: &[Subject], values: &Properties) {
     let Property { label, channels, unit } = *property;
-    widgets::property(ui, label, |ui| {
+    let keyed: Vec<_> = channels.iter().map(|(channel, _)| *channel).collect();
+    Keyable { label, subjects, channels: &keyed }.row(ui, editor, |ui, editor| {
         let width = shared_width(ui, channels.len());
         for &(channel, letter) in channels {
             let name = format!("{label} {letter}");
             let shown = values.number(channel).unwrap_or_default() * unit.shown_per_stored();
             let field = NumberField::new(name.trim_end(), shown).prefix(letter).unit(unit.symbol());
             let Some(change) = field.range(unit.range()).width(width).show(ui) else { continue };
-            let (selected, target) = (editor.selection.layers().to_vec(), editor.target());
-            editor.edit_or_drag(&format!("Change {}", label.to_lowercase()), change.dragging, |document| {
-                for layer in selected {
-                    pose::set_numbers(document, layer, target, &[(channel, change.value / unit.shown_per_stored())]);
-                }
-            });
+            let number = change.value / unit.shown_per_stored();
+            let changes: Vec<_> = subjects.iter().map(|&subject| Change::number(subject, channel, number)).collect();
+            editor.pose(&format!("Change {}", label.to_lowercase()), change.dragging, &changes);
         }
     });
 }

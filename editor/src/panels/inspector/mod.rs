@@ -1,7 +1,10 @@
 //! The numbers of the selected layer, or of the stage and the action when no layer is selected.
 
+mod appearance;
+mod key_button;
 mod layer;
 mod project;
+mod rigging;
 
 use eframe::egui::{ScrollArea, Ui};
 

@@ -4,6 +4,8 @@ use eframe::egui::{Pos2, Rect, Vec2, pos2};
 use glam::{DAffine2, DVec2};
 use moorea_engine::unstable::Stage;
 
+use crate::edit::arrange::Bounds;
+
 const ZOOM_RANGE: (f64, f64) = (0.01, 64.0);
 /// Pasteboard left around a fitted stage, in points.
 const FIT_MARGIN: f32 = 24.0;
@@ -21,9 +23,12 @@ pub struct Camera {
 
 impl Camera {
     pub fn fitted(area: Rect, stage: &Stage) -> Self {
-        let (corner, size) = stage_bounds(stage);
-        let zoom = (to_dvec(area.shrink(FIT_MARGIN).size()) / size).min_element();
-        Self { area, focus: corner + size / 2.0, zoom: zoom.clamp(ZOOM_RANGE.0, ZOOM_RANGE.1) }
+        Self::showing(area, Bounds::of_stage(stage))
+    }
+
+    pub fn showing(area: Rect, bounds: Bounds) -> Self {
+        let zoom = (to_dvec(area.shrink(FIT_MARGIN).size()) / (bounds.max - bounds.min).max(DVec2::ONE)).min_element();
+        Self { area, focus: bounds.at(0.5), zoom: zoom.clamp(ZOOM_RANGE.0, ZOOM_RANGE.1) }
     }
 
     pub fn zoom(&self) -> f64 {
@@ -46,8 +51,8 @@ impl Camera {
     }
 
     pub fn stage_rect(&self, stage: &Stage) -> Rect {
-        let (corner, size) = stage_bounds(stage);
-        Rect::from_min_max(self.to_screen(corner), self.to_screen(corner + size))
+        let bounds = Bounds::of_stage(stage);
+        Rect::from_min_max(self.to_screen(bounds.min), self.to_screen(bounds.max))
     }
 
     pub fn pan(&mut self, points: Vec2) {
@@ -61,11 +66,6 @@ impl Camera {
         self.focus += from_middle / self.zoom - from_middle / zoom;
         self.zoom = zoom;
     }
-}
-
-/// The stage's top-left corner and size, in the document.
-pub fn stage_bounds(stage: &Stage) -> (DVec2, DVec2) {
-    (-DVec2::from(stage.origin.map(f64::from)), DVec2::new(stage.width.into(), stage.height.into()))
 }
 
 fn to_dvec(vector: Vec2) -> DVec2 {

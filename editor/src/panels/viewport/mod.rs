@@ -2,27 +2,39 @@
 
 mod camera;
 mod exported;
+mod gesture;
+mod notes;
+mod onion;
 mod overlay;
+mod path;
+mod picking;
 mod picture;
+mod snap;
+mod toolbar;
 mod tools;
 
 use std::sync::Arc;
 
-use eframe::egui::{Align2, CursorIcon, Painter, PointerButton, Pos2, Rect, Response, Role, Sense, Ui, WidgetInfo};
+use eframe::egui::{CursorIcon, Painter, PointerButton, Pos2, Rect, Response, Role, Sense, Ui, WidgetInfo};
 use glam::DVec2;
-use moorea_engine::unstable::{LayerId, Stage};
+use moorea_engine::unstable::Stage;
 
 pub use self::camera::Camera;
+use self::gesture::Gesture;
+use self::path::MotionPath;
+use self::picking::{Hit, Picker};
 pub use self::picture::install_renderer;
-use self::tools::{Drag, Gizmo, Handle};
+use self::tools::Gizmo;
 use crate::command::Command;
+use crate::edit::arrange::Bounds;
 use crate::state::{Editor, Scene, Tool};
-use crate::theme::{self, color, size};
 use crate::widgets;
 
 const ZOOM_STEP: f64 = std::f64::consts::SQRT_2;
 /// How far the wheel turns, in points, to double the zoom.
 const WHEEL_PER_DOUBLING: f64 = 200.0;
+/// Room left round a fitted selection, in pixels, so that a bare bone does not fill the screen.
+const SELECTION_MARGIN: f64 = 24.0;
 
 #[derive(Default)]
 pub struct Viewport {
@@ -31,14 +43,9 @@ pub struct Viewport {
     camera: Option<Camera>,
     /// Until the user pans or zooms, the stage stays fitted.
     adjusted: bool,
-    drag: Option<Drag>,
-}
-
-/// What is under the pointer.
-#[derive(Clone, Copy, Default)]
-struct Hit {
-    handle: Option<Handle>,
-    layer: Option<LayerId>,
+    gesture: Option<Gesture>,
+    /// As last shown.
+    path: Option<MotionPath>,
 }
 
 /// What a tool does, for the status bar.
@@ -54,55 +61,51 @@ impl Viewport {
     /// Where something dropped at `pointer` belongs: under it if that is on the stage, or else in the middle.
     pub fn drop_position(&self, stage: &Stage, pointer: Option<Pos2>) -> DVec2 {
         let on_stage = |(camera, at): &(Camera, Pos2)| camera.area.intersect(camera.stage_rect(stage)).contains(*at);
-        let (corner, size) = camera::stage_bounds(stage);
-        self.camera.zip(pointer).filter(on_stage).map_or(corner + size / 2.0, |(camera, at)| camera.to_document(at))
+        let middle = Bounds::of_stage(stage).at(0.5);
+        self.camera.zip(pointer).filter(on_stage).map_or(middle, |(camera, at)| camera.to_document(at))
     }
 
-    pub(super) fn run(&mut self, command: Command) {
+    pub(super) fn run(&mut self, command: Command, editor: &Editor) {
         let Some(camera) = &mut self.camera else { return };
-        let factor = match command {
-            Command::ZoomIn => ZOOM_STEP,
-            Command::ZoomOut => ZOOM_STEP.recip(),
-            Command::ActualSize => camera.zoom().recip(),
+        let middle = camera.area.center();
+        match command {
+            Command::ZoomIn => camera.zoom_at(middle, ZOOM_STEP),
+            Command::ZoomOut => camera.zoom_at(middle, ZOOM_STEP.recip()),
+            Command::ActualSize => camera.zoom_at(middle, camera.zoom().recip()),
+            Command::FitSelection => {
+                let Some(Bounds { min, max }) = selection_bounds(editor) else { return };
+                *camera =
+                    Camera::showing(camera.area, Bounds { min: min - SELECTION_MARGIN, max: max + SELECTION_MARGIN });
+            }
             Command::FitStage => return self.adjusted = false,
             _ => return,
-        };
-        camera.zoom_at(camera.area.center(), factor);
+        }
         self.adjusted = true;
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui, editor: &mut Editor) {
-        widgets::toolbar(ui, |ui| self.toolbar(ui, editor));
+        widgets::toolbar(ui, |ui| toolbar::show(ui, editor, self.camera.map_or(1.0, |camera| camera.zoom())));
         let (area, response) = ui.allocate_exact_size(ui.available_size(), Sense::CLICK | Sense::DRAG);
         response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Stage"));
         let camera = self.navigate(ui, &response, area, &editor.document().stage);
         self.use_tool(ui, editor, &camera, &response);
+        response.context_menu(|ui| toolbar::context_menu(ui, editor));
 
         let painter = ui.painter_at(area);
         picture::paint_backdrop(&painter, &camera, &editor.document().stage);
-        match editor.scene() {
-            Ok(scene) => self.paint_scene(&painter, editor, &scene, &camera, response.hover_pos()),
-            Err(fault) => paint_note(&painter, area, &format!("This project cannot be shown: {fault}")),
+        match editor.posed_scene() {
+            Ok(scene) => {
+                self.path = MotionPath::refreshed(self.path.take(), editor, &scene);
+                self.paint_picture(&painter, editor, &scene, &camera);
+                self.paint_controls(&painter, editor, &scene, &camera, response.hover_pos());
+            }
+            Err(fault) => notes::paint_in_middle(&painter, area, &format!("This project cannot be shown: {fault}")),
         }
         if editor.document().root().layers.is_empty() {
-            paint_note(&painter, area, "Drop pictures here, or choose File › Import images");
+            notes::paint_in_middle(&painter, area, "Drop pictures here, or choose File › Import images");
         }
-    }
-
-    fn toolbar(&self, ui: &mut Ui, editor: &mut Editor) {
-        for command in [Command::MoveTool, Command::RotateTool, Command::ScaleTool] {
-            command.button(ui, editor);
-        }
-        widgets::divider(ui);
-        Command::ShowBones.button(ui, editor);
-        Command::AsExported.button(ui, editor);
-        widgets::right_aligned(ui, |ui| {
-            for command in [Command::FitStage, Command::ZoomIn, Command::ZoomOut] {
-                command.button(ui, editor);
-            }
-            ui.add_space(size::GAP_SMALL);
-            ui.weak(format!("{:.0}%", self.camera.map_or(1.0, |camera| camera.zoom()) * 100.0));
-        });
+        notes::paint_mode(&painter, editor, area);
+        notes::unkeyed_bar(ui, editor, area);
     }
 
     /// The camera, after this frame's panning and zooming.
@@ -127,96 +130,77 @@ impl Viewport {
     }
 
     fn use_tool(&mut self, ui: &Ui, editor: &mut Editor, camera: &Camera, response: &Response) {
-        let (pointer, modifiers) = ui.input(|input| (input.pointer.clone(), input.modifiers));
-        if let Some(clicked) = response.interact_pointer_pos().filter(|_| response.clicked()) {
-            click(editor, camera, clicked, modifiers.shift || modifiers.command);
+        let (pointer, keys) = ui.input(|input| (input.pointer.clone(), input.modifiers));
+        match response.interact_pointer_pos() {
+            Some(point) if response.clicked() => gesture::click(editor, camera, self.path.as_ref(), point, keys),
+            Some(point) if response.secondary_clicked() => gesture::select_for_menu(editor, camera, point, keys),
+            _ => {}
         }
         if let Some(pressed) = pointer.press_origin().filter(|_| response.drag_started_by(PointerButton::Primary)) {
-            self.drag = begin_drag(editor, camera, pressed);
+            self.gesture = Gesture::begin(editor, camera, self.path.as_ref(), pressed, keys);
         }
-        if let (Some(drag), Some(position)) = (&mut self.drag, pointer.latest_pos())
-            && drag.update(editor, camera.to_document(position), modifiers.shift).is_none()
+        if let (Some(gesture), Some(position)) = (&mut self.gesture, pointer.latest_pos())
+            && gesture.update(editor, camera, position, keys).is_none()
         {
-            self.drag = None;
+            self.gesture = None;
         }
-        self.drag.take_if(|_| !pointer.primary_down());
+        self.gesture.take_if(|_| !pointer.primary_down());
     }
 
-    fn paint_scene(
-        &mut self,
+    fn paint_picture(&mut self, painter: &Painter, editor: &Editor, scene: &Scene, camera: &Camera) {
+        self.exported.update(painter.ctx(), editor);
+        let list = self.exported.draw_list(editor).unwrap_or_else(|| {
+            let list = Arc::clone(scene.draw_list());
+            onion::with_ghosts(editor, scene, &list).map_or(list, Arc::new)
+        });
+        picture::paint_list(painter, camera, list);
+        picture::paint_stage_edge(painter, camera, &editor.document().stage);
+        if editor.view.show_grid {
+            snap::paint_grid(painter, camera, &editor.document().stage, editor.view.grid_size);
+        }
+        self.exported.paint_status(painter);
+    }
+
+    fn paint_controls(
+        &self,
         painter: &Painter,
         editor: &Editor,
         scene: &Scene,
         camera: &Camera,
         pointer: Option<Pos2>,
     ) {
-        self.exported.update(painter.ctx(), editor);
-        let exported = self.exported.draw_list(editor);
-        picture::paint_list(painter, camera, exported.unwrap_or_else(|| Arc::clone(scene.draw_list())));
-        picture::paint_stage_edge(painter, camera, &editor.document().stage);
-        self.exported.paint_status(painter);
         if editor.playback.is_playing() {
             return;
         }
-        let hovered = match (&self.drag, pointer) {
-            (Some(drag), _) => Hit { handle: Some(drag.handle), layer: None },
-            (None, Some(pointer)) => hit(editor, scene, camera, pointer),
+        let (exact, latest) = painter.ctx().input(|input| (input.modifiers.alt, input.pointer.latest_pos()));
+        let lit = match (&self.gesture, pointer) {
+            (Some(gesture), _) => gesture.held(),
+            (None, Some(pointer)) => Picker { editor, scene, camera, path: self.path.as_ref() }.hit(pointer, exact),
             (None, None) => Hit::default(),
         };
-        let hovered_layer = hovered.layer.filter(|_| hovered.handle.is_none());
-        overlay::paint_outlines(painter, scene, camera, &editor.selection, hovered_layer);
+        let lit_handle = lit.handle.filter(|_| lit.path_key.is_none());
+        let lit_layer = lit.layer.filter(|_| lit.handle.is_none() && lit.path_key.is_none());
+        overlay::paint_outlines(painter, scene, camera, &editor.selection, lit_layer);
         if editor.view.show_bones {
-            overlay::paint_bones(painter, scene, camera, &editor.selection, hovered_layer);
+            overlay::paint_bones(painter, scene, camera, &editor.selection, lit_layer);
         }
-        if let Some(gizmo) = gizmo(editor, scene, camera) {
-            tools::behaviour(editor.view.tool).paint(painter, &gizmo, hovered.handle);
+        if let Some(path) = &self.path {
+            path.paint(painter, camera, lit.path_key);
         }
-    }
-}
-
-fn gizmo(editor: &Editor, scene: &Scene, camera: &Camera) -> Option<Gizmo> {
-    Gizmo::new(scene, camera, editor.selection.primary()?)
-}
-
-fn hit(editor: &Editor, scene: &Scene, camera: &Camera, point: Pos2) -> Hit {
-    let tool = tools::behaviour(editor.view.tool);
-    let bone = if editor.view.show_bones { overlay::bone_at(scene, camera, point) } else { None };
-    Hit {
-        handle: gizmo(editor, scene, camera).and_then(|gizmo| tool.handle_at(&gizmo, point)),
-        layer: bone.or_else(|| scene.picture_at(camera.to_document(point))),
-    }
-}
-
-fn click(editor: &mut Editor, camera: &Camera, point: Pos2, toggle: bool) {
-    let Ok(scene) = editor.scene() else { return };
-    match hit(editor, &scene, camera, point) {
-        Hit { layer: Some(layer), .. } => editor.selection.click(layer, toggle),
-        Hit { handle: None, .. } if !toggle => editor.selection.set_layers([]),
-        _ => {}
-    }
-}
-
-/// A drag takes the gizmo's handle, or else the layer under it, which it selects unless the selection carries it.
-fn begin_drag(editor: &mut Editor, camera: &Camera, pressed: Pos2) -> Option<Drag> {
-    editor.playback.pause();
-    let scene = editor.scene().ok()?;
-    let Hit { handle, layer } = hit(editor, &scene, camera, pressed);
-    if handle.is_none() {
-        let layer = layer?;
-        if !editor.selection.contains(layer) && !is_picture_of_selected_bone(editor, layer) {
-            editor.selection.set_layers([layer]);
+        if let Some(gizmo) = Gizmo::of_selection(editor, scene, camera) {
+            tools::behaviour(editor.view.tool).paint(painter, &gizmo, lit_handle);
+        }
+        match (&self.gesture, latest, lit.path_key) {
+            (Some(gesture), Some(pointer), _) => gesture.paint(painter, camera, pointer),
+            (None, Some(pointer), Some(frame)) => {
+                notes::paint_beside_pointer(painter, pointer, &format!("Frame {frame}"))
+            }
+            _ => {}
         }
     }
-    let gizmo = gizmo(editor, &scene, camera)?;
-    Drag::begin(editor, &scene, &gizmo, handle.unwrap_or(Handle::Free), camera.to_document(pressed))
 }
 
-fn is_picture_of_selected_bone(editor: &Editor, layer: LayerId) -> bool {
-    let root = editor.document().root();
-    let parent = root.layer(layer).filter(|layer| layer.length.is_none()).and_then(|layer| root.layer(layer.parent?));
-    parent.is_some_and(|parent| parent.length.is_some() && editor.selection.contains(parent.id))
-}
-
-fn paint_note(painter: &Painter, area: Rect, text: &str) {
-    painter.text(area.center(), Align2::CENTER_CENTER, text, theme::body_font(), color::TEXT_SUBDUED);
+fn selection_bounds(editor: &Editor) -> Option<Bounds> {
+    let scene = editor.posed_scene().ok()?;
+    editor.selection.outermost(editor.document().root()).filter_map(|layer| scene.bounds(layer)).reduce(Bounds::union)
 }

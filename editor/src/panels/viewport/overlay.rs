@@ -2,7 +2,7 @@
 
 use eframe::egui::{Color32, Painter, Pos2, Rect, Shape, Stroke};
 use glam::DVec2;
-use moorea_engine::unstable::{Geometry, LayerId};
+use moorea_engine::unstable::{Constraint, ConstraintKind, Geometry, LayerId};
 
 use super::Camera;
 use crate::state::{Scene, Selection};
@@ -11,19 +11,24 @@ use crate::theme::color;
 /// How far from a bone a click still takes it, in points.
 const BONE_REACH: f32 = 5.0;
 const JOINT_RADIUS: f32 = 3.5;
+const TARGET_RADIUS: f32 = 8.0;
 
 /// A bone on the screen.
-struct Bone {
-    layer: LayerId,
-    joint: Pos2,
-    tip: Pos2,
+pub struct Bone {
+    pub layer: LayerId,
+    pub joint: Pos2,
+    pub tip: Pos2,
+    /// An IK constraint reaches for it.
+    is_target: bool,
 }
 
 impl Bone {
     fn distance_to(&self, point: Pos2) -> f32 {
         let along = self.tip - self.joint;
         let fraction = ((point - self.joint).dot(along) / along.length_sq().max(f32::EPSILON)).clamp(0.0, 1.0);
-        point.distance(self.joint + along * fraction)
+        let distance = point.distance(self.joint + along * fraction);
+        // A target sits on the tip of the bone that reaches for it, and is the one to drag.
+        if self.is_target { distance.min(point.distance(self.joint) - TARGET_RADIUS) } else { distance }
     }
 
     fn paint(&self, painter: &Painter, fill: Color32) {
@@ -40,14 +45,26 @@ impl Bone {
             ));
         }
         painter.circle(self.joint, JOINT_RADIUS, fill, edge);
+        if self.is_target {
+            painter.circle_stroke(self.joint, TARGET_RADIUS - 1.0, (3.5, color::SHADE));
+            painter.circle_stroke(self.joint, TARGET_RADIUS, (1.5, color::IK_TARGET));
+        }
     }
 }
 
-fn bones<'a>(scene: &'a Scene, camera: &'a Camera) -> impl Iterator<Item = Bone> + 'a {
-    let posed = scene.rig().document().root().layers.iter().zip(scene.pose().nodes());
+pub fn bones<'a>(scene: &'a Scene, camera: &'a Camera) -> impl Iterator<Item = Bone> + 'a {
+    let root = scene.rig().document().root();
+    let posed = root.layers.iter().zip(scene.pose().nodes());
     posed.filter(|(_, pose)| !pose.hidden).filter_map(|(layer, pose)| {
-        let tip = pose.world.transform_point2(DVec2::new(layer.length?, 0.0));
-        Some(Bone { layer: layer.id, joint: camera.to_screen(pose.world.translation), tip: camera.to_screen(tip) })
+        let is_target =
+            root.constraints.iter().any(|Constraint { kind: ConstraintKind::Ik(ik), .. }| ik.target == layer.id);
+        let tip = pose.world.transform_point2(DVec2::new(layer.length.or(is_target.then_some(0.0))?, 0.0));
+        Some(Bone {
+            layer: layer.id,
+            joint: camera.to_screen(pose.world.translation),
+            tip: camera.to_screen(tip),
+            is_target,
+        })
     })
 }
 

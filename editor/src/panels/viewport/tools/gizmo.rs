@@ -1,11 +1,11 @@
 //! Where a gizmo is, and the pieces that the tools draw theirs from.
 
 use eframe::egui::{Color32, Painter, Pos2, Vec2, vec2};
-use glam::DVec2;
+use glam::{DMat2, DVec2};
 use moorea_engine::unstable::LayerId;
 
 use crate::panels::viewport::Camera;
-use crate::state::Scene;
+use crate::state::{Axes, Editor, Scene};
 use crate::theme::color;
 
 /// The length of an axis and the radius of the ring, in points.
@@ -24,19 +24,30 @@ pub enum Handle {
 
 /// The pivot and axes of the layer that carries the gizmo.
 pub struct Gizmo {
+    pub layer: LayerId,
     /// In the document.
     pub pivot: DVec2,
     /// The pivot on the screen.
     pub center: Pos2,
-    /// The layer's own x and y, of length 1.
-    pub local_axes: [DVec2; 2],
+    /// The layer's own right and up, of length 1.
+    pub own_axes: [DVec2; 2],
+    /// Right and up in the chosen [`Axes`].
+    pub axes: [DVec2; 2],
 }
 
 impl Gizmo {
-    pub fn new(scene: &Scene, camera: &Camera, layer: LayerId) -> Option<Self> {
-        let world = scene.layer_pose(layer).filter(|_| scene.is_grabbable(layer))?.world;
-        let local_axes = [world.matrix2.x_axis.normalize_or(DVec2::X), world.matrix2.y_axis.normalize_or(DVec2::Y)];
-        Some(Self { pivot: world.translation, center: camera.to_screen(world.translation), local_axes })
+    /// The primary selected layer's, unless that is locked or hidden.
+    pub fn of_selection(editor: &Editor, scene: &Scene, camera: &Camera) -> Option<Self> {
+        let layer = editor.selection.primary().filter(|&layer| scene.is_grabbable(layer))?;
+        let placed = scene.placed(layer)?;
+        let right_and_up = |space: DMat2| [space.x_axis.normalize_or(DVec2::X), -space.y_axis.normalize_or(DVec2::Y)];
+        let (pivot, own_axes) = (placed.world.translation, right_and_up(placed.world.matrix2));
+        let axes = match editor.view.axes {
+            Axes::Local => own_axes,
+            Axes::Parent => right_and_up(placed.document_from_parent),
+            Axes::Stage => right_and_up(DMat2::IDENTITY),
+        };
+        Some(Self { layer, pivot, center: camera.to_screen(pivot), own_axes, axes })
     }
 
     /// The handle under `pointer`, of a gizmo that is a middle with two arms along `axes`.
@@ -51,7 +62,7 @@ impl Gizmo {
         arms(axes).into_iter().find(|(_, direction, _)| is_on(*direction)).map(|(handle, ..)| handle)
     }
 
-    /// Paints the middle and the two arms. `end` paints an arm's end, given its place, direction and colour.
+    /// Paints the two arms. `end` paints an arm's end, given its place, direction and colour.
     pub fn paint_arms(
         &self,
         painter: &Painter,
@@ -66,7 +77,6 @@ impl Gizmo {
             painter.line_segment(line, (2.0, tint));
             end(line[1], direction, tint);
         }
-        self.paint_pivot(painter, lit == Some(Handle::Free));
     }
 
     pub fn paint_pivot(&self, painter: &Painter, lit: bool) {

@@ -2,12 +2,12 @@
 
 use eframe::egui::{Painter, Pos2, Shape};
 use glam::DVec2;
-use moorea_engine::unstable::Channel;
 
-use super::{Behaviour, Gizmo, Grabbed, Handle, Motion, nudged};
+use super::{Behaviour, Gizmo, Grab, Handle, Motion, Pointer};
+use crate::edit::arrange::{Bounds, Placed};
+use crate::edit::pose::Change;
+use crate::panels::viewport::snap::{Guides, Snapper};
 use crate::theme::color;
-
-const STAGE_AXES: [DVec2; 2] = [DVec2::X, DVec2::NEG_Y];
 
 pub struct Translate;
 
@@ -17,48 +17,82 @@ impl Behaviour for Translate {
     }
 
     fn hint(&self) -> &'static str {
-        "Drag a layer to move it. Shift keeps to one axis. Esc cancels."
+        "Drag a layer to move it, or empty space to select. Shift keeps to one axis. Arrows nudge. Esc cancels."
     }
 
     fn handle_at(&self, gizmo: &Gizmo, pointer: Pos2) -> Option<Handle> {
-        gizmo.arm_at(STAGE_AXES, pointer)
+        gizmo.arm_at(gizmo.axes, pointer)
     }
 
     fn paint(&self, painter: &Painter, gizmo: &Gizmo, lit: Option<Handle>) {
-        gizmo.paint_arms(painter, STAGE_AXES, lit, |end, direction, tint| {
+        gizmo.paint_arms(painter, gizmo.axes, lit, |end, direction, tint| {
             let (base, side) = (end - direction * 4.0, direction.rot90() * 5.0);
             let head = vec![base + side, end + direction * 8.0, base - side];
             painter.add(Shape::convex_polygon(head, tint, (1.0, color::SHADE)));
         });
+        gizmo.paint_pivot(painter, lit == Some(Handle::Free));
     }
 
-    fn grab(&self, _: &Gizmo, handle: Handle, pressed: DVec2) -> Box<dyn Motion> {
-        Box::new(Moving { handle, pressed, offset: DVec2::ZERO })
+    fn grab(&self, grab: &Grab) -> Result<Box<dyn Motion>, String> {
+        let layers = grab.layers();
+        let bounds = layers.iter().filter_map(|layer| grab.scene.bounds(layer.id)).reduce(Bounds::union);
+        let snapper = Snapper::new(grab.editor, grab.scene, grab.gizmo.pivot, bounds);
+        Ok(Box::new(Moving { layers, travel: Travel::new(grab.pressed, grab.gizmo.axes, grab.handle, snapper) }))
     }
 }
 
 struct Moving {
-    handle: Handle,
-    pressed: DVec2,
-    /// In the document.
-    offset: DVec2,
+    layers: Vec<Placed>,
+    travel: Travel,
 }
 
 impl Motion for Moving {
-    fn follow(&mut self, pointer: DVec2, constrained: bool) {
-        let travel = pointer - self.pressed;
-        self.offset = travel
-            * match self.handle {
-                Handle::X => DVec2::X,
-                Handle::Y => DVec2::Y,
-                Handle::Free if !constrained => DVec2::ONE,
-                Handle::Free if travel.x.abs() >= travel.y.abs() => DVec2::X,
-                Handle::Free => DVec2::Y,
-            };
+    fn follow(&mut self, pointer: Pointer) -> Vec<Change> {
+        let offset = self.travel.follow(pointer);
+        self.layers.iter().flat_map(|layer| layer.moved(offset)).collect()
     }
 
-    fn numbers(&self, layer: &Grabbed) -> Vec<(Channel, f64)> {
-        let (start, change) = (layer.start.transform.position, layer.parent_from_document * self.offset);
-        vec![(Channel::X, nudged(start.x, change.x, 2)), (Channel::Y, nudged(start.y, change.y, 2))]
+    fn readout(&self) -> String {
+        self.travel.readout()
+    }
+
+    fn guides(&self) -> Guides {
+        self.travel.guides
+    }
+}
+
+/// How far a drag has come, after its handle, Shift and snapping have had their say.
+pub struct Travel {
+    pressed: DVec2,
+    axes: [DVec2; 2],
+    handle: Handle,
+    snapper: Snapper,
+    /// In the document.
+    offset: DVec2,
+    pub guides: Guides,
+}
+
+impl Travel {
+    pub fn new(pressed: DVec2, axes: [DVec2; 2], handle: Handle, snapper: Snapper) -> Self {
+        Self { pressed, axes, handle, snapper, offset: DVec2::ZERO, guides: Guides::default() }
+    }
+
+    pub fn follow(&mut self, pointer: Pointer) -> DVec2 {
+        let (travel, [x_axis, y_axis]) = (pointer.at - self.pressed, self.axes);
+        let rail = match self.handle {
+            Handle::X => Some(x_axis),
+            Handle::Y => Some(y_axis),
+            Handle::Free if !pointer.constrained => None,
+            Handle::Free => Some(if travel.dot(x_axis).abs() >= travel.dot(y_axis).abs() { x_axis } else { y_axis }),
+        };
+        let offset = rail.map_or(travel, |rail| rail * travel.dot(rail));
+        (self.offset, self.guides) =
+            if pointer.snapping { self.snapper.snap(offset, rail, pointer.zoom) } else { (offset, Guides::default()) };
+        self.offset
+    }
+
+    pub fn readout(&self) -> String {
+        let shown = (self.offset * 10.0).round() / 10.0 + 0.0;
+        format!("X {:+}   Y {:+}", shown.x, shown.y)
     }
 }

@@ -1,0 +1,138 @@
+//! What a click or a drag on the stage does.
+
+use eframe::egui::{Modifiers, Painter, Pos2, Rect, StrokeKind};
+use glam::DVec2;
+use moorea_engine::unstable::{Channel, ConstraintKind, LayerId, Value};
+
+use super::path::{KeyDrag, MotionPath};
+use super::picking::{Hit, Picker};
+use super::tools::{Drag, Gizmo, Grab, Handle, Pointer};
+use super::{Camera, notes};
+use crate::state::{Editor, Notice, Tool};
+use crate::theme::color;
+
+/// A drag in progress.
+pub enum Gesture {
+    Tool(Drag),
+    PathKey(Box<KeyDrag>),
+    /// Box selection from a point of the document, adding to the layers that are `kept`.
+    Box {
+        from: DVec2,
+        kept: Vec<LayerId>,
+    },
+}
+
+fn hit(editor: &Editor, camera: &Camera, path: Option<&MotionPath>, point: Pos2, keys: Modifiers) -> Option<Hit> {
+    Some(Picker { editor, scene: &*editor.posed_scene().ok()?, camera, path }.hit(point, keys.alt))
+}
+
+pub fn click(editor: &mut Editor, camera: &Camera, path: Option<&MotionPath>, point: Pos2, keys: Modifiers) {
+    let toggle = keys.shift || keys.command;
+    match hit(editor, camera, path, point, keys) {
+        Some(Hit { path_key: Some(frame), .. }) => editor.playback.seek(frame),
+        Some(Hit { layer: Some(layer), .. }) => editor.selection.click(layer, toggle),
+        Some(Hit { handle: None, .. }) if !toggle => editor.selection.set_layers([]),
+        _ => {}
+    }
+}
+
+/// Selects the layer that a context menu is opened on, unless the selection has it.
+pub fn select_for_menu(editor: &mut Editor, camera: &Camera, point: Pos2, keys: Modifiers) {
+    let layer = hit(editor, camera, None, point, keys).and_then(|hit| hit.layer);
+    if let Some(layer) = layer.filter(|&layer| !editor.selection.contains(layer)) {
+        editor.selection.set_layers([layer]);
+    }
+}
+
+impl Gesture {
+    /// A drag takes a key of the path, a handle, or the layer under it. On nothing, or with Ctrl, it draws a box.
+    pub fn begin(
+        editor: &mut Editor,
+        camera: &Camera,
+        path: Option<&MotionPath>,
+        point: Pos2,
+        keys: Modifiers,
+    ) -> Option<Self> {
+        editor.playback.pause();
+        let (scene, pressed) = (editor.posed_scene().ok()?, camera.to_document(point));
+        let Hit { path_key, handle, layer } = hit(editor, camera, path, point, keys)?;
+        if let Some((path, frame)) = path.zip(path_key) {
+            return path.grab(editor, &scene, frame, pressed).map(Box::new).map(Self::PathKey);
+        }
+        match (handle, layer.filter(|_| !keys.command)) {
+            (Some(_), _) => {}
+            (None, Some(layer)) if editor.selection.contains(layer) => editor.selection.add(layer),
+            (None, Some(layer)) => editor.selection.set_layers([layer]),
+            (None, None) => {
+                let kept = if keys.shift { editor.selection.layers().to_vec() } else { Vec::new() };
+                return Some(Self::Box { from: pressed, kept });
+            }
+        }
+        let gizmo = &Gizmo::of_selection(editor, &scene, camera)?;
+        let grab = Grab { editor, scene: &scene, gizmo, handle: handle.unwrap_or(Handle::Free), pressed };
+        let drag = refuse_if_held(editor, gizmo.layer).and_then(|()| Drag::begin(&grab));
+        drag.map_err(|reason| editor.notice = Some(Notice::Problem(reason))).ok().map(Self::Tool)
+    }
+
+    /// Follows the pointer. `None` once the drag has been cancelled.
+    pub fn update(&mut self, editor: &mut Editor, camera: &Camera, point: Pos2, keys: Modifiers) -> Option<()> {
+        let snapping = editor.view.snap != keys.command;
+        let pointer = Pointer { at: camera.to_document(point), constrained: keys.shift, snapping, zoom: camera.zoom() };
+        match self {
+            Self::Tool(drag) => drag.update(editor, pointer),
+            Self::PathKey(drag) => drag.update(editor, pointer),
+            Self::Box { from, kept } => {
+                // It changes no document, and so leaves no undo step; as a drag, Esc brings the selection back.
+                editor.drag("Select", |_| ())?;
+                editor.selection.set_layers([]);
+                let scene = editor.posed_scene().ok()?;
+                let rect = Rect::from_two_pos(camera.to_screen(*from), point);
+                let touched = Picker { editor, scene: &scene, camera, path: None }.touched_by(rect);
+                kept.iter().chain(&touched).for_each(|&layer| editor.selection.add(layer));
+                Some(())
+            }
+        }
+    }
+
+    /// What it holds, to be lit.
+    pub fn held(&self) -> Hit {
+        match self {
+            Self::Tool(drag) => Hit { handle: Some(drag.handle), ..Hit::default() },
+            Self::PathKey(drag) => Hit { path_key: Some(drag.frame), ..Hit::default() },
+            Self::Box { .. } => Hit::default(),
+        }
+    }
+
+    pub fn paint(&self, painter: &Painter, camera: &Camera, pointer: Pos2) {
+        let (guides, readout) = match self {
+            Self::Tool(drag) => (drag.motion.guides(), drag.motion.readout()),
+            Self::PathKey(drag) => (drag.travel.guides, format!("Frame {}   {}", drag.frame, drag.travel.readout())),
+            Self::Box { from, .. } => {
+                let rect = Rect::from_two_pos(camera.to_screen(*from), pointer);
+                let fill = color::ACCENT.gamma_multiply(0.15);
+                painter.rect(rect, 0.0, fill, (1.0, color::ACCENT_BRIGHT), StrokeKind::Inside);
+                return;
+            }
+        };
+        guides.paint(painter, camera);
+        notes::paint_beside_pointer(painter, pointer, &readout);
+    }
+}
+
+/// Turning a bone that IK holds at full weight would set keys and show nothing.
+fn refuse_if_held(editor: &Editor, bone: LayerId) -> Result<(), String> {
+    let root = editor.document().root();
+    let name = |layer| root.layer(layer).map_or("", |layer| &layer.name);
+    for constraint in root.constraints.iter().filter(|_| editor.view.tool == Tool::Rotate) {
+        let ConstraintKind::Ik(ik) = constraint.kind;
+        let turns_it = ik.bone == bone || (ik.two_bones && root.ancestors(ik.bone).next() == Some(bone));
+        if turns_it && editor.value(constraint.id, Channel::Weight) == Some(Value::Number(1.0)) {
+            return Err(format!(
+                "IK turns “{}”. Move its target, “{}”, or lower the weight.",
+                name(bone),
+                name(ik.target)
+            ));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,94 @@
+//! What is under the pointer, or inside a box.
+
+use std::collections::HashSet;
+
+use eframe::egui::{Pos2, Rect};
+use glam::DVec2;
+use moorea_engine::Part;
+use moorea_engine::unstable::{Geometry, LayerId};
+
+use super::path::MotionPath;
+use super::tools::{self, Gizmo, Handle};
+use super::{Camera, overlay};
+use crate::edit::arrange::Bounds;
+use crate::state::{Editor, Mode, Scene};
+
+/// What is under the pointer. A press takes the first of these that is there.
+#[derive(Clone, Copy, Default)]
+pub struct Hit {
+    /// The frame of a key of the motion path.
+    pub path_key: Option<u32>,
+    pub handle: Option<Handle>,
+    pub layer: Option<LayerId>,
+}
+
+/// Everything that can be picked.
+pub struct Picker<'a> {
+    pub editor: &'a Editor,
+    pub scene: &'a Scene,
+    pub camera: &'a Camera,
+    pub path: Option<&'a MotionPath>,
+}
+
+impl Picker<'_> {
+    /// With `exact`, which is Alt, a picture is taken before any bone.
+    pub fn hit(&self, point: Pos2, exact: bool) -> Hit {
+        let Self { editor, scene, camera, path } = *self;
+        let gizmo = Gizmo::of_selection(editor, scene, camera);
+        let picture = scene.picture_at(camera.to_document(point));
+        let layer = if exact || !editor.view.show_bones {
+            picture
+        } else {
+            overlay::bone_at(scene, camera, point).or(picture.map(|picture| self.posed_through(picture)))
+        };
+        Hit {
+            path_key: path.zip(gizmo.as_ref()).and_then(|(path, gizmo)| path.key_at(camera, point, gizmo.center)),
+            handle: gizmo.and_then(|gizmo| tools::behaviour(editor.view.tool).handle_at(&gizmo, point)),
+            layer,
+        }
+    }
+
+    /// A picture on a bone stands for that bone, in Animate or once the bone is selected.
+    fn posed_through(&self, picture: LayerId) -> LayerId {
+        let (root, selection) = (self.editor.document().root(), &self.editor.selection);
+        let plain = root.layer(picture).filter(|layer| layer.length.is_none() && !selection.contains(picture));
+        let bone = plain.and_then(|layer| root.layer(layer.parent?)).filter(|parent| parent.length.is_some());
+        let is_meant = |&bone: &LayerId| self.editor.mode() == Mode::Animate || selection.contains(bone);
+        bone.map(|bone| bone.id).filter(|&bone| self.scene.is_grabbable(bone)).filter(is_meant).unwrap_or(picture)
+    }
+
+    /// The unlocked layers whose picture or bone a box on the screen touches, from the back.
+    pub fn touched_by(&self, rect: Rect) -> Vec<LayerId> {
+        let Self { editor, scene, camera, .. } = *self;
+        let area = Bounds { min: camera.to_document(rect.min), max: camera.to_document(rect.max) };
+        let parts = scene.draw_list().parts().filter(|part| touches(part, area));
+        let pictures = parts.filter_map(|part| scene.layer_of(part.draw().node));
+        let mut layers: Vec<_> = if editor.view.show_bones {
+            let bones = overlay::bones(scene, camera).filter(|bone| rect.contains(bone.joint.lerp(bone.tip, 0.5)));
+            pictures.map(|picture| self.posed_through(picture)).chain(bones.map(|bone| bone.layer)).collect()
+        } else {
+            pictures.collect()
+        };
+        let mut seen = HashSet::new();
+        layers.retain(|&layer| seen.insert(layer) && scene.is_grabbable(layer));
+        layers
+    }
+}
+
+fn touches(part: &Part, area: Bounds) -> bool {
+    if !Bounds::around(part.points()).is_some_and(|bounds| bounds.overlaps(area)) {
+        return false;
+    }
+    match &part.draw().geometry {
+        // Two rectangles meet when their boxes meet in the axes of both.
+        Geometry::Quad(document_from_image) => {
+            let corners = area.corners().map(|corner| document_from_image.inverse().transform_point2(corner));
+            let image = Bounds { min: DVec2::ZERO, max: part.draw().texture.size() };
+            Bounds::around(corners).is_some_and(|area| area.overlaps(image))
+        }
+        Geometry::Mesh { .. } => {
+            part.points().any(|point| area.overlaps(Bounds { min: point, max: point }))
+                || area.corners().into_iter().any(|corner| part.opacity_at(corner) > 0.0)
+        }
+    }
+}
