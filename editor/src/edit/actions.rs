@@ -1,8 +1,8 @@
-//! Adding, naming and deleting actions.
+//! Adding, naming, ordering and deleting actions.
 
 use std::sync::Arc;
 
-use moorea_engine::unstable::{Action, ActionId, Document, unique_name};
+use moorea_engine::unstable::{Action, ActionId, Channel, Document, Ease, Key, Track, Value, unique_name, wrap_degrees};
 
 /// Adds an action with no keys, with a number after its name if that is taken.
 pub fn add(document: &mut Document, name: &str, length: u32) -> ActionId {
@@ -21,6 +21,65 @@ pub fn add_blank(document: &mut Document) -> ActionId {
 pub fn rename(document: &mut Document, id: ActionId, name: &str) {
     let name = unique_name(name, |name| document.root().action_named(name).is_some_and(|other| other.id != id));
     change(document, id, |action| action.name = name);
+}
+
+/// Adds a copy of an action just after it.
+pub fn duplicate(document: &mut Document, id: ActionId) -> Option<ActionId> {
+    let place = document.root().actions.iter().position(|action| action.id == id)?;
+    let original = document.root().action(id)?.clone();
+    let name = unique_name(&original.name, |name| document.root().action_named(name).is_some());
+    let id = document.new_id();
+    document.root_mut().actions.insert(place + 1, Arc::new(Action { id, name, ..original }));
+    Some(id)
+}
+
+/// Moves an action so that `place` others come before it.
+pub fn reorder(document: &mut Document, id: ActionId, place: usize) {
+    let actions = &mut document.root_mut().actions;
+    let Some(old_place) = actions.iter().position(|action| action.id == id) else { return };
+    let action = actions.remove(old_place);
+    let place = place.min(actions.len());
+    actions.insert(place, action);
+    // What a classic file's labels said was true of the old order only.
+    if let Some(labels) = document.classic.as_mut().filter(|_| place != old_place) {
+        labels.unlabelled = None;
+        labels.repeated.clear();
+    }
+}
+
+/// Keys the end of every animated channel with the value that it has at the start.
+pub fn close_loop(document: &mut Document, id: ActionId) {
+    let Some(before) = document.root().action(id).filter(|action| action.length > 0).cloned() else { return };
+    let is_state = |channel| !matches!(channel, Channel::Events | Channel::Play | Channel::Unknown);
+    for (subject, channel, _) in before.all_tracks().filter(|(_, channel, _)| is_state(*channel)) {
+        let Some(start) = super::keys::value_at(document, id, subject, channel, 0.0) else { continue };
+        change(document, id, |action| {
+            action.edit_track(subject, channel, |track| end_on(track, channel, before.length.into(), start));
+        });
+    }
+}
+
+fn end_on(track: &mut Track, channel: Channel, end: f64, start: Value) {
+    if track.value(end).as_ref() == Some(&start) {
+        return;
+    }
+    let value = match (track.key_at(end).and_then(|key| key.value.number()), start.number()) {
+        // A wheel that ends a whole turn on has already closed its loop, and must not unwind.
+        (Some(last), Some(first)) if channel == Channel::Rotation => {
+            Value::Number(first + ((last + wrap_degrees(first - last) - first) / 360.0).round() * 360.0)
+        }
+        _ => start,
+    };
+    // A last key's hold was never a choice if the keys before it tween.
+    if let [.., earlier, last] = track.keys()
+        && last.at < end
+        && last.ease == Ease::Hold
+        && earlier.ease != Ease::Hold
+    {
+        track.insert(Key { ease: Ease::Linear, ..last.clone() });
+    }
+    let ease = track.keys_until(end).last().map_or(Ease::Hold, |key| key.ease.clone());
+    track.insert(Key::new(end, value, ease));
 }
 
 pub fn change(document: &mut Document, id: ActionId, change: impl FnOnce(&mut Action)) {

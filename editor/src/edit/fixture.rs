@@ -23,6 +23,16 @@ impl Fixture {
         Self { document, arm, hand, action }
     }
 
+    /// With linear keys on the arm's x, each a frame and a number.
+    pub fn with_x(keys: &[(f64, f64)]) -> Self {
+        use moorea_engine::unstable::{Ease, Key, Value};
+        let mut fixture = Self::new();
+        let keys = keys.iter().map(|&(at, x)| Key::new(at, Value::Number(x), Ease::Linear));
+        let action = fixture.document.root_mut().action_mut(fixture.action).unwrap();
+        action.edit_track(fixture.arm, Channel::X, |track| *track = keys.collect());
+        fixture
+    }
+
     pub fn at(&self, frame: u32) -> Target {
         Target::Key { action: self.action, frame }
     }

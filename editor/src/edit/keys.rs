@@ -1,8 +1,10 @@
-//! Moving and deleting keys.
+//! Naming, adding, moving and deleting keys.
 
 use std::collections::BTreeSet;
 
-use moorea_engine::unstable::{Action, ActionId, Channel, Document, Key, Subject, Track, limits};
+use moorea_engine::unstable::{Action, ActionId, Channel, ConstraintKind, Document, Ease, Key, Properties, Subject, Track, Value, limits};
+
+use super::{actions, pose};
 
 /// Names one key of an action by its track and its time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -32,47 +34,181 @@ impl KeyId {
     }
 }
 
+/// Every key of an action.
+pub fn all(action: &Action) -> KeySet {
+    let of_track = |(subject, channel, track): (Subject, Channel, &Track)| -> Vec<KeyId> {
+        track.keys().iter().map(|key| KeyId::new(subject, channel, key.at)).collect()
+    };
+    action.all_tracks().flat_map(of_track).collect()
+}
+
+/// The first and last frame of some keys. Those outside the action count as being at its ends.
+pub fn extent(action: &Action, keys: &KeySet) -> Option<(f64, f64)> {
+    let frames = keys.iter().map(|key| key.frame().clamp(0.0, action.length.into()));
+    frames.map(|frame| (frame, frame)).reduce(|(first, last), (frame, _)| (first.min(frame), last.max(frame)))
+}
+
 /// Moves keys by whole frames, stopping where the first would leave the start, and returns their new ids.
 ///
 /// A moved key replaces one that it lands on, and the action grows to hold it.
 pub fn shift(document: &mut Document, action: ActionId, keys: &KeySet, frames: i64) -> KeySet {
+    let offset = possible_offset(keys, frames);
+    rearrange(document, action, keys, |_, keys| keys.iter_mut().for_each(|key| key.at += offset))
+}
+
+/// Like [`shift`], but the keys also stay where they were.
+pub fn duplicate(document: &mut Document, action: ActionId, keys: &KeySet, frames: i64) -> KeySet {
+    let Some(before) = document.root().action(action).cloned() else { return KeySet::new() };
+    let copies = shift(document, action, keys, frames);
+    actions::change(document, action, |action| {
+        for (subject, channel, originals) in by_track(&before, keys) {
+            action.edit_track(subject, channel, |track| {
+                *track = originals.into_iter().chain(track.keys().iter().cloned()).collect();
+            });
+        }
+    });
+    copies
+}
+
+fn possible_offset(keys: &KeySet, frames: i64) -> f64 {
     let times = || keys.iter().map(|key| key.frame());
     let room_before = times().fold(f64::INFINITY, f64::min).max(0.0).floor();
     let room_after = (f64::from(limits::FRAMES) - times().fold(0.0, f64::max)).max(0.0).floor();
-    let offset = (frames as f64).clamp(-room_before, room_after);
+    (frames as f64).clamp(-room_before, room_after)
+}
+
+/// Takes the chosen keys out of each track, lets `change` alter them, and puts them back over whatever is in the
+/// way. Returns their new ids. The action grows to hold them.
+pub(super) fn rearrange(
+    document: &mut Document,
+    action: ActionId,
+    keys: &KeySet,
+    mut change: impl FnMut((Subject, Channel), &mut [Key]),
+) -> KeySet {
     let Some(action) = document.root_mut().action_mut(action) else { return KeySet::new() };
     let old_length = f64::from(action.length);
-    let mut moved = KeySet::new();
-    for (id, key) in take(action, keys) {
-        let at = key.at + offset;
+    let mut placed = Vec::with_capacity(keys.len());
+    for (subject, channel, mut chosen) in by_track(action, keys) {
         // A key that was already outside is the far end of a tween, not something that plays.
-        if key.at <= old_length {
-            action.length = action.length.max(at.ceil() as u32);
-        }
-        action.edit_track(id.subject, id.channel, |track| track.insert(Key { at, ..key }));
-        moved.insert(KeyId::new(id.subject, id.channel, at));
+        let playing = chosen.partition_point(|key| key.at <= old_length);
+        change((subject, channel), &mut chosen);
+        let last = chosen.iter().take(playing).map(|key| key.at).fold(0.0, f64::max);
+        action.length = action.length.max(((last - Track::SAME_FRAME).ceil() as u32).min(limits::FRAMES));
+        placed.extend(chosen.iter().map(|key| KeyId::new(subject, channel, key.at)));
+        action.edit_track(subject, channel, |track| {
+            let others = track.keys().iter().filter(|key| !keys.contains(&KeyId::new(subject, channel, key.at)));
+            *track = merged(others.cloned(), chosen);
+        });
     }
-    moved
+    placed.into_iter().collect()
+}
+
+/// A track of both. Where two keys meet the arriving one stays, except that events join each other.
+pub(super) fn merged(resting: impl Iterator<Item = Key>, mut arriving: Vec<Key>) -> Track {
+    let resting: Track = resting.collect();
+    for key in &mut arriving {
+        if let (Value::Events(new), Some(Value::Events(old))) = (&key.value, resting.key_at(key.at).map(|k| &k.value)) {
+            key.value = Value::Events(old.iter().chain(new.iter().filter(|new| !old.contains(new))).cloned().collect());
+        }
+    }
+    resting.keys().iter().cloned().chain(arriving).collect()
+}
+
+/// Copies of the chosen keys, track by track, in order of time.
+pub(super) fn by_track(action: &Action, keys: &KeySet) -> Vec<(Subject, Channel, Vec<Key>)> {
+    let mut tracks: Vec<(Subject, Channel, Vec<Key>)> = Vec::new();
+    for (id, key) in keys.iter().filter_map(|id| Some((id, id.find(action)?.clone()))) {
+        match tracks.last_mut() {
+            Some((subject, channel, found)) if (*subject, *channel) == (id.subject, id.channel) => found.push(key),
+            _ => tracks.push((id.subject, id.channel, vec![key])),
+        }
+    }
+    tracks
 }
 
 pub fn delete(document: &mut Document, action: ActionId, keys: &KeySet) {
-    if let Some(action) = document.root_mut().action_mut(action) {
-        take(action, keys);
+    let Some(action) = document.root_mut().action_mut(action) else { return };
+    for (subject, channel, _) in by_track(action, keys) {
+        let stays = |key: &&Key| !keys.contains(&KeyId::new(subject, channel, key.at));
+        action.edit_track(subject, channel, |track| *track = track.keys().iter().filter(stays).cloned().collect());
     }
 }
 
-/// Takes keys out of their tracks.
-fn take(action: &mut Action, keys: &KeySet) -> Vec<(KeyId, Key)> {
-    let take_one =
-        |&id: &KeyId| Some((id, action.edit_track(id.subject, id.channel, |track| track.remove(id.frame()))?));
-    keys.iter().filter_map(take_one).collect()
+/// Changes the numbers that keys hold, within what their channel allows.
+pub fn change_numbers(document: &mut Document, action: ActionId, keys: &KeySet, change: impl Fn(KeyId, f64) -> f64) {
+    rearrange(document, action, keys, |(subject, channel), keys| {
+        let (least, most) = match channel {
+            Channel::Alpha => (0.0, 100.0),
+            Channel::Weight => (0.0, 1.0),
+            _ => (-limits::NUMBER, limits::NUMBER),
+        };
+        for key in keys {
+            if let Value::Number(number) = &mut key.value {
+                *number = change(KeyId::new(subject, channel, key.at), *number).clamp(least, most);
+            }
+        }
+    });
+}
+
+/// What a channel of a layer or constraint has where no key says otherwise.
+pub fn setup_value(document: &Document, subject: Subject, channel: Channel) -> Option<Value> {
+    match subject {
+        Subject::Layer(_) if matches!(channel, Channel::Deform(_)) => Some(Value::Offsets([].into())),
+        Subject::Layer(layer) => document.root().layer(layer)?.setup.get(channel),
+        Subject::Constraint(id) => {
+            let ConstraintKind::Ik(ik) = document.root().constraints.iter().find(|each| each.id == id)?.kind;
+            match channel {
+                Channel::Weight => Some(Value::Number(ik.weight)),
+                Channel::Bend => Some(Value::Flag(ik.bend_positive)),
+                _ => None,
+            }
+        }
+        Subject::Action => (channel == Channel::Order).then(|| Value::Order([].into())),
+    }
+}
+
+/// The value of a channel at a frame, keyed or not.
+pub fn value_at(document: &Document, action: ActionId, subject: Subject, channel: Channel, at: f64) -> Option<Value> {
+    let keyed = document.root().action(action)?.track(subject, channel).and_then(|track| track.value(at));
+    keyed.or_else(|| setup_value(document, subject, channel))
+}
+
+/// Keys one channel at the value that it has at `frame`.
+pub fn add(document: &mut Document, action: ActionId, subject: Subject, channel: Channel, frame: u32) -> Option<KeyId> {
+    let value = value_at(document, action, subject, channel, frame.into())?;
+    let id = KeyId::new(subject, channel, frame.into());
+    match subject {
+        Subject::Layer(layer) if Properties::default().get(channel).is_some() => {
+            pose::set(document, layer, pose::Target::Key { action, frame }, channel, value);
+        }
+        _ => set(document, action, id, value),
+    }
+    Some(id)
+}
+
+/// Gives a key a value, making the key if there is none. It keeps the ease that is in force there.
+pub fn set(document: &mut Document, action: ActionId, id: KeyId, value: Value) {
+    let setup = setup_value(document, id.subject, id.channel).filter(|_| id.channel.tweens());
+    actions::change(document, action, |action| {
+        let existing = id.find(action).map(|key| key.at);
+        if existing.is_none() {
+            action.length = action.length.max(id.frame().ceil() as u32);
+        }
+        action.edit_track(id.subject, id.channel, |track| {
+            if let Some(setup) = setup.filter(|_| track.keys().is_empty()) {
+                track.insert(Key::new(0.0, setup, Ease::Linear));
+            }
+            let fresh = if id.channel.tweens() { Ease::Linear } else { Ease::Hold };
+            let ease = track.keys_until(id.frame()).last().map_or(fresh, |key| key.ease.clone());
+            track.insert(Key::new(existing.unwrap_or(id.frame()), value, ease));
+        });
+    });
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::edit::fixture::Fixture;
-    use crate::edit::pose;
 
     /// Keys x at frames 0, 4 and 8, shifts those at `chosen`, and gives the result.
     fn shifted(chosen: &[f64], frames: i64) -> Fixture {

@@ -3,8 +3,14 @@
 
 pub mod actions;
 pub mod arrange;
+pub mod clipboard;
+pub mod eases;
+pub mod events;
 pub mod images;
 pub mod keys;
+pub mod order_keys;
+pub mod simplify;
+pub mod timing;
 pub mod layers;
 pub mod pose;
 
