@@ -20,8 +20,8 @@ const MENUS: &[Menu] = &[
     ]),
     ("Edit", &[
         &[Undo, Redo],
-        &[Delete],
-        &[SelectAll, Deselect],
+        &[CutKeys, CopyKeys, PasteKeys, Delete],
+        &[SelectAll, SelectAllKeys, Deselect],
     ]),
     ("View", &[
         &[ZoomIn, ZoomOut, ActualSize, FitStage, FitSelection],
@@ -60,9 +60,20 @@ const MENUS: &[Menu] = &[
     ("Animation", &[
         &[SetupMode, AnimateMode],
         &[AutoKey, KeySelection, BlankKey],
+        &[NewAction, DuplicateAction, RenameAction, DeleteAction],
+        &[ActionLoops, CloseLoop],
+    ]),
+    ("Keys", &[
+        &[TweenKeys, HoldKeys, SmoothKeys],
+        &[KeysEarlier, KeysLater, ReverseKeys, StaggerKeys, SimplifyKeys],
+        &[InsertFrame, RemoveFrame],
+        &[AddEvent, KeyDrawOrder],
+    ]),
+    ("Playback", &[
         &[PlayPause, Loop],
-        &[FirstFrame, PreviousFrame, NextFrame, LastFrame],
-        &[NewAction, DeleteAction],
+        &[FirstFrame, PreviousKey, PreviousFrame, NextFrame, NextKey, LastFrame],
+        &[LoopStart, LoopEnd, ClearLoopRange],
+        &[ZoomTimeIn, ZoomTimeOut, FitTime],
     ]),
     ("Window", &[
         &[CommandPalette, ShortcutSheet],

@@ -1,6 +1,7 @@
 //! The window: one frame of it, from input to commands.
 
 mod bars;
+mod clipboard;
 mod files;
 mod import;
 mod menus;
@@ -119,6 +120,9 @@ impl App {
         if !self.prompts.is_empty() {
             return Vec::new();
         }
+        if let Some(editor) = self.editor_mut().filter(|_| !ctx.text_edit_focused()) {
+            clipboard::take_events(ctx, editor);
+        }
         let commands = command::take_shortcuts(ctx, self.keyboard_was_taken);
         if self.keyboard_was_taken && !commands.is_empty() {
             // The field commits what was typed as it loses focus, before the command runs.
@@ -177,9 +181,11 @@ impl App {
             Command::Preview => self.open_preview(),
             Command::ChooseRuffle => self.choose_path(PathPurpose::Ruffle),
             Command::CloseProject => self.ask_then_depart(Departure::StartScreen),
+            Command::CutKeys | Command::CopyKeys | Command::PasteKeys => clipboard::run(command, &self.ctx, editor),
             Command::ShowWarnings => self.show_warnings(),
             Command::ResetLayout => self.dock = Dock::default(),
             _ => {
+                let command = panels.time.redirect(command, &self.ctx);
                 command.run(editor);
                 panels.run(command, editor);
             }

@@ -9,6 +9,7 @@ mod keyboard;
 mod posing;
 mod run;
 mod table;
+mod timeline;
 
 pub use keyboard::take_shortcuts;
 pub use table::Command;

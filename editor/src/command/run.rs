@@ -6,6 +6,9 @@ use crate::state::{Editor, Mode, Tool};
 
 impl Command {
     pub fn is_enabled(self, editor: &Editor) -> bool {
+        if let Some(enabled) = super::timeline::is_enabled(self, editor) {
+            return enabled;
+        }
         match self {
             Self::Undo => editor.history().undo_name().is_some(),
             Self::Redo => editor.history().redo_name().is_some(),
@@ -32,12 +35,14 @@ impl Command {
             Self::ScaleTool => editor.view.tool == Tool::Scale,
             Self::ShowBones => editor.view.show_bones,
             Self::Loop => editor.playback.looping,
+            Self::ActionLoops => editor.action().is_some_and(|action| action.plays == 0),
             _ => return self.is_posing_switch_on(editor),
         })
     }
 
     /// Carries the command out, if it acts on the editor alone. The window and the panels have the others.
     pub fn run(self, editor: &mut Editor) {
+        super::timeline::run(self, editor);
         let length = editor.action().map_or(0, |action| action.length);
         let frame = editor.playback.frame();
         self.run_posing(editor);

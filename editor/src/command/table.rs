@@ -21,6 +21,10 @@ const fn ctrl_shift(key: Key) -> KeyboardShortcut {
     KeyboardShortcut::new(Modifiers::COMMAND.plus(Modifiers::SHIFT), key)
 }
 
+const fn alt(key: Key) -> KeyboardShortcut {
+    KeyboardShortcut::new(Modifiers::ALT, key)
+}
+
 macro_rules! commands {
     ($($name:ident: $label:literal, [$($shortcut:expr),*], $(icon::$icon:ident,)? $hint:literal;)*) => {
         /// Something that the user asks for by name.
@@ -166,8 +170,38 @@ commands! {
     PreviousFrame: "Previous frame", [key(Key::Comma)], icon::CARET_LEFT, "Step one frame back";
     NextFrame: "Next frame", [key(Key::Period)], icon::CARET_RIGHT, "Step one frame on";
     LastFrame: "Last frame", [key(Key::End), shift(Key::Period)], icon::SKIP_FORWARD, "Go to the end of the action";
+    PreviousKey: "Previous key", [alt(Key::Comma), key(Key::PageUp)], icon::CARET_LINE_LEFT, "Jump back to a key of the selected layers, or of any";
+    NextKey: "Next key", [alt(Key::Period), key(Key::PageDown)], icon::CARET_LINE_RIGHT, "Jump on to a key of the selected layers, or of any";
+    LoopStart: "Start loop range here", [key(Key::OpenBracket)], "Play from the playhead on";
+    LoopEnd: "End loop range here", [key(Key::CloseBracket)], "Play up to the playhead";
+    ClearLoopRange: "Clear loop range", [key(Key::Backslash)], "Play the whole action again";
+    InsertFrame: "Insert frame", [key(Key::F5)], "Delay the keys after the playhead, of the selected layers or of all";
+    RemoveFrame: "Remove frame", [shift(Key::F5)], "Bring forward the keys after the playhead, of the selected layers or of all";
+    ZoomTimeIn: "Zoom in on time", [key(Key::Equals)], "Spread the frames out";
+    ZoomTimeOut: "Zoom out of time", [key(Key::Minus)], "See more frames";
+    FitTime: "Fit action", [], icon::ARROWS_HORIZONTAL, "Show the whole action, and the whole of each curve";
+
+    // Keys
+    CutKeys: "Cut keys", [ctrl(Key::X)], icon::SCISSORS, "Copy the selected keys and delete them";
+    CopyKeys: "Copy keys", [ctrl(Key::C)], icon::COPY, "Copy the selected keys, or else all those of the selected layers";
+    PasteKeys: "Paste keys", [ctrl(Key::V)], icon::CLIPBOARD, "Put the copied keys at the playhead";
+    SelectAllKeys: "Select all keys", [ctrl_shift(Key::A)], "Select every key of the action";
+    TweenKeys: "Tween", [key(Key::T)], "Move gradually from the selected keys to the next";
+    HoldKeys: "Hold", [shift(Key::T)], "Stay at the selected keys until the next";
+    SmoothKeys: "Smooth", [alt(Key::T)], icon::BEZIER_CURVE, "Run the curves through the selected keys with no corner";
+    KeysEarlier: "Move keys earlier", [alt(Key::ArrowLeft)], "Move the selected keys one frame back";
+    KeysLater: "Move keys later", [alt(Key::ArrowRight)], "Move the selected keys one frame on";
+    ReverseKeys: "Reverse keys", [], icon::ARROWS_LEFT_RIGHT, "Play the selected keys backward";
+    StaggerKeys: "Stagger keys", [alt(Key::S)], "Delay each layer's selected keys one frame more than those of the layer selected before it";
+    SimplifyKeys: "Simplify keys…", [], "Drop the selected keys that the picture does not need";
+    AddEvent: "Add event", [shift(Key::E)], icon::FLAG, "Send the game a named signal at the playhead";
+    KeyDrawOrder: "Key draw order", [], icon::STACK, "Change which layers are in front from the playhead on";
 
     // Actions
+    DuplicateAction: "Duplicate action", [], icon::COPY, "Add a copy of the current action";
+    RenameAction: "Rename action", [], icon::PENCIL_SIMPLE, "Type a new name for the current action";
+    ActionLoops: "Loop in the game", [], "Whether the action starts again at its end, or plays once";
+    CloseLoop: "Close the loop", [], "Key the end of the action with the pose of its start";
     NewAction: "New action", [], icon::PLUS, "Add an action with no keys";
     DeleteAction: "Delete action", [], icon::TRASH, "Delete the current action and its keys";
 

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use moorea_engine::unstable::{Action, ActionId, Channel, Document, Ease, Key, Track, Value, unique_name, wrap_degrees};
+use moorea_engine::unstable::{
+    Action, ActionId, Channel, Document, Ease, Key, Track, Value, unique_name, wrap_degrees,
+};
 
 /// Adds an action with no keys, with a number after its name if that is taken.
 pub fn add(document: &mut Document, name: &str, length: u32) -> ActionId {
@@ -38,13 +40,7 @@ pub fn reorder(document: &mut Document, id: ActionId, place: usize) {
     let actions = &mut document.root_mut().actions;
     let Some(old_place) = actions.iter().position(|action| action.id == id) else { return };
     let action = actions.remove(old_place);
-    let place = place.min(actions.len());
-    actions.insert(place, action);
-    // What a classic file's labels said was true of the old order only.
-    if let Some(labels) = document.classic.as_mut().filter(|_| place != old_place) {
-        labels.unlabelled = None;
-        labels.repeated.clear();
-    }
+    actions.insert(place.min(actions.len()), action);
 }
 
 /// Keys the end of every animated channel with the value that it has at the start.

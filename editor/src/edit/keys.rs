@@ -2,7 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use moorea_engine::unstable::{Action, ActionId, Channel, ConstraintKind, Document, Ease, Key, Properties, Subject, Track, Value, limits};
+use moorea_engine::unstable::{
+    Action, ActionId, Channel, ConstraintKind, Document, Ease, Key, Properties, Subject, Track, Value, limits,
+};
 
 use super::{actions, pose};
 
@@ -32,6 +34,11 @@ impl KeyId {
     pub fn find(self, action: &Action) -> Option<&Key> {
         action.track(self.subject, self.channel)?.key_at(self.frame())
     }
+}
+
+/// "1 key" or "12 keys".
+pub fn count_text(count: usize) -> String {
+    format!("{count} {}", if count == 1 { "key" } else { "keys" })
 }
 
 /// Every key of an action.

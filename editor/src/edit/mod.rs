@@ -8,11 +8,11 @@ pub mod eases;
 pub mod events;
 pub mod images;
 pub mod keys;
+pub mod layers;
 pub mod order_keys;
+pub mod pose;
 pub mod simplify;
 pub mod timing;
-pub mod layers;
-pub mod pose;
 
 #[cfg(test)]
 pub(crate) mod fixture;

@@ -19,7 +19,12 @@ const MOST_MOMENTS: u32 = 1200;
 ///
 /// # Errors
 /// Says why the document cannot be played.
-pub fn simplify(document: &mut Document, action: ActionId, chosen: &KeySet, tolerance_px: f64) -> Result<usize, String> {
+pub fn simplify(
+    document: &mut Document,
+    action: ActionId,
+    chosen: &KeySet,
+    tolerance_px: f64,
+) -> Result<usize, String> {
     let Some(before) = document.root().action(action).cloned() else { return Ok(0) };
     let mut original = Probe::new(document)?;
     let reach = original.reach_px(action);
@@ -139,8 +144,7 @@ impl Probe {
             })
             .collect();
         for part in self.list.parts() {
-            let corners = part.vertices().map(|vertex| DVec2::from(vertex.position.map(f64::from)));
-            points[part.draw().node].extend(corners);
+            points[part.draw().node].extend(part.points());
         }
         points
     }

@@ -25,7 +25,7 @@ impl Default for Dock {
         let viewport = tabs(&[Panel::Viewport, Panel::Targets]);
         let inspector = tabs(&[Panel::Inspector]);
         let actions = tabs(&[Panel::Actions]);
-        let timeline = tabs(&[Panel::Timeline]);
+        let timeline = tabs(&[Panel::Timeline, Panel::Curves]);
         let top = split(&mut tiles, LinearDir::Horizontal, &[(layers, 0.18), (viewport, 0.61), (inspector, 0.21)]);
         let bottom = split(&mut tiles, LinearDir::Horizontal, &[(actions, 0.18), (timeline, 0.82)]);
         let root = split(&mut tiles, LinearDir::Vertical, &[(top, 0.66), (bottom, 0.34)]);

@@ -2,10 +2,12 @@
 //! everything else from the [`Editor`] on each frame.
 
 mod actions;
+mod curves;
 mod dock;
 mod inspector;
 mod layers;
 mod targets;
+mod time;
 mod timeline;
 mod viewport;
 
@@ -28,6 +30,7 @@ pub enum Panel {
     Inspector,
     Actions,
     Timeline,
+    Curves,
 }
 
 impl Panel {
@@ -39,6 +42,7 @@ impl Panel {
             Self::Inspector => "Inspector",
             Self::Actions => "Actions",
             Self::Timeline => "Timeline",
+            Self::Curves => "Curves",
         }
     }
 }
@@ -50,6 +54,9 @@ pub struct Panels {
     targets: targets::Targets,
     layers: layers::Layers,
     timeline: timeline::Timeline,
+    curves: curves::Curves,
+    pub time: time::TimeView,
+    actions: actions::Actions,
 }
 
 impl Panels {
@@ -59,14 +66,18 @@ impl Panels {
             Panel::Targets => self.targets.show(ui, editor),
             Panel::Layers => self.layers.show(ui, editor),
             Panel::Inspector => inspector::show(ui, editor),
-            Panel::Actions => actions::show(ui, editor),
-            Panel::Timeline => self.timeline.show(ui, editor),
+            Panel::Actions => self.actions.show(ui, editor),
+            Panel::Timeline => self.timeline.show(ui, editor, &mut self.time),
+            Panel::Curves => self.curves.show(ui, editor, &mut self.time),
         }
     }
 
     /// Offers a command to the panels that have commands of their own.
     pub fn run(&mut self, command: Command, editor: &mut Editor) {
         self.viewport.run(command, editor);
+        self.time.run(command);
+        self.curves.run(command);
+        self.actions.run(command);
     }
 }
 

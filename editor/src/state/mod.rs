@@ -3,6 +3,7 @@
 mod changes;
 mod exporting;
 mod history;
+mod keys;
 mod outline;
 mod placing;
 mod playback;
@@ -134,6 +135,7 @@ impl Editor {
         self.action = Some(action);
         self.set_mode(Mode::Animate);
         self.playback.seek(0);
+        self.playback.range = None;
         if was_playing {
             self.playback.play(self.action().map_or(0, |action| action.length));
         }

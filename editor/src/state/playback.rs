@@ -8,11 +8,15 @@ pub struct Playback {
     position: f64,
     playing: bool,
     pub looping: bool,
+    /// The first and last frame to play, in place of the whole action.
+    pub range: Option<(u32, u32)>,
+    /// Multiplies the frame rate in the editor alone.
+    pub speed: f64,
 }
 
 impl Default for Playback {
     fn default() -> Self {
-        Self { position: 0.0, playing: false, looping: true }
+        Self { position: 0.0, playing: false, looping: true, range: None, speed: 1.0 }
     }
 }
 
@@ -41,24 +45,32 @@ impl Playback {
         self.seek(self.frame());
     }
 
-    /// Plays an action of `length` frames, from its start if the playhead is at its end.
+    /// What plays of an action `length` frames long: the loop range, or all of it if the range is past its end.
+    pub fn bounds(&self, length: u32) -> (u32, u32) {
+        let range = self.range.map(|(first, last)| (first, last.min(length)));
+        range.filter(|(first, last)| first < last).unwrap_or((0, length))
+    }
+
+    /// Plays an action of `length` frames, from the start of its bounds unless the playhead is inside them.
     pub fn play(&mut self, length: u32) {
-        if self.frame() >= length {
-            self.position = 0.0;
+        let (first, last) = self.bounds(length);
+        if !(first..last).contains(&self.frame()) {
+            self.position = first.into();
         }
         self.playing = true;
     }
 
-    /// Moves on by `frames`, if playing.
+    /// Moves on by `frames` at normal speed, if playing.
     pub fn advance(&mut self, frames: f64, length: u32) {
         if !self.playing {
             return;
         }
-        self.position += frames.max(0.0);
-        if length == 0 || (!self.looping && self.position >= length.into()) {
-            self.seek(length);
+        let (first, last) = self.bounds(length);
+        let passed = (self.position - f64::from(first)).max(0.0) + frames.max(0.0) * self.speed;
+        if first == last || (!self.looping && passed >= f64::from(last - first)) {
+            self.seek(last);
         } else {
-            self.position %= f64::from(length);
+            self.position = f64::from(first) + passed % f64::from(last - first);
         }
     }
 }

@@ -37,6 +37,11 @@ pub const KEY_SELECTED: Color32 = hex(0xffc94d);
 /// A change that waits for a key.
 pub const UNKEYED: Color32 = hex(0xff9d45);
 pub const TWEEN: Color32 = hex(0x4a4f5a);
+pub const TWEEN_EASED: Color32 = hex(0x7d6bd6);
+pub const EVENT: Color32 = hex(0xe58ad1);
+/// Curves take these in turn, by channel.
+pub const CURVES: [Color32; 9] =
+    [AXIS_X, AXIS_Y, hex(0x62a3ff), hex(0xb48cff), hex(0xff9d57), hex(0x4fd6d0), hex(0xe58ad1), hex(0xc3d95e), TEXT];
 /// Auto-key is on: changes are being recorded.
 pub const RECORDING: Color32 = hex(0xff5c5c);
 

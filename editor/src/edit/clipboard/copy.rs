@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use moorea_engine::unstable::{
-    ActionId, Channel, DisplayId, Document, Ease, Event, Key, LayerId, Picture, Shown, Subject, Texture, TextureId, Value,
+    ActionId, Channel, DisplayId, Document, Ease, Event, Key, LayerId, Picture, Shown, Subject, Texture, TextureId,
+    Value,
 };
 
 use super::{Clip, ClipEase, ClipEvent, ClipImage, ClipPicture, ClipTrack, ClipValue, LayerName, Owner};

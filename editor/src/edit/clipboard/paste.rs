@@ -30,7 +30,13 @@ pub struct Pasted {
 ///
 /// # Errors
 /// Says why not one key could be pasted.
-pub fn paste(document: &mut Document, action: ActionId, frame: u32, onto: &[LayerId], text: &str) -> Result<Pasted, String> {
+pub fn paste(
+    document: &mut Document,
+    action: ActionId,
+    frame: u32,
+    onto: &[LayerId],
+    text: &str,
+) -> Result<Pasted, String> {
     let clip: Clip = serde_json::from_str(text).map_err(|_| "The clipboard holds no keys")?;
     let end = frame.checked_add(clip.length).filter(|end| *end <= limits::FRAMES);
     let end = end.ok_or_else(|| format!("The keys would end after frame {}", limits::FRAMES))?;
@@ -121,7 +127,13 @@ impl Paster<'_> {
         Some((channel, track.keys.iter().filter_map(key).collect::<Vec<_>>())).filter(|(_, keys)| !keys.is_empty())
     }
 
-    fn value(&mut self, subject: Subject, channel: Channel, value: &ClipValue, setups: Option<(f64, f64)>) -> Result<Value, String> {
+    fn value(
+        &mut self,
+        subject: Subject,
+        channel: Channel,
+        value: &ClipValue,
+        setups: Option<(f64, f64)>,
+    ) -> Result<Value, String> {
         Ok(match (channel, value) {
             (_, ClipValue::Number(number)) if channel == Channel::Weight || Channel::NUMBERS.contains(&channel) => {
                 let number = setups.map_or(*number, |(from, to)| carried(channel, *number, from, to));
@@ -130,7 +142,9 @@ impl Paster<'_> {
             (Channel::Tint, ClipValue::Tint(tint)) => check(tint).map(|()| Value::Tint(*tint))?,
             (Channel::Image, ClipValue::Blank) => Value::Image(None),
             (Channel::Image, ClipValue::Image(name)) => Value::Image(Some(Shown::Texture(self.texture(name)?))),
-            (Channel::Image, ClipValue::Display(name)) => Value::Image(Some(Shown::Display(self.display(subject, name)?))),
+            (Channel::Image, ClipValue::Display(name)) => {
+                Value::Image(Some(Shown::Display(self.display(subject, name)?)))
+            }
             (Channel::Deform(_), ClipValue::Offsets(offsets)) => {
                 check(offsets.as_flattened())?;
                 Value::Offsets(offsets.iter().copied().map(DVec2::from).collect())
@@ -164,7 +178,8 @@ impl Paster<'_> {
         check([image.corner, image.size, [image.scale; 2]].as_flattened())?;
         check(image.trim.unwrap_or_default().as_flattened())?;
         limits::check_area(name, image.size[0].abs(), image.size[1].abs())?;
-        let region = Region { corner: image.corner.into(), size: DVec2::from(image.size).abs(), rotated: image.rotated };
+        let region =
+            Region { corner: image.corner.into(), size: DVec2::from(image.size).abs(), rotated: image.rotated };
         let mut texture = Texture::new(name, self.picture(image.picture)?, region).with_abuts(image.abuts);
         texture.trim = image.trim.map(|[offset, size]| Trim { offset: offset.into(), size: size.into() });
         texture.scale = image.scale;

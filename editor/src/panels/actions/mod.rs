@@ -1,32 +1,121 @@
 //! The list of actions.
 
-use eframe::egui::Ui;
+use eframe::egui::text::{CCursor, CCursorRange};
+use eframe::egui::{Key, Margin, Rect, Response, TextEdit, Ui, UiBuilder};
+use moorea_engine::unstable::{Action, ActionId};
 
+use super::time::keys::menu;
 use crate::command::Command;
+use crate::edit::actions;
 use crate::state::Editor;
-use crate::theme::icon;
-use crate::widgets::{self, Row};
+use crate::theme::{color, icon};
+use crate::widgets::{self, Row, Switch};
 
-pub fn show(ui: &mut Ui, editor: &mut Editor) {
-    widgets::toolbar(ui, |ui| {
-        Command::NewAction.labelled_button(ui, editor);
-        widgets::right_aligned(ui, |ui| Command::DeleteAction.button(ui, editor));
-    });
-    let actions = editor.document().root().actions.clone();
-    if actions.is_empty() {
-        return widgets::empty_note(ui, "An action is one animation, such as a walk or a jump.");
-    }
-    let current = editor.action().map(|action| action.id);
-    widgets::list(ui, actions.len(), None, |ui, index| {
-        let Some(action) = actions.get(index) else { return };
-        let length = action.length.to_string();
-        let row = Row::new(&action.name)
-            .accessible_name(format!("Action {}", action.name))
-            .icon(icon::FILM_STRIP)
-            .note(&length)
-            .selected(current == Some(action.id));
-        if row.show(ui).response.clicked() {
-            editor.show_action(action.id);
+#[derive(Default)]
+pub struct Actions {
+    /// A command asked to rename the current action.
+    wants_rename: bool,
+    /// The action whose name is being typed, and the text so far.
+    renaming: Option<(ActionId, String)>,
+    /// The current action when the list last scrolled to it.
+    revealed: Option<ActionId>,
+    /// The row being dragged to another place.
+    carried: Option<ActionId>,
+}
+
+impl Actions {
+    pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor) {
+        widgets::toolbar(ui, |ui| {
+            Command::NewAction.labelled_button(ui, editor);
+            widgets::right_aligned(ui, |ui| {
+                Command::DeleteAction.button(ui, editor);
+                Command::DuplicateAction.button(ui, editor);
+            });
+        });
+        let actions = editor.document().root().actions.clone();
+        if actions.is_empty() {
+            return widgets::empty_note(ui, "An action is one animation, such as a walk or a jump.");
         }
-    });
+        if self.carried.is_some() && !editor.hold_gesture() {
+            self.carried = None;
+        }
+        let current = editor.action().map(|action| action.id);
+        let is_new = std::mem::replace(&mut self.revealed, current) != current || self.wants_rename;
+        let reveal = actions.iter().position(|action| is_new && Some(action.id) == current);
+        let carried_from = actions.iter().position(|action| Some(action.id) == self.carried);
+        widgets::list(ui, actions.len(), reveal, |ui, index| {
+            let Some(action) = actions.get(index) else { return };
+            let row = self.row(ui, editor, action, current == Some(action.id));
+            // Below the last row counts as on it.
+            let target = if index + 1 == actions.len() { row.rect.with_max_y(f32::INFINITY) } else { row.rect };
+            if let Some(from) = carried_from.filter(|from| *from != index && ui.rect_contains_pointer(target)) {
+                self.offer_place(ui, editor, row.rect, from, index);
+            }
+        });
+        if !ui.input(|input| input.pointer.primary_down()) {
+            self.carried = None;
+        }
+    }
+
+    pub fn run(&mut self, command: Command) {
+        self.wants_rename |= command == Command::RenameAction;
+    }
+
+    fn row(&mut self, ui: &mut Ui, editor: &mut Editor, action: &Action, is_current: bool) -> Response {
+        let (id, length) = (action.id, action.length.to_string());
+        let plays = match action.plays {
+            0 => Switch { icon: icon::REPEAT, name: "Loops", on: true },
+            1 => Switch { icon: icon::ARROW_LINE_RIGHT, name: "Plays once", on: true },
+            _ => Switch { icon: icon::ARROW_LINE_RIGHT, name: "Plays a set number of times", on: true },
+        };
+        let row = Row::new(&action.name).accessible_name(format!("Action {}", action.name)).icon(icon::FILM_STRIP);
+        let shown = row.note(&length).switch(plays).selected(is_current).draggable().show(ui);
+        let response = shown.response;
+        if shown.switch_clicked.is_some() {
+            let plays = u32::from(action.plays == 0);
+            editor.edit("Change looping", |document| actions::change(document, id, |action| action.plays = plays));
+        } else if (response.clicked() || response.secondary_clicked()) && !is_current {
+            editor.show_action(id);
+        } else if response.drag_started_by(eframe::egui::PointerButton::Primary) {
+            self.carried = Some(id);
+        }
+        response.context_menu(|ui| {
+            use Command::{ActionLoops, CloseLoop, DeleteAction, DuplicateAction, RenameAction};
+            menu(ui, editor, &[&[RenameAction, DuplicateAction], &[ActionLoops, CloseLoop], &[DeleteAction]]);
+        });
+        let begins = is_current && (std::mem::take(&mut self.wants_rename) || response.double_clicked());
+        if begins {
+            self.renaming = Some((id, action.name.clone()));
+        }
+        self.name_field(ui, editor, id, shown.label_rect, begins);
+        response
+    }
+
+    fn name_field(&mut self, ui: &mut Ui, editor: &mut Editor, id: ActionId, rect: Rect, begins: bool) {
+        let Some((_, text)) = self.renaming.as_mut().filter(|(renamed, _)| *renamed == id) else { return };
+        let whole = CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()));
+        let mut ui = ui.new_child(UiBuilder::new().max_rect(rect.expand2([4.0, -2.0].into())));
+        let mut shown = TextEdit::singleline(text).margin(Margin::symmetric(4, 2)).show(&mut ui);
+        let field = shown.response.response.accessible_name("New name of the action");
+        if begins {
+            field.request_focus();
+            shown.state.cursor.set_char_range(Some(whole));
+            shown.state.store(ui.ctx(), field.id);
+        } else if !field.has_focus() {
+            let name = text.trim().to_owned();
+            self.renaming = None;
+            if !name.is_empty() && !ui.input(|input| input.key_pressed(Key::Escape)) {
+                editor.edit("Rename action", |document| actions::rename(document, id, &name));
+            }
+        }
+    }
+
+    /// Shows where the carried row would go, and puts it there when it is let go.
+    fn offer_place(&self, ui: &Ui, editor: &mut Editor, row: Rect, from: usize, place: usize) {
+        let y = if from < place { row.bottom() - 1.0 } else { row.top() + 1.0 };
+        ui.painter().hline(row.x_range(), y, (2.0, color::ACCENT_BRIGHT));
+        if let Some(id) = self.carried.filter(|_| ui.input(|input| input.pointer.primary_released())) {
+            editor.edit("Reorder actions", |document| actions::reorder(document, id, place));
+        }
+    }
 }

@@ -2,6 +2,7 @@
 
 mod appearance;
 mod key_button;
+mod keys;
 mod layer;
 mod project;
 mod rigging;
@@ -16,6 +17,7 @@ pub fn show(ui: &mut Ui, editor: &mut Editor) {
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         ui.push_id(subject, |ui| match editor.selection.primary() {
             Some(primary) => layer::show(ui, editor, primary),
+            None if keys::has_subject(editor) => keys::show(ui, editor),
             None => project::show(ui, editor),
         });
     });

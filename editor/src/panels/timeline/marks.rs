@@ -1,72 +1,155 @@
-//! The diamonds on a lane. One stands for all the lane's keys at one moment.
+//! The marks on a lane. One stands for all the lane's keys at one moment.
 
-use eframe::egui::{Color32, Painter, Pos2, Rect, Shape, Stroke, pos2, vec2};
-use moorea_engine::unstable::{Action, Ease, Subject};
+use std::collections::HashMap;
+use std::rc::Rc;
+use std::sync::Arc;
 
-use super::axis::TimeAxis;
+use eframe::egui::{Align2, Painter, Rect, Vec2, pos2};
+use moorea_engine::unstable::{Action, Ease, Track, Value};
+
+use super::lanes::Lane;
+use crate::edit::events;
 use crate::edit::keys::{KeyId, KeySet};
-use crate::theme::color;
+use crate::panels::time::TimeAxis;
+use crate::panels::time::keys::{self, REACH};
+use crate::theme::{self, color};
 
 const RADIUS: f32 = 5.5;
-/// How far from a diamond's middle a click still takes it.
-pub const REACH: f32 = 7.0;
 
+#[derive(Clone, Copy)]
 pub struct Mark {
     pub frame: f64,
-    pub keys: Vec<KeyId>,
-    /// The last frame to which one of these keys tweens, if one does.
-    pub tweens_until: Option<f64>,
+    /// Whether every one of its keys holds.
+    holds: bool,
+    /// Whether every one of its keys shows nothing.
+    blank: bool,
+    /// The last frame to which one of its keys moves, if one does.
+    tweens_until: Option<f64>,
+    /// Whether one of those moves is not at a steady speed.
+    eased: bool,
 }
 
-impl Mark {
-    pub fn is_selected(&self, selected: &KeySet) -> bool {
-        self.keys.iter().any(|key| selected.contains(key))
+/// The marks of each lane, kept until the action changes.
+#[derive(Default)]
+pub struct Marks {
+    action: Option<Arc<Action>>,
+    by_lane: HashMap<Lane, Rc<[Mark]>>,
+}
+
+impl Marks {
+    pub fn of(&mut self, action: &Arc<Action>, lane: Lane) -> Rc<[Mark]> {
+        if !self.action.as_ref().is_some_and(|known| Arc::ptr_eq(known, action)) {
+            *self = Self { action: Some(Arc::clone(action)), by_lane: HashMap::new() };
+        }
+        Rc::clone(self.by_lane.entry(lane).or_insert_with(|| collect(action, lane).into()))
     }
 }
 
-/// The marks of all a subject's channels, in order of time.
-pub fn collect(action: &Action, subject: Subject) -> Vec<Mark> {
-    let mut keys = Vec::new();
-    for (&channel, track) in action.tracks.get(&subject).iter().flat_map(|tracks| tracks.iter()) {
-        for (index, key) in track.keys().iter().enumerate() {
-            let next = track.keys().get(index + 1);
-            let moving = next.filter(|next| channel.tweens() && key.ease != Ease::Hold && next.value != key.value);
-            keys.push((KeyId::new(subject, channel, key.at), moving.map(|next| next.at)));
+fn collect(action: &Action, lane: Lane) -> Vec<Mark> {
+    let mut marks: Vec<Mark> = Vec::new();
+    for (_, channel, track) in lane.tracks(action) {
+        marks.extend(track.keys().iter().enumerate().map(|(index, key)| {
+            let holds = !channel.tweens() || key.ease == Ease::Hold;
+            let tweens_until =
+                track.keys().get(index + 1).filter(|next| !holds && next.value != key.value).map(|next| next.at);
+            let eased = tweens_until.is_some() && key.ease != Ease::Linear;
+            Mark { frame: key.at, holds, blank: key.value == Value::Image(None), tweens_until, eased }
+        }));
+    }
+    marks.sort_by(|a, b| a.frame.total_cmp(&b.frame));
+    marks.dedup_by(|later, kept| {
+        let together = later.frame - kept.frame <= Track::SAME_FRAME;
+        if together {
+            kept.holds &= later.holds;
+            kept.blank &= later.blank;
+            kept.eased |= later.eased;
+            kept.tweens_until = kept.tweens_until.into_iter().chain(later.tweens_until).reduce(f64::max);
+        }
+        together
+    });
+    marks
+}
+
+/// The frame of the mark nearest to `x`, if one is within reach.
+pub fn at(marks: &[Mark], axis: &TimeAxis, x: f32) -> Option<f64> {
+    let distance = |frame: &f64| (axis.x(*frame) - x).abs();
+    let near = between(marks, axis.frame(x - REACH), axis.frame(x + REACH));
+    near.iter().map(|mark| mark.frame).min_by(|a, b| distance(a).total_cmp(&distance(b)))
+}
+
+fn between(marks: &[Mark], first: f64, last: f64) -> &[Mark] {
+    let marks = &marks[marks.partition_point(|mark| mark.frame < first)..];
+    &marks[..marks.partition_point(|mark| mark.frame <= last)]
+}
+
+/// The marks that are in sight, each with whether one of its keys is selected.
+pub fn in_sight(marks: &[Mark], action: &Action, lane: Lane, axis: &TimeAxis, selected: &KeySet) -> Vec<(Mark, bool)> {
+    let (first, last) = (axis.frame(axis.span.min - RADIUS), axis.frame(axis.span.max + RADIUS));
+    let mut found: Vec<_> = between(marks, first, last).iter().map(|mark| (*mark, false)).collect();
+    for (subject, channel, _) in lane.tracks(action) {
+        for key in keys::selected_between(selected, KeyId::new(subject, channel, 0.0), first, last) {
+            let index = found.partition_point(|(mark, _)| mark.frame < key.frame() - 2.0 * Track::SAME_FRAME);
+            if let Some((_, is_selected)) = found.get_mut(index) {
+                *is_selected = true;
+            }
         }
     }
-    keys.sort_by(|(a, _), (b, _)| a.frame().total_cmp(&b.frame()));
-    let to_mark = |together: &[(KeyId, Option<f64>)]| {
-        Some(Mark {
-            frame: together.first()?.0.frame(),
-            keys: together.iter().map(|(key, _)| *key).collect(),
-            tweens_until: together.iter().filter_map(|(_, until)| *until).reduce(f64::max),
-        })
-    };
-    keys.chunk_by(|(a, _), (b, _)| a.frame() == b.frame()).filter_map(to_mark).collect()
+    found
 }
 
-/// The mark nearest to `x`, if one is within reach.
-pub fn at<'a>(marks: &'a [Mark], axis: &TimeAxis, x: f32) -> Option<&'a Mark> {
-    let distance = |mark: &Mark| (axis.x(mark.frame) - x).abs();
-    marks.iter().filter(|mark| distance(mark) <= REACH).min_by(|a, b| distance(a).total_cmp(&distance(b)))
-}
-
-pub fn paint(painter: &Painter, lane: Rect, axis: &TimeAxis, marks: &[Mark], selected: &KeySet, hovered: Option<f64>) {
-    let y = lane.center().y;
-    for (mark, until) in marks.iter().filter_map(|mark| Some((mark, mark.tweens_until?))) {
-        painter.hline(axis.x(mark.frame)..=axis.x(until), y, (2.0, color::TWEEN));
+/// A line from each key that tweens to the next: grey at a steady speed, and coloured with an ease.
+pub fn paint_tweens(painter: &Painter, y: f32, axis: &TimeAxis, marks: &[Mark]) {
+    let mut runs: Vec<(f32, f32, bool)> = Vec::new();
+    for mark in between(marks, f64::MIN, axis.frame(axis.span.max)) {
+        let Some(end) = mark.tweens_until.map(|until| axis.x(until)).filter(|end| *end > axis.span.min) else {
+            continue;
+        };
+        let start = axis.x(mark.frame).max(axis.span.min);
+        match runs.last_mut() {
+            Some((_, run_end, eased)) if *eased == mark.eased && start <= *run_end => *run_end = run_end.max(end),
+            _ => runs.push((start, end, mark.eased)),
+        }
     }
-    for mark in marks.iter().filter(|mark| lane.x_range().expand(RADIUS).contains(axis.x(mark.frame))) {
-        let fill = match (mark.is_selected(selected), hovered == Some(mark.frame)) {
+    for (start, end, eased) in runs {
+        painter.hline(start..=end.min(axis.span.max), y, (2.0, if eased { color::TWEEN_EASED } else { color::TWEEN }));
+    }
+}
+
+/// A diamond for a key that tweens, a square for one that holds, and a ring for a blank one.
+pub fn paint(painter: &Painter, y: f32, axis: &TimeAxis, lane: Lane, marks: &[(Mark, bool)], hovered: Option<f64>) {
+    let radius = if matches!(lane, Lane::Channel(..)) { RADIUS - 1.0 } else { RADIUS };
+    let mut last_painted = (f32::MIN, false);
+    for &(mark, is_selected) in marks {
+        let center = pos2(painter.round_to_pixel_center(axis.x(mark.frame)), y);
+        if center.x - last_painted.0 < 3.0 && is_selected == last_painted.1 {
+            continue;
+        }
+        last_painted = (center.x, is_selected);
+        let fill = match (is_selected, hovered == Some(mark.frame)) {
             (true, _) => color::KEY_SELECTED,
             (false, true) => color::TEXT_STRONG,
+            (false, false) if lane == Lane::EVENTS => color::EVENT,
             (false, false) => color::KEY,
         };
-        painter.add(diamond(pos2(painter.round_to_pixel_center(axis.x(mark.frame)), y), fill));
+        if mark.blank {
+            painter.circle(center, radius - 1.5, color::PANEL, (1.5, fill));
+        } else if mark.holds {
+            painter.rect_filled(Rect::from_center_size(center, Vec2::splat(2.0 * radius - 3.0)), 1.0, fill);
+        } else {
+            painter.add(keys::diamond(center, radius, fill));
+        }
     }
 }
 
-fn diamond(center: Pos2, fill: Color32) -> Shape {
-    let corners = [vec2(0.0, -RADIUS), vec2(RADIUS, 0.0), vec2(0.0, RADIUS), vec2(-RADIUS, 0.0)];
-    Shape::convex_polygon(corners.map(|corner| center + corner).to_vec(), fill, Stroke::new(1.0, color::PANEL))
+/// The names of the events after each mark, as far as there is room.
+pub fn paint_event_names(painter: &Painter, lane: Rect, axis: &TimeAxis, action: &Action, marks: &[(Mark, bool)]) {
+    for (index, (mark, _)) in marks.iter().enumerate() {
+        let next = marks.get(index + 1).map_or(lane.right(), |(next, _)| axis.x(next.frame));
+        let room = lane.with_min_x(axis.x(mark.frame) + REACH + 1.0).with_max_x(next - REACH);
+        if room.width() > REACH {
+            let names: Vec<_> = events::at(action, mark.frame).iter().map(|event| event.name.as_str()).collect();
+            let painter = painter.with_clip_rect(room);
+            painter.text(room.left_center(), Align2::LEFT_CENTER, names.join(", "), theme::small_font(), color::EVENT);
+        }
+    }
 }

@@ -1,157 +1,241 @@
-//! The timeline: transport, ruler, and a lane of keys for each layer.
+//! The timeline: a lane of keys for each layer, under a summary of them all.
 
-mod axis;
-mod key_drag;
+mod lanes;
 mod marks;
-mod ruler;
-mod transport;
+mod pointer;
 
-use eframe::egui::{PointerButton, Rangef, Rect, Response, Role, Sense, Ui, Vec2, WidgetInfo, pos2, vec2};
-use moorea_engine::unstable::{Action, ActionId, Layer};
+use std::sync::Arc;
 
-use self::axis::TimeAxis;
-use self::key_drag::KeyDrag;
-use self::marks::Mark;
-use super::{SelectionFollower, layer_icon};
-use crate::state::{Editor, OutlineRow, outline};
-use crate::theme::{color, size};
-use crate::widgets::{self, Row};
+use eframe::egui::{
+    CursorIcon, PointerButton, Rect, Role, ScrollArea, Sense, Ui, UiBuilder, Vec2, WidgetInfo, pos2, vec2,
+};
+use moorea_engine::unstable::{Action, Subject};
 
-const NAMES_WIDTH: f32 = 200.0;
+use self::lanes::{Folding, Lane};
+use self::marks::Marks;
+use self::pointer::{Drag, Hit, Pointer};
+use super::SelectionFollower;
+use super::time::keys::{self as picking, MOST_NAMED, REACH};
+use super::time::{Areas, TimeAxis, TimeView, names};
+use crate::edit::keys;
+use crate::state::Editor;
+use crate::theme::{color, icon, size};
+use crate::widgets::{self, Fold, Row};
+
+const LANE_HEIGHT: f32 = 20.0;
 
 #[derive(Default)]
 pub struct Timeline {
-    /// The view of an action that the user has zoomed or scrolled. Any other is fitted.
-    adjusted: Option<(ActionId, TimeAxis)>,
-    /// The length that the view is fitted to. It waits for a drag to end, or keys would slide under the pointer.
-    fitted_length: u32,
-    drag: Option<KeyDrag>,
+    folding: Folding,
+    marks: Marks,
+    pointer: Pointer,
+    drag: Option<Drag>,
     follower: SelectionFollower,
+    /// How far the rows under the summary are scrolled, in points.
+    scroll: f32,
+}
+
+/// Where the lanes are on the screen. The first is pinned, and the others scroll under it.
+struct Sheet {
+    lanes: Vec<Lane>,
+    axis: TimeAxis,
+    area: Rect,
+    scroll: f32,
+}
+
+impl Sheet {
+    /// The index of the lane at `y`, with how far down that lane it is as the fraction.
+    fn place(&self, y: f32) -> f32 {
+        let below_top = (y - self.area.top()).max(0.0);
+        (below_top + if below_top < LANE_HEIGHT { 0.0 } else { self.scroll }) / LANE_HEIGHT
+    }
+
+    fn y(&self, place: f32) -> f32 {
+        self.area.top() + place * LANE_HEIGHT - if place < 1.0 { 0.0 } else { self.scroll }
+    }
 }
 
 impl Timeline {
-    pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor) {
-        transport::show(ui, editor);
-        let Some(action) = editor.action().cloned() else {
-            return widgets::empty_note(ui, "This is the setup pose. Switch to Animate to set keys.");
-        };
-        let body = ui.available_rect_before_wrap();
-        let time_area = body.with_min_x(body.left() + NAMES_WIDTH.min(body.width() * 0.4).round());
-        let axis = self.axis(ui, editor, &action, time_area);
-        if let Some(drag) = self.drag.take() {
-            self.drag = drag.update(editor, &axis, ui.ctx());
-        }
-        let action = editor.action().cloned().unwrap_or(action);
-
-        let (header, _) = ui.allocate_exact_size(vec2(body.width(), size::ROW), Sense::hover());
-        let painter = ui.painter_at(time_area);
-        ruler::paint_end(&painter, time_area, &axis, action.length);
-        ruler::paint_grid(&painter, time_area.with_min_y(header.bottom()), &axis);
-        ruler::show(ui, header.with_min_x(time_area.left()), &axis, &mut editor.playback);
-        self.lanes(ui, editor, &action, &axis);
-        ui.painter().hline(header.x_range(), header.bottom() - 0.5, (1.0, color::SEPARATOR));
-        ui.painter().vline(time_area.left() + 0.5, body.y_range(), (1.0, color::SEPARATOR));
-        ruler::paint_playhead(&painter, time_area, &axis, &editor.playback);
-    }
-
-    /// The view of `action`, after this frame's zooming and scrolling.
-    fn axis(&mut self, ui: &Ui, editor: &Editor, action: &Action, area: Rect) -> TimeAxis {
-        if !editor.is_dragging() {
-            self.fitted_length = action.length;
-        }
-        self.adjusted = self.adjusted.filter(|(id, _)| *id == action.id);
-        let mut axis = self.adjusted.map_or(TimeAxis::fitted(area.x_range(), self.fitted_length), |(_, axis)| axis);
-        axis.span = area.x_range();
-        let before = axis;
-        if let Some(pointer) = ui.pointer_hover_pos().filter(|_| ui.rect_contains_pointer(area)) {
-            let (zoom, scroll) = ui.input(|input| (input.zoom_delta(), input.smooth_scroll_delta().x));
-            if zoom != 1.0 {
-                axis.zoom(zoom, pointer.x);
+    pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor, time: &mut TimeView) {
+        time.show(ui, editor, |ui, editor, areas| {
+            self.corner(ui, editor, areas.corner);
+            let Some(action) = current_action(editor) else { return };
+            let lanes = self.folding.lanes(editor.document().root(), &action, &editor.selection);
+            let sheet = Sheet { lanes, axis: areas.axis, area: areas.keys, scroll: self.scroll };
+            let hovered = self.interact(ui, editor, &sheet, &action);
+            self.rows(ui, editor, &sheet, areas, hovered);
+            self.selection_grips(ui, editor, &sheet);
+            if let Some(drag) = self.drag.take() {
+                self.drag = drag.update(editor, &sheet, &ui.painter_at(sheet.area));
             }
-            axis.scroll(scroll);
-        }
-        if axis != before {
-            self.adjusted = Some((action.id, axis));
-        }
-        axis
-    }
-
-    fn lanes(&mut self, ui: &mut Ui, editor: &mut Editor, action: &Action, axis: &TimeAxis) {
-        let document = editor.document().clone();
-        let mut rows = outline(document.root(), |_| false);
-        // Most layers of a rig have no keys, and would push those that do out of sight.
-        rows.retain(|OutlineRow { layer, depth, .. }| {
-            *depth == 0 || action.tracks.contains_key(&layer.id.into()) || editor.selection.contains(layer.id)
-        });
-        let newly_selected = self.follower.newly_selected(editor);
-        let reveal = newly_selected.and_then(|layer| rows.iter().position(|row| row.layer.id == layer));
-        widgets::list(ui, rows.len(), reveal, |ui, index| {
-            let Some(row) = rows.get(index) else { return };
-            let (_, rect) = ui.allocate_space(vec2(ui.available_width(), size::ROW));
-            name(ui, editor, row.layer, rect.with_max_x(axis.span.min));
-            self.lane(ui, editor, action, row.layer, axis, rect.y_range());
+            // The rows were drawn before the keys moved.
+            if current_action(editor).is_some_and(|now| now.tracks != action.tracks || now.length != action.length) {
+                ui.ctx().request_repaint();
+            }
         });
     }
 
-    fn lane(&mut self, ui: &Ui, editor: &mut Editor, action: &Action, layer: &Layer, axis: &TimeAxis, rows: Rangef) {
-        let rect = Rect::from_x_y_ranges(axis.span, rows);
-        let response = ui.interact(rect, ui.make_persistent_id("lane"), Sense::CLICK | Sense::DRAG);
-        let marks = marks::collect(action, layer.id.into());
-        self.handle_pointer(editor, action.id, layer, &marks, axis, &response);
+    fn corner(&mut self, ui: &mut Ui, editor: &Editor, rect: Rect) {
+        let mut ui = ui.new_child(UiBuilder::new().max_rect(rect.shrink2(vec2(size::GAP, 0.0))));
+        widgets::right_aligned(&mut ui, |ui| {
+            let name = "Show layers without keys";
+            let button = widgets::icon_button(ui, icon::FUNNEL, name, self.folding.shows_unkeyed);
+            self.folding.shows_unkeyed ^= button.on_hover_text(name).clicked();
+            if !editor.selection.keys.is_empty() {
+                ui.weak(format!("{} selected", keys::count_text(editor.selection.keys.len())));
+            }
+        });
+    }
 
-        let painter = ui.painter_at(rect);
-        if editor.selection.contains(layer.id) {
+    /// Answers the pointer, and returns what it is over.
+    fn interact(&mut self, ui: &Ui, editor: &mut Editor, sheet: &Sheet, action: &Arc<Action>) -> Option<Hit> {
+        let response = ui.interact(sheet.area, ui.make_persistent_id("lanes"), Sense::CLICK | Sense::DRAG);
+        response.widget_info(|| WidgetInfo::labeled(Role::Group, true, "Lanes"));
+        if let Some(position) = response.interact_pointer_pos().filter(|_| self.drag.is_none()) {
+            let pressed = ui.input(|input| input.pointer.press_origin()).unwrap_or(position);
+            let hit = Hit::at(pressed, sheet, &mut self.marks, action);
+            self.drag = self.pointer.respond(editor, sheet, &response, hit, pressed);
+        }
+        if response.dragged_by(PointerButton::Middle) {
+            self.scroll -= response.drag_delta().y;
+        }
+        response.context_menu(|ui| picking::context_menu(ui, editor));
+        Hit::at(response.hover_pos()?, sheet, &mut self.marks, action)
+    }
+
+    fn rows(&mut self, ui: &mut Ui, editor: &mut Editor, sheet: &Sheet, areas: Areas, hovered: Option<Hit>) {
+        let (_, summary) = ui.allocate_space(vec2(ui.available_width(), LANE_HEIGHT));
+        ui.painter().rect_filled(summary, 0.0, color::BAR);
+        self.row(ui, editor, Lane::Summary, summary, &areas, hovered);
+        let lanes = sheet.lanes.get(1..).unwrap_or_default();
+        let selected = self.follower.newly_selected(editor).filter(|_| !ui.rect_contains_pointer(areas.keys));
+        if let Some(index) =
+            selected.and_then(|layer| lanes.iter().position(|lane| *lane == Lane::Subject(layer.into())))
+        {
+            let top = index as f32 * LANE_HEIGHT;
+            self.scroll = self.scroll.max(top + LANE_HEIGHT - ui.available_height()).min(top);
+        }
+        let list =
+            ScrollArea::vertical().auto_shrink(false).animated(false).vertical_scroll_offset(self.scroll.max(0.0));
+        let shown = list.show_rows(ui, LANE_HEIGHT, lanes.len(), |ui, range| {
+            for &lane in lanes.get(range).unwrap_or_default() {
+                let (_, rect) = ui.allocate_space(vec2(ui.available_width(), LANE_HEIGHT));
+                self.row(ui, editor, lane, rect, &areas, hovered);
+            }
+        });
+        self.scroll = shown.state.offset.y;
+    }
+
+    fn row(&mut self, ui: &mut Ui, editor: &mut Editor, lane: Lane, rect: Rect, areas: &Areas, hovered: Option<Hit>) {
+        let Some(action) = current_action(editor) else { return };
+        let name = lane.full_name(editor.document().root());
+        self.name(ui, editor, &action, lane, &name, rect.with_max_x(areas.names.right()));
+
+        let (rect, axis) = (rect.with_min_x(areas.keys.left()), &areas.axis);
+        let (painter, y) = (ui.painter_at(rect), rect.center().y);
+        if matches!(lane, Lane::Subject(Subject::Layer(layer)) if editor.selection.contains(layer)) {
             painter.rect_filled(rect, 0.0, color::ACCENT_WASH);
         }
-        let hovered = response.hover_pos().and_then(|pointer| marks::at(&marks, axis, pointer.x));
-        marks::paint(&painter, rect, axis, &marks, &editor.selection.keys, hovered.map(|mark| mark.frame));
-        for (index, mark) in marks.iter().enumerate().filter(|(_, mark)| axis.span.contains(axis.x(mark.frame))) {
-            let area = Rect::from_center_size(pos2(axis.x(mark.frame), rows.center()), Vec2::splat(2.0 * marks::REACH));
-            ui.interact(area, response.id.with(index), Sense::hover()).widget_info(|| {
-                let name = format!("Key of {} at frame {}", layer.name, mark.frame);
-                WidgetInfo::selected(Role::Button, true, mark.is_selected(&editor.selection.keys), name)
+        let marks = self.marks.of(&action, lane);
+        if lane != Lane::Summary {
+            marks::paint_tweens(&painter, y, axis, &marks);
+        } else if let Some((first, last)) = selection_extent(editor) {
+            let bar = Rect::from_x_y_ranges(axis.x(first) - GRIP_OFFSET..=axis.x(last) + GRIP_OFFSET, rect.y_range());
+            painter.rect_filled(bar.shrink2(vec2(0.0, 2.0)), 2.0, color::KEY_SELECTED.gamma_multiply(0.14));
+        }
+        let marks = marks::in_sight(&marks, &action, lane, axis, &editor.selection.keys);
+        marks::paint(&painter, y, axis, lane, &marks, hovered.filter(|hit| hit.lane == lane).and_then(|hit| hit.mark));
+        if lane == Lane::EVENTS {
+            marks::paint_event_names(&painter, rect, axis, &action, &marks);
+        }
+        for (index, (mark, is_selected)) in marks.iter().enumerate().filter(|_| marks.len() <= MOST_NAMED) {
+            let area = Rect::from_center_size(pos2(axis.x(mark.frame), y), Vec2::splat(2.0 * REACH));
+            ui.interact(area, ui.make_persistent_id((lane, index)), Sense::hover()).widget_info(|| {
+                WidgetInfo::selected(Role::Button, true, *is_selected, format!("Key of {name} at frame {}", mark.frame))
             });
         }
     }
 
-    fn handle_pointer(
-        &mut self,
-        editor: &mut Editor,
-        action: ActionId,
-        layer: &Layer,
-        marks: &[Mark],
-        axis: &TimeAxis,
-        lane: &Response,
-    ) {
-        let (origin, modifiers) = lane.ctx.input(|input| (input.pointer.press_origin(), input.modifiers));
-        let Some(pressed) = origin.or(lane.interact_pointer_pos()) else { return };
-        match marks::at(marks, axis, pressed.x) {
-            Some(mark) if lane.drag_started_by(PointerButton::Primary) => {
-                if !mark.is_selected(&editor.selection.keys) {
-                    key_drag::click(&mut editor.selection, layer.id, mark, modifiers);
-                }
-                let drag = KeyDrag::new(action, editor.selection.keys.clone(), axis.frame(pressed.x));
-                self.drag = drag.update(editor, axis, &lane.ctx);
+    /// A click on a layer's name selects the layer; on any other name, or a double click, the row's keys.
+    fn name(&mut self, ui: &mut Ui, editor: &mut Editor, action: &Action, lane: Lane, full_name: &str, rect: Rect) {
+        let root = editor.document().root();
+        let layer = if let Lane::Subject(Subject::Layer(id)) = lane { root.layer(id) } else { None };
+        let label = if let Lane::Channel(subject, channel) = lane {
+            &names::channel(root, subject, channel)
+        } else {
+            full_name
+        };
+        let row = Row::new(label).accessible_name(format!("Lane {full_name}"));
+        let row = match lane {
+            Lane::Summary => row.icon(icon::DIAMONDS_FOUR).tree(0, Fold::Leaf),
+            Lane::EVENTS => row.icon(icon::FLAG).tree(0, Fold::Leaf),
+            Lane::ORDER => row.icon(icon::STACK).tree(0, Fold::Leaf),
+            Lane::Channel(..) => row.tree(3, Fold::Leaf),
+            Lane::Subject(subject) => row.icon(names::subject(root, subject).1).tree(0, self.fold(action, subject)),
+        };
+        let row = row.selected(layer.is_some_and(|layer| editor.selection.contains(layer.id)));
+        let shown = row.dimmed(layer.is_some_and(|layer| layer.hidden)).show_at(ui, rect, ui.make_persistent_id(lane));
+        let (layer, adding) = (layer.map(|layer| layer.id), picking::adds(ui.input(|input| input.modifiers)));
+        match (lane.subject(), layer) {
+            (Some(subject), _) if shown.fold_clicked && !self.folding.open.remove(&subject) => {
+                self.folding.open.insert(subject);
             }
-            Some(mark) if lane.double_clicked() => editor.playback.seek(mark.frame.round() as u32),
-            Some(mark) if lane.clicked() => key_drag::click(&mut editor.selection, layer.id, mark, modifiers),
-            None if lane.clicked() => {
-                editor.selection.set_layers([layer.id]);
-                editor.playback.seek(axis.nearest_frame(pressed.x));
+            _ if !shown.response.clicked() => {}
+            (_, Some(layer)) if !(shown.response.double_clicked() && editor.selection.contains(layer)) => {
+                editor.selection.click(layer, adding);
             }
-            _ => {}
+            (subject, _) => {
+                picking::click(&mut editor.selection.keys, lane.keys_between(action, f64::MIN, f64::MAX), adding);
+                picking::select_layers(editor, subject, adding);
+            }
+        }
+    }
+
+    fn fold(&self, action: &Action, subject: Subject) -> Fold {
+        match self.folding.open.contains(&subject) {
+            _ if lanes::channels(action, subject).is_empty() => Fold::Leaf,
+            true => Fold::Open,
+            false => Fold::Closed,
+        }
+    }
+
+    /// A grip on the summary at each end of the selection, which stretches it.
+    fn selection_grips(&mut self, ui: &Ui, editor: &Editor, sheet: &Sheet) {
+        let Some(extent) = selection_extent(editor).filter(|_| !matches!(self.drag, Some(Drag::Box { .. }))) else {
+            return;
+        };
+        let y = sheet.y(0.5);
+        let ends = [
+            ("Start of the selection", sheet.axis.x(extent.0) - GRIP_OFFSET, false),
+            ("End of the selection", sheet.axis.x(extent.1) + GRIP_OFFSET, true),
+        ];
+        for (name, x, moves_end) in ends.into_iter().filter(|(_, x, _)| sheet.axis.span.contains(*x)) {
+            let grip = Rect::from_center_size(pos2(x, y), vec2(10.0, LANE_HEIGHT));
+            let response = ui.interact(grip, ui.make_persistent_id(name), Sense::DRAG);
+            response.widget_info(|| WidgetInfo::labeled(Role::Slider, true, name));
+            let tint = if response.hovered() { color::TEXT_STRONG } else { color::KEY_SELECTED };
+            ui.painter().rect_filled(grip.shrink2(vec2(3.0, 2.0)), 2.0, tint);
+            let response = response.on_hover_and_drag_cursor(CursorIcon::ResizeColumn);
+            if response.on_hover_text("Drag to stretch the selected keys").drag_started_by(PointerButton::Primary) {
+                let grabbed_frame =
+                    sheet.axis.frame(ui.input(|input| input.pointer.press_origin()).map_or(x, |at| at.x));
+                self.drag =
+                    Some(Drag::Stretch { keys: editor.selection.keys.clone(), grabbed_frame, extent, moves_end });
+            }
         }
     }
 }
 
-fn name(ui: &mut Ui, editor: &mut Editor, layer: &Layer, rect: Rect) {
-    let shown = Row::new(&layer.name)
-        .accessible_name(format!("Lane {}", layer.name))
-        .icon(layer_icon(layer))
-        .selected(editor.selection.contains(layer.id))
-        .dimmed(layer.hidden)
-        .show_at(ui, rect, ui.make_persistent_id("name"));
-    if shown.response.clicked() {
-        editor.selection.click(layer.id, ui.input(|input| input.modifiers.command || input.modifiers.shift));
-    }
+/// How far outside the first and last selected key their grips are.
+const GRIP_OFFSET: f32 = 12.0;
+
+/// The first and last frame of the selected keys, if those differ.
+fn selection_extent(editor: &Editor) -> Option<(f64, f64)> {
+    keys::extent(editor.action()?, &editor.selection.keys).filter(|(first, last)| first < last)
+}
+
+/// The action itself, whose address tells whether it has changed.
+fn current_action(editor: &Editor) -> Option<Arc<Action>> {
+    let id = editor.action()?.id;
+    editor.document().root().actions.iter().find(|action| action.id == id).cloned()
 }

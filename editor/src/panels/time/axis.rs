@@ -3,7 +3,7 @@
 use eframe::egui::Rangef;
 
 /// Room before frame 0, so that its keys are not cut in half.
-const LEFT_MARGIN: f64 = 14.0;
+const LEFT_MARGIN: f64 = 22.0;
 const POINTS_PER_FRAME: (f64, f64) = (0.005, 80.0);
 
 /// Maps frames to screen points and back.
@@ -43,6 +43,13 @@ impl TimeAxis {
     /// Slides the frames to the right by `points`, no further than frame 0.
     pub fn scroll(&mut self, points: f32) {
         self.first_frame = (self.first_frame - f64::from(points) / self.points_per_frame).max(0.0);
+    }
+
+    /// Turns the page if `frame` is out of sight.
+    pub fn reveal(&mut self, frame: f64) {
+        if !self.span.contains(self.x(frame)) {
+            self.scroll(self.span.min + self.span.span() * 0.1 - self.x(frame));
+        }
     }
 
     /// Zooms, keeping the frame at `x` where it is.

@@ -1,0 +1,82 @@
+//! Selecting keys, their menu, and their shape.
+
+use eframe::egui::{Color32, Modifiers, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, Ui, vec2};
+use moorea_engine::unstable::Subject;
+
+use crate::command::Command::{self, *};
+use crate::edit::keys::{KeyId, KeySet};
+use crate::state::Editor;
+use crate::theme::color;
+
+/// How far from a key's middle a click still takes it.
+pub const REACH: f32 = 7.0;
+/// With more keys than this side by side, they cannot be told apart, and none is offered to a screen reader.
+pub const MOST_NAMED: usize = 150;
+
+/// Whether a click or a box adds to the selection.
+pub fn adds(modifiers: Modifiers) -> bool {
+    modifiers.shift || modifiers.command
+}
+
+/// Selects `keys`; when `adding`, they join the selection, or leave it if they are all in it.
+pub fn click(selected: &mut KeySet, keys: KeySet, adding: bool) {
+    match adding {
+        false => *selected = keys,
+        true if keys.is_subset(selected) => selected.retain(|key| !keys.contains(key)),
+        true => selected.extend(keys),
+    }
+}
+
+/// Selects the layers of `subjects`, in that order, and leaves the keys as they are.
+pub fn select_layers(editor: &mut Editor, subjects: impl IntoIterator<Item = Subject>, adding: bool) {
+    let keys = std::mem::take(&mut editor.selection.keys);
+    if !adding {
+        editor.selection.set_layers([]);
+    }
+    for subject in subjects {
+        if let Subject::Layer(layer) = subject {
+            editor.selection.add(layer);
+        }
+    }
+    editor.selection.keys = keys;
+}
+
+/// The selected keys of one track from `first` to `last`.
+pub fn selected_between(selected: &KeySet, track: KeyId, first: f64, last: f64) -> impl Iterator<Item = &KeyId> {
+    let at = |frame| KeyId::new(track.subject, track.channel, frame);
+    selected.range(at(first)..=at(last.max(first)))
+}
+
+/// The menu under a right click among keys.
+pub fn context_menu(ui: &mut Ui, editor: &mut Editor) {
+    let groups: &[&[Command]] = if editor.selection.keys.is_empty() {
+        &[&[KeySelection, AddEvent, KeyDrawOrder], &[PasteKeys, SelectAllKeys], &[InsertFrame, RemoveFrame, CloseLoop]]
+    } else {
+        &[
+            &[TweenKeys, HoldKeys, SmoothKeys],
+            &[CutKeys, CopyKeys, PasteKeys, Delete],
+            &[ReverseKeys, StaggerKeys, SimplifyKeys],
+        ]
+    };
+    menu(ui, editor, groups);
+}
+
+/// Groups of commands, with a line between them.
+pub fn menu(ui: &mut Ui, editor: &mut Editor, groups: &[&[Command]]) {
+    ui.spacing_mut().item_spacing.y = 0.0;
+    for (index, group) in groups.iter().enumerate() {
+        if index > 0 {
+            ui.separator();
+        }
+        group.iter().for_each(|command| command.menu_item(ui, editor));
+    }
+}
+
+pub fn diamond(center: Pos2, radius: f32, fill: Color32) -> Shape {
+    let corners = [vec2(0.0, -radius), vec2(radius, 0.0), vec2(0.0, radius), vec2(-radius, 0.0)];
+    Shape::convex_polygon(corners.map(|corner| center + corner).to_vec(), fill, Stroke::new(1.0, color::PANEL))
+}
+
+pub fn paint_selection_box(painter: &Painter, rect: Rect) {
+    painter.rect(rect, 0.0, color::ACCENT.gamma_multiply(0.15), (1.0, color::ACCENT_BRIGHT), StrokeKind::Inside);
+}

@@ -1,0 +1,44 @@
+//! What rows are called.
+
+use moorea_engine::unstable::{Channel, Subject, Symbol};
+
+use crate::panels::layer_icon;
+use crate::theme::{Icon, icon};
+
+pub fn subject(symbol: &Symbol, subject: Subject) -> (&str, Icon) {
+    let found = match subject {
+        Subject::Action => None,
+        Subject::Layer(id) => symbol.layer(id).map(|layer| (layer.name.as_str(), layer_icon(layer))),
+        Subject::Constraint(id) => {
+            symbol.constraints.iter().find(|each| each.id == id).map(|each| (each.name.as_str(), icon::CROSSHAIR))
+        }
+    };
+    found.unwrap_or(("Action", icon::FILM_STRIP))
+}
+
+pub fn channel(symbol: &Symbol, subject: Subject, channel: Channel) -> String {
+    let name = match channel {
+        Channel::X => "X",
+        Channel::Y => "Y",
+        Channel::Rotation => "Rotation",
+        Channel::Skew => "Skew",
+        Channel::ScaleX => "Scale X",
+        Channel::ScaleY => "Scale Y",
+        Channel::OriginX => "Pivot X",
+        Channel::OriginY => "Pivot Y",
+        Channel::Alpha => "Opacity",
+        Channel::Tint => "Tint",
+        Channel::Image => "Image",
+        Channel::Play => "Play",
+        Channel::Weight => "Weight",
+        Channel::Bend => "Bend",
+        Channel::Events => "Events",
+        Channel::Order => "Draw order",
+        Channel::Unknown => "Other data",
+        Channel::Deform(mesh) => {
+            let layer = if let Subject::Layer(id) = subject { symbol.layer(id) } else { None };
+            return format!("Deform {}", layer.and_then(|layer| layer.display(mesh)).map_or("", |mesh| &mesh.name));
+        }
+    };
+    name.to_owned()
+}
