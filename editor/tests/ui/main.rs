@@ -2,6 +2,9 @@
 #![cfg(feature = "window")]
 #![allow(clippy::unwrap_used, reason = "the helpers are test code too")]
 
+mod actions;
+mod curves;
+mod dope_sheet;
 mod driver;
 mod exporting;
 mod files;

@@ -7,7 +7,7 @@ use super::ease_picker;
 use crate::command::Command;
 use crate::edit::actions;
 use crate::state::Editor;
-use crate::theme::{color, icon, size};
+use crate::theme::size;
 use crate::widgets::{self, NumberField};
 
 pub fn show(ui: &mut Ui, editor: &mut Editor) {
@@ -30,6 +30,7 @@ pub fn show(ui: &mut Ui, editor: &mut Editor) {
         ui.add_space(size::GAP_SMALL);
         length_field(ui, editor);
         widgets::divider(ui);
+        Command::AutoKey.labelled_button(ui, editor);
         KeySelection.labelled_button(ui, editor);
         Command::AddEvent.button(ui, editor);
         ease_picker::button(ui, editor);
@@ -37,10 +38,6 @@ pub fn show(ui: &mut Ui, editor: &mut Editor) {
             Command::FitTime.button(ui, editor);
             ui.add_space(size::GAP_SMALL);
             ui.weak(format!("{:.2} s", f64::from(length) / (editor.document().fps() * speed)));
-            widgets::divider(ui);
-            ui.label("Auto-key").on_hover_text("In Animate, every change to a layer sets a key at the playhead");
-            ui.add_space(2.0);
-            ui.label(icon::RECORD.text().color(color::RECORDING));
         });
     });
 }

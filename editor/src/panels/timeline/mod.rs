@@ -123,7 +123,7 @@ impl Timeline {
                 self.row(ui, editor, lane, rect, &areas, hovered);
             }
         });
-        self.scroll = shown.state.offset.y;
+        self.scroll = shown.state.clamped_offset().y;
     }
 
     fn row(&mut self, ui: &mut Ui, editor: &mut Editor, lane: Lane, rect: Rect, areas: &Areas, hovered: Option<Hit>) {

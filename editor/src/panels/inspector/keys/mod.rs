@@ -43,7 +43,8 @@ fn constraint(ui: &mut Ui, editor: &mut Editor, action: ActionId, key: KeyId) {
             }
         }
         Some(Value::Flag(mut clockwise)) => {
-            if widgets::property(ui, "Bend", |ui| ui.checkbox(&mut clockwise, "Clockwise").changed()) {
+            let checkbox = widgets::property(ui, "Bend", |ui| ui.checkbox(&mut clockwise, "Clockwise"));
+            if checkbox.changed() {
                 editor.edit("Change IK bend", |document| keys::set(document, action, key, Value::Flag(clockwise)));
             }
         }
