@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
-use eframe::egui::ViewportBuilder;
+use eframe::egui::{IconData, ViewportBuilder};
 use moorea_engine::OpenOptions;
+use moorea_engine::unstable::Picture;
 
 use crate::app::{App, OpenRequest, Surroundings};
 use crate::preferences::Preferences;
@@ -21,6 +22,7 @@ pub fn run(file: Option<PathBuf>, options: OpenOptions, skins: Vec<String>) -> R
         .with_app_id("moorea")
         .with_inner_size([1440.0, 900.0])
         .with_min_inner_size([900.0, 560.0])
+        .with_icon(icon().unwrap_or_default())
         .with_drag_and_drop(true);
     let native = eframe::NativeOptions { viewport, ..eframe::NativeOptions::default() };
     let surroundings = Surroundings { preferences_file: Preferences::usual_file(), system_dialogs: true };
@@ -32,6 +34,11 @@ pub fn run(file: Option<PathBuf>, options: OpenOptions, skins: Vec<String>) -> R
         Ok(Box::new(app) as Box<dyn eframe::App>)
     };
     eframe::run_native("Moorea", native, Box::new(create)).map_err(|error| explain(&error))
+}
+
+fn icon() -> Option<IconData> {
+    let picture = Picture::decode("icon.svg", include_bytes!("../assets/icon.svg").as_slice()).ok()?;
+    picture.pixels().map(|pixels| IconData { rgba: pixels.to_vec(), width: pixels.width(), height: pixels.height() })
 }
 
 fn explain(error: &eframe::Error) -> String {
@@ -52,4 +59,14 @@ fn explain(error: &eframe::Error) -> String {
         ),
     };
     format!("the editor needs {missing} and found none ({cause}).\n{remedy}\n{WITHOUT_A_WINDOW}")
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_icon_is_a_square_with_clear_corners() {
+        let icon = super::icon().unwrap();
+        let alpha = |x: usize, y: usize| icon.rgba[(y * 256 + x) * 4 + 3];
+        assert_eq!((icon.width, icon.height, alpha(0, 0), alpha(128, 128)), (256, 256, 0, 255));
+    }
 }

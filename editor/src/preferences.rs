@@ -15,6 +15,10 @@ pub struct Preferences {
     pub ruffle: Option<PathBuf>,
     /// Newest first.
     pub recent_files: Vec<PathBuf>,
+    /// The size of text and controls, with 1 as usual.
+    pub interface_scale: Option<f32>,
+    /// Where the panels are. It is read apart from the rest, so that a layout from another version loses nothing else.
+    pub layout: serde_json::Value,
     /// Where these are kept. With none, nothing is remembered.
     #[serde(skip)]
     file: Option<PathBuf>,

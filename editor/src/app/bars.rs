@@ -22,8 +22,13 @@ pub fn top(ui: &mut Ui, editor: &mut Editor) {
         let strip = Rect::from_center_size(bar.center(), vec2(bar.width(), size::ROW));
         ui.spacing_mut().interact_size.y = size::ROW;
         ui.spacing_mut().item_spacing.x = 2.0;
-        MenuBar::new().ui(&mut ui.new_child(UiBuilder::new().max_rect(strip)), |ui| menus::show(ui, editor));
-        mode_switch(ui, editor, Rect::from_center_size(bar.center(), vec2(MODE_SWITCH_WIDTH, size::ROW)));
+        let menus = MenuBar::new().ui(&mut ui.new_child(UiBuilder::new().max_rect(strip)), |ui| {
+            menus::show(ui, editor);
+            ui.cursor().left()
+        });
+        // In the middle, unless the menus reach that far.
+        let left = (bar.center().x - MODE_SWITCH_WIDTH / 2.0).max(menus.inner + size::GAP);
+        mode_switch(ui, editor, Rect::from_x_y_ranges(left..=left + MODE_SWITCH_WIDTH, strip.y_range()));
         let ui = &mut ui.new_child(UiBuilder::new().max_rect(strip).layout(Layout::right_to_left(Align::Center)));
         Command::Export.labelled_button(ui, editor);
         widgets::divider(ui);
@@ -48,10 +53,10 @@ pub fn status(ui: &mut Ui, editor: &mut Editor) {
         widgets::right_aligned(ui, |ui| {
             let stage = &editor.document().stage;
             ui.weak(format!("{} × {}  ·  {} fps", stage.width, stage.height, editor.document().fps()));
-            if !editor.warnings().is_empty() {
-                ui.label(RichText::new(editor.warnings().len().to_string()).color(color::WARNING));
+            if !editor.problems().is_empty() {
+                ui.label(RichText::new(editor.problems().len().to_string()).color(color::WARNING));
                 ui.add_space(-size::GAP);
-                Command::ShowWarnings.button(ui, editor);
+                Command::ShowProblems.button(ui, editor);
             }
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| message(ui, editor));
         });

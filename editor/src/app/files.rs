@@ -9,7 +9,7 @@ use moorea_engine::{OpenOptions, Project};
 use super::App;
 use super::prompts::Prompt;
 use crate::dialogs::{Choice, Chooser, PathKind, PathRequest};
-use crate::state::{Editor, Notice};
+use crate::state::Editor;
 use crate::theme::icon;
 
 pub(super) const PROJECT_EXTENSIONS: &[&str] = &["json", "js", "dbbin", "zip"];
@@ -51,6 +51,8 @@ pub(super) enum PathPurpose {
     Ruffle,
     SaveAs { then: Option<Departure> },
     ImportImages,
+    ImportToLibrary,
+    ReplacePicture,
 }
 
 impl App {
@@ -86,7 +88,7 @@ impl App {
             Departure::Sample(sample) => {
                 self.show_built_in(Project::from_files(sample.file, sample.files).map(Editor::new))
             }
-            Departure::StartScreen => self.workspace = None,
+            Departure::StartScreen => (self.workspace, self.watcher) = (None, None),
             Departure::Quit => {
                 self.may_quit = true;
                 self.ctx.send_viewport_cmd(ViewportCommand::Close);
@@ -128,7 +130,12 @@ impl App {
                 ("Choose the folder that holds ruffle.js", "Choose", PathKind::Folder, [].as_slice())
             }
             PathPurpose::SaveAs { .. } => ("Save the project", "Save", PathKind::NewFile, ["json"].as_slice()),
-            PathPurpose::ImportImages => ("Import images", "Import", PathKind::ExistingFiles, &IMAGE_EXTENSIONS[..]),
+            PathPurpose::ReplacePicture => {
+                ("Replace the picture", "Replace", PathKind::ExistingFile, &IMAGE_EXTENSIONS[..])
+            }
+            PathPurpose::ImportImages | PathPurpose::ImportToLibrary => {
+                ("Import images", "Import", PathKind::ExistingFiles, &IMAGE_EXTENSIONS[..])
+            }
         };
         let suggested_name = self.editor().filter(|_| kind == PathKind::NewFile).map(Editor::suggested_file_name);
         let folder = self.current_folder();
@@ -144,6 +151,8 @@ impl App {
             PathPurpose::Ruffle => self.use_ruffle(first),
             PathPurpose::SaveAs { then } => self.save_to(first, then),
             PathPurpose::ImportImages => self.import_images(&paths, None),
+            PathPurpose::ImportToLibrary => self.import_to_library(&paths),
+            PathPurpose::ReplacePicture => self.replace_picture(first),
         }
     }
 
@@ -156,9 +165,7 @@ impl App {
 
     fn remember(&mut self, path: &Path) {
         self.preferences.add_recent_file(path);
-        if let (Err(cause), Some(editor)) = (self.preferences.save(), self.editor_mut()) {
-            editor.notice = Some(Notice::Problem(format!("The list of recent files was not saved: {cause}")));
-        }
+        self.save_preferences();
     }
 }
 

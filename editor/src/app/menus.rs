@@ -1,6 +1,6 @@
 //! Which commands each menu holds.
 
-use eframe::egui::Ui;
+use eframe::egui::{ScrollArea, Ui};
 
 use crate::command::Command::{self, *};
 use crate::state::Editor;
@@ -87,17 +87,19 @@ pub fn show(ui: &mut Ui, editor: &mut Editor) {
     ui.spacing_mut().button_padding.x = size::GAP;
     for (title, groups) in MENUS {
         ui.menu_button(*title, |ui| {
-            ui.spacing_mut().item_spacing.y = 0.0;
-            for (index, group) in groups.iter().enumerate() {
-                if index > 0 {
-                    ui.separator();
-                }
-                for command in *group {
-                    command.menu_item(ui, editor);
-                }
-            }
+            // A long menu must not run off a small screen.
+            let room = ui.content_rect().height() - 2.0 * size::TOP_BAR;
+            ScrollArea::vertical()
+                .max_height(room)
+                .min_scrolled_height(room)
+                .show(ui, |ui| Command::menu(ui, editor, groups));
         });
     }
+}
+
+/// Each menu's title, and its commands in order.
+pub fn commands() -> impl Iterator<Item = (&'static str, Vec<Command>)> {
+    MENUS.iter().map(|(title, groups)| (*title, groups.concat()))
 }
 
 #[cfg(test)]

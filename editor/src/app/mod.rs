@@ -5,9 +5,13 @@ mod clipboard;
 mod files;
 mod import;
 mod menus;
+mod palette;
 mod preview;
 mod prompts;
+mod shortcuts;
 mod start;
+mod watcher;
+mod window;
 
 use std::path::PathBuf;
 
@@ -17,7 +21,7 @@ pub use self::files::OpenRequest;
 use self::files::{Departure, PathPurpose};
 use self::prompts::Prompt;
 use crate::command::{self, Command};
-use crate::panels::{self, Dock, Panels};
+use crate::panels::{self, Dock, Panel, Panels};
 use crate::preferences::Preferences;
 use crate::state::Editor;
 use crate::theme::{self, color};
@@ -40,6 +44,7 @@ pub struct App {
     /// `None` on the start screen.
     workspace: Option<Workspace>,
     dock: Dock,
+    watcher: Option<watcher::Watcher>,
     gallery: start::Gallery,
     /// Files that were dropped while a dialog was up wait here until it is answered.
     dropped_files: Vec<PathBuf>,
@@ -69,14 +74,17 @@ impl App {
         if let Some(gpu) = &context.wgpu_render_state {
             panels::install_renderer(gpu);
         }
+        let preferences = Preferences::load(surroundings.preferences_file);
+        window::apply_scale(&context.egui_ctx, &preferences);
         Self {
             ctx: context.egui_ctx.clone(),
             workspace: None,
-            dock: Dock::default(),
+            dock: Dock::restored(&preferences.layout),
+            watcher: None,
             gallery: start::Gallery::default(),
             dropped_files: Vec::new(),
             prompts: Vec::new(),
-            preferences: Preferences::load(surroundings.preferences_file),
+            preferences,
             preview: None,
             system_dialogs: surroundings.system_dialogs,
             title: String::new(),
@@ -98,6 +106,8 @@ impl App {
     /// Shows a project in place of the current one, without asking.
     pub fn show_project(&mut self, mut editor: Editor) {
         editor.ruffle.clone_from(&self.preferences.ruffle);
+        self.watcher = Some(watcher::Watcher::new(&self.ctx));
+        self.dock.reveal(Panel::Viewport);
         self.workspace = Some(Workspace { editor, panels: Panels::default() });
     }
 
@@ -128,7 +138,8 @@ impl App {
             // The field commits what was typed as it loses focus, before the command runs.
             ctx.memory_mut(|memory| memory.stop_text_input());
         }
-        commands
+        let panels = self.workspace.as_ref().map(|workspace| &workspace.panels);
+        commands.into_iter().map(|command| panels.map_or(command, |panels| panels.reinterpret(command))).collect()
     }
 
     fn advance_playback(&mut self, ctx: &Context) {
@@ -152,6 +163,7 @@ impl App {
             }
             return Vec::new();
         };
+        self.watcher.iter().for_each(|watcher| watcher.update(editor));
         bars::top(ui, editor);
         bars::status(ui, editor);
         background.show(ui, |ui| self.dock.show(ui, panels, editor));
@@ -172,6 +184,7 @@ impl App {
     }
 
     fn run_on_project(&mut self, command: Command) {
+        self.run_on_window(command);
         let Some(Workspace { editor, panels }) = &mut self.workspace else { return };
         match command {
             Command::Save => self.save(None),
@@ -183,7 +196,10 @@ impl App {
             Command::CloseProject => self.ask_then_depart(Departure::StartScreen),
             Command::CutKeys | Command::CopyKeys | Command::PasteKeys => clipboard::run(command, &self.ctx, editor),
             Command::ShowWarnings => self.show_warnings(),
-            Command::ResetLayout => self.dock = Dock::default(),
+            Command::ImportToLibrary => self.choose_path(PathPurpose::ImportToLibrary),
+            Command::ReplacePicture => self.choose_path(PathPurpose::ReplacePicture),
+            Command::MakeSequence => self.begin_sequence(),
+            Command::CutSheet => self.begin_cutting_sheet(),
             _ => {
                 let command = panels.time.redirect(command, &self.ctx);
                 command.run(editor);
@@ -230,6 +246,10 @@ impl eframe::App for App {
         }
         if let (Some(preview), Some(workspace)) = (&mut self.preview, &self.workspace) {
             preview.follow(&workspace.editor);
+        }
+        // The layout changes only as a drag or a click ends, or by a command.
+        if ctx.input(|input| input.pointer.any_released()) {
+            self.remember_layout();
         }
         self.update_title(&ctx);
         self.keyboard_was_taken = ctx.text_edit_focused() || ctx.any_popup_open();

@@ -1,10 +1,16 @@
 //! The dialogs that the window puts up, and what follows from each answer.
 
 use eframe::egui::Context;
+use moorea_engine::unstable::TextureId;
 
 use super::App;
 use super::files::{Departure, OpenRequest, PathPurpose};
-use crate::dialogs::{Choice, Chooser, ExportDialog, Message, Outcome, Unsaved, ask_about_unsaved};
+use super::import::Frames;
+use super::palette::Palette;
+use super::shortcuts::ShortcutSheet;
+use crate::dialogs::{
+    Choice, Chooser, ExportDialog, Message, Outcome, SequenceDialog, SheetDialog, Unsaved, ask_about_unsaved,
+};
 use crate::state::Editor;
 
 pub(super) enum Prompt {
@@ -15,6 +21,10 @@ pub(super) enum Prompt {
     /// A DragonBones file has several armatures.
     Armature(Choice, OpenRequest),
     Export(ExportDialog),
+    Sequence(SequenceDialog, Frames),
+    Sheet(SheetDialog, TextureId),
+    Palette(Palette),
+    Shortcuts(ShortcutSheet),
 }
 
 impl App {
@@ -37,6 +47,13 @@ impl App {
             }
             Prompt::Path(chooser, purpose) => chooser.show(ctx).map(|paths| self.use_paths(purpose.clone(), paths)),
             Prompt::Armature(choice, request) => choice.show(ctx).map(|name| self.open(request.with_armature(name))),
+            Prompt::Sequence(dialog, frames) => dialog.show(ctx).map(|hold| self.make_sequence(frames, hold)),
+            Prompt::Sheet(dialog, sheet) => dialog.show(ctx).map(|(grid, hold)| self.cut_sheet(*sheet, grid, hold)),
+            Prompt::Palette(palette) => {
+                let chosen = self.editor().map_or(Outcome::Cancelled, |editor| palette.show(ctx, editor));
+                chosen.map(|command| self.run(command))
+            }
+            Prompt::Shortcuts(sheet) => sheet.show(ctx),
             Prompt::Export(dialog) => self.editor_mut().map_or(Outcome::Cancelled, |editor| dialog.show(ctx, editor)),
         }
     }

@@ -1,6 +1,6 @@
 //! Buttons and menu items for commands.
 
-use eframe::egui::{Atom, AtomExt, Button, Context, Response, RichText, Ui, vec2};
+use eframe::egui::{Atom, AtomExt, Button, Context, Key, Response, RichText, Ui, vec2};
 
 use super::Command;
 use crate::state::Editor;
@@ -22,6 +22,19 @@ impl Command {
         self.control(ui, editor, |ui| widgets::toggle_button(ui, icon, self.label(), on));
     }
 
+    /// Groups of menu items, with a line between them.
+    pub fn menu(ui: &mut Ui, editor: &mut Editor, groups: &[&[Self]]) {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        for (index, group) in groups.iter().enumerate() {
+            if index > 0 {
+                ui.separator();
+            }
+            for command in *group {
+                command.menu_item(ui, editor);
+            }
+        }
+    }
+
     /// A line of a menu, with its shortcut, and a tick while the command is on.
     pub fn menu_item(self, ui: &mut Ui, editor: &mut Editor) {
         let label = self.current_label(editor);
@@ -41,12 +54,18 @@ impl Command {
 
     /// The first shortcut, as this platform writes it.
     pub fn shortcut_text(self, ctx: &Context) -> Option<String> {
-        let shortcut = self.shortcuts().first()?;
-        let key = shortcut.logical_key;
-        let symbol = key.symbol_or_name();
-        let text = ctx.format_shortcut(shortcut);
-        // egui spells punctuation out ("Comma"), which is harder to find on a keyboard.
-        Some(if symbol.is_ascii() { text.replace(key.name(), symbol) } else { text })
+        self.shortcut_texts(ctx).next()
+    }
+
+    /// Every shortcut, as this platform writes it.
+    pub fn shortcut_texts(self, ctx: &Context) -> impl Iterator<Item = String> {
+        self.shortcuts().iter().map(|shortcut| {
+            let key = shortcut.logical_key;
+            let symbol = if key == Key::Minus { "-" } else { key.symbol_or_name() };
+            let text = ctx.format_shortcut(shortcut);
+            // egui spells punctuation out ("Comma"), which is harder to find on a keyboard.
+            if symbol.is_ascii() { text.replace(key.name(), symbol) } else { text }
+        })
     }
 
     fn control(self, ui: &mut Ui, editor: &mut Editor, widget: impl FnOnce(&mut Ui) -> Response) {

@@ -6,6 +6,7 @@
 
 mod controls;
 mod keyboard;
+mod layers;
 mod posing;
 mod run;
 mod table;

@@ -19,6 +19,7 @@ impl Command {
             | Self::NextFrame
             | Self::LastFrame
             | Self::DeleteAction => editor.action().is_some(),
+            _ if !self.has_its_layers_and_images(editor) => false,
             Self::ShowWarnings => !editor.warnings().is_empty(),
             _ => self.can_pose(editor).unwrap_or(true),
         }
@@ -46,6 +47,7 @@ impl Command {
         let length = editor.action().map_or(0, |action| action.length);
         let frame = editor.playback.frame();
         self.run_posing(editor);
+        self.run_on_layers(editor);
         match self {
             Self::AsExported => editor.view.as_exported ^= true,
             Self::Undo => editor.undo(),

@@ -25,9 +25,19 @@ impl<T> Outcome<T> {
 
 /// Shows a modal dialog. Esc cancels it; a click beside it does not, since that is usually a slip.
 pub fn dialog<T>(ctx: &Context, title: &str, contents: impl FnOnce(&mut Ui) -> Outcome<T>) -> Outcome<T> {
+    wide_dialog(ctx, title, size::DIALOG_WIDTH, contents)
+}
+
+/// A [`dialog`] of another width.
+pub fn wide_dialog<T>(
+    ctx: &Context,
+    title: &str,
+    width: f32,
+    contents: impl FnOnce(&mut Ui) -> Outcome<T>,
+) -> Outcome<T> {
     let frame = Frame::popup(&ctx.global_style()).inner_margin(20);
     let modal = Modal::new(Id::unique(("dialog", title))).frame(frame).backdrop_color(color::SHADE).show(ctx, |ui| {
-        ui.set_width(size::DIALOG_WIDTH);
+        ui.set_width(width);
         ui.label(RichText::new(title).heading().color(color::TEXT_STRONG));
         ui.add_space(size::GAP_SMALL);
         contents(ui)

@@ -5,8 +5,10 @@ mod chooser;
 mod export;
 mod frame;
 mod questions;
+mod sequence;
 
 pub use chooser::{Chooser, PathKind, PathRequest, has_extension};
 pub use export::ExportDialog;
-pub use frame::{Outcome, buttons, confirm_button, confirm_or_cancel, dialog};
+pub use frame::{Outcome, buttons, confirm_button, confirm_or_cancel, dialog, wide_dialog};
 pub use questions::{Choice, Message, Unsaved, ask_about_unsaved};
+pub use sequence::{SequenceDialog, SheetDialog};

@@ -6,8 +6,8 @@ use glam::DVec2;
 use moorea_engine::unstable::{Document, Layer, LayerId, Picture, Shown, Texture, TextureId};
 
 /// Adds a picture to the library. One that is already there, by name and content, is used again.
-pub fn add_to_library(document: &mut Document, name: &str, picture: Picture) -> TextureId {
-    let texture = Texture::whole(name, Arc::new(picture));
+pub fn add_to_library(document: &mut Document, name: &str, picture: impl Into<Arc<Picture>>) -> TextureId {
+    let texture = Texture::whole(name, picture.into());
     let known = document.textures.iter().find(|(_, known)| ***known == texture).map(|(id, _)| *id);
     known.unwrap_or_else(|| document.add_texture(texture))
 }

@@ -22,6 +22,7 @@ pub fn delete(document: &mut Document, chosen: &[LayerId]) -> Result<(), String>
     let gone = with_descendants(document.root(), chosen);
     refuse_if_bound(document.root(), &gone)?;
     let root = document.root_mut();
+    super::order::edit_keys(root, |order| order.retain(|layer| !gone.contains(layer)));
     root.layers.retain(|layer| !gone.contains(&layer.id));
     for layer in root.layers.iter_mut().filter(|layer| layer.mask.is_some_and(|mask| gone.contains(&mask))) {
         Arc::make_mut(layer).mask = None;
@@ -39,9 +40,20 @@ pub fn delete(document: &mut Document, chosen: &[LayerId]) -> Result<(), String>
     Ok(())
 }
 
-fn with_descendants(symbol: &Symbol, chosen: &[LayerId]) -> BTreeSet<LayerId> {
-    let is_included = |&id: &LayerId| chosen.contains(&id) || symbol.ancestors(id).any(|above| chosen.contains(&above));
-    symbol.layers.iter().map(|layer| layer.id).filter(is_included).collect()
+/// The chosen layers, their children, their children's children and so on.
+pub fn with_descendants(symbol: &Symbol, chosen: &[LayerId]) -> BTreeSet<LayerId> {
+    let mut family: BTreeSet<LayerId> = chosen.iter().copied().collect();
+    loop {
+        let count = family.len();
+        for layer in &symbol.layers {
+            if layer.parent.is_some_and(|parent| family.contains(&parent)) {
+                family.insert(layer.id);
+            }
+        }
+        if family.len() == count {
+            return family;
+        }
+    }
 }
 
 fn refuse_if_bound(symbol: &Symbol, gone: &BTreeSet<LayerId>) -> Result<(), String> {
@@ -64,21 +76,18 @@ fn uses_any(constraint: &Constraint, layers: &BTreeSet<LayerId>) -> bool {
     }
 }
 
-/// Takes deleted layers out of draw orders and events.
+/// Takes deleted layers out of events.
 fn forget_in_keys(action: &mut Action, gone: &BTreeSet<LayerId>) {
     let remains = |layer: &LayerId| !gone.contains(layer);
     let detach = |event: &Event| Event { layer: event.layer.filter(remains), ..event.clone() };
     let cleaned = |key: &Key| {
         let value = match &key.value {
-            Value::Order(layers) => Value::Order(layers.iter().copied().filter(remains).collect()),
             Value::Events(events) => Value::Events(events.iter().map(detach).collect()),
             other => other.clone(),
         };
         Key::new(key.at, value, key.ease.clone())
     };
-    for channel in [Channel::Order, Channel::Events] {
-        action.edit_track(Subject::Action, channel, |track| *track = track.keys().iter().map(cleaned).collect());
-    }
+    action.edit_track(Subject::Action, Channel::Events, |track| *track = track.keys().iter().map(cleaned).collect());
 }
 
 #[cfg(test)]

@@ -9,10 +9,16 @@ pub mod events;
 pub mod images;
 pub mod keys;
 pub mod layers;
+pub mod library;
+pub mod order;
 pub mod order_keys;
 pub mod pose;
+pub mod reparent;
+pub mod sequence;
 pub mod simplify;
+pub mod stage;
 pub mod timing;
+pub mod tree;
 
 #[cfg(test)]
 pub(crate) mod fixture;

@@ -1,11 +1,14 @@
 //! Docking: where the panels are, and their tabs.
 
+use std::collections::HashSet;
+
 use eframe::egui::{
     Align2, Color32, CursorIcon, Id, Response, Role, Sense, Stroke, Style, Ui, Visuals, WidgetInfo, WidgetText, vec2,
 };
 use egui_tiles::{
-    Behavior, Linear, LinearDir, ResizeState, SimplificationOptions, TabState, TileId, Tiles, Tree, UiResponse,
+    Behavior, Linear, LinearDir, ResizeState, SimplificationOptions, TabState, Tile, TileId, Tiles, Tree, UiResponse,
 };
+use serde::Deserialize;
 
 use super::{Panel, Panels};
 use crate::state::Editor;
@@ -21,19 +24,51 @@ impl Default for Dock {
             let panes = panels.iter().map(|&panel| tiles.insert_pane(panel)).collect();
             tiles.insert_tab_tile(panes)
         };
-        let layers = tabs(&[Panel::Layers]);
+        let layers = tabs(&[Panel::Layers, Panel::Library]);
         let viewport = tabs(&[Panel::Viewport, Panel::Targets]);
-        let inspector = tabs(&[Panel::Inspector]);
+        let inspector = tabs(&[Panel::Inspector, Panel::History, Panel::Problems]);
         let actions = tabs(&[Panel::Actions]);
         let timeline = tabs(&[Panel::Timeline, Panel::Curves]);
-        let top = split(&mut tiles, LinearDir::Horizontal, &[(layers, 0.18), (viewport, 0.61), (inspector, 0.21)]);
-        let bottom = split(&mut tiles, LinearDir::Horizontal, &[(actions, 0.18), (timeline, 0.82)]);
+        let top = split(&mut tiles, LinearDir::Horizontal, &[(layers, 0.19), (viewport, 0.58), (inspector, 0.23)]);
+        let bottom = split(&mut tiles, LinearDir::Horizontal, &[(actions, 0.19), (timeline, 0.81)]);
         let root = split(&mut tiles, LinearDir::Vertical, &[(top, 0.66), (bottom, 0.34)]);
         Self(Tree::new(Id::unique("dock"), root, tiles))
     }
 }
 
 impl Dock {
+    /// A layout from [`Self::saved`]. One that is damaged, or lacks a panel of this version, gives the default.
+    pub fn restored(saved: &serde_json::Value) -> Self {
+        let default = Self::default();
+        let restored = Tree::deserialize(saved).ok().map(|mut tree| {
+            tree.tiles.recompute_next_tile_id();
+            Self(tree)
+        });
+        restored.filter(|dock| dock.panels() == default.panels()).unwrap_or(default)
+    }
+
+    pub fn saved(&self) -> serde_json::Value {
+        serde_json::to_value(&self.0).unwrap_or_default()
+    }
+
+    /// Brings a panel's tab to the front.
+    pub fn reveal(&mut self, panel: Panel) {
+        self.0.make_active(|_, tile| matches!(tile, Tile::Pane(pane) if *pane == panel));
+    }
+
+    /// The titles of the panels that can be reached from the root, sorted. `None` if a tile is reached twice.
+    fn panels(&self) -> Option<Vec<&'static str>> {
+        let (mut pending, mut seen, mut titles) = (vec![self.0.root()?], HashSet::new(), Vec::new());
+        while let Some(id) = pending.pop() {
+            match self.0.tiles.get(id).filter(|_| seen.insert(id) && self.0.is_visible(id))? {
+                Tile::Pane(panel) => titles.push(panel.title()),
+                Tile::Container(container) => pending.extend(container.children()),
+            }
+        }
+        titles.sort_unstable();
+        Some(titles)
+    }
+
     pub fn show(&mut self, ui: &mut Ui, panels: &mut Panels, editor: &mut Editor) {
         self.0.ui(&mut Docked { panels, editor }, ui);
     }

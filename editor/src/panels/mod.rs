@@ -4,8 +4,11 @@
 mod actions;
 mod curves;
 mod dock;
+mod history;
 mod inspector;
 mod layers;
+mod library;
+mod problems;
 mod targets;
 mod time;
 mod timeline;
@@ -13,6 +16,7 @@ mod viewport;
 
 use eframe::egui::Ui;
 use moorea_engine::unstable::{Layer, LayerId};
+use serde::{Deserialize, Serialize};
 
 pub use dock::Dock;
 pub use viewport::{Camera, install_renderer, tool_hint};
@@ -22,11 +26,14 @@ use crate::state::Editor;
 use crate::theme::{Icon, icon};
 
 /// Names a panel in the dock.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Panel {
     Viewport,
     Targets,
     Layers,
+    Library,
+    History,
+    Problems,
     Inspector,
     Actions,
     Timeline,
@@ -39,6 +46,9 @@ impl Panel {
             Self::Viewport => "Viewport",
             Self::Targets => "Targets",
             Self::Layers => "Layers",
+            Self::Library => "Library",
+            Self::History => "History",
+            Self::Problems => "Problems",
             Self::Inspector => "Inspector",
             Self::Actions => "Actions",
             Self::Timeline => "Timeline",
@@ -53,6 +63,8 @@ pub struct Panels {
     pub viewport: viewport::Viewport,
     targets: targets::Targets,
     layers: layers::Layers,
+    library: library::Library,
+    history: history::HistoryPanel,
     timeline: timeline::Timeline,
     curves: curves::Curves,
     pub time: time::TimeView,
@@ -62,9 +74,15 @@ pub struct Panels {
 impl Panels {
     fn show(&mut self, panel: Panel, ui: &mut Ui, editor: &mut Editor) {
         match panel {
-            Panel::Viewport => self.viewport.show(ui, editor),
+            Panel::Viewport => {
+                self.viewport.show(ui, editor);
+                library::accept_drop_on_stage(ui, editor, self.viewport.camera());
+            }
             Panel::Targets => self.targets.show(ui, editor),
             Panel::Layers => self.layers.show(ui, editor),
+            Panel::Library => self.library.show(ui, editor),
+            Panel::History => self.history.show(ui, editor),
+            Panel::Problems => problems::show(ui, editor),
             Panel::Inspector => inspector::show(ui, editor),
             Panel::Actions => self.actions.show(ui, editor),
             Panel::Timeline => self.timeline.show(ui, editor, &mut self.time),
@@ -72,8 +90,15 @@ impl Panels {
         }
     }
 
+    /// The command that a shortcut stands for in the panel where the user is at work.
+    pub fn reinterpret(&self, command: Command) -> Command {
+        self.library.reinterpret(command)
+    }
+
     /// Offers a command to the panels that have commands of their own.
     pub fn run(&mut self, command: Command, editor: &mut Editor) {
+        self.layers.run(command, editor);
+        self.library.run(command, editor);
         self.viewport.run(command, editor);
         self.time.run(command);
         self.curves.run(command);

@@ -3,7 +3,7 @@
 use moorea_engine::unstable::{Document, why_not_classic};
 
 use super::history::Snapshot;
-use super::{Editor, Notice};
+use super::{Editor, History, Notice};
 
 /// A change that lasts while the pointer is down.
 #[derive(Default)]
@@ -112,6 +112,20 @@ impl Editor {
             )));
         }
         self.history.push(name, before, self.snapshot());
+    }
+
+    /// Undoes or redoes until `steps` are in force.
+    pub fn go_to_step(&mut self, steps: usize) {
+        self.finish_gesture();
+        let done = self.history.steps_done();
+        let step = if steps < done { History::undo } else { History::redo };
+        let mut reached = None;
+        for _ in 0..steps.abs_diff(done) {
+            reached = step(&mut self.history).or(reached);
+        }
+        if let Some(snapshot) = reached {
+            self.restore(snapshot);
+        }
     }
 
     fn snapshot(&self) -> Snapshot {

@@ -56,6 +56,11 @@ impl History {
         self.0.head()
     }
 
+    /// How many steps were in force at the last save, if that state can still be reached.
+    pub fn saved_at(&self) -> Option<usize> {
+        self.0.saved()
+    }
+
     pub(super) fn is_saved(&self) -> bool {
         self.0.is_saved()
     }

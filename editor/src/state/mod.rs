@@ -5,26 +5,31 @@ mod exporting;
 mod history;
 mod keys;
 mod outline;
+mod pictures;
 mod placing;
 mod playback;
+mod problems;
 mod scene;
 mod selection;
+mod solo;
 mod storage;
 mod unkeyed;
 mod view;
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::path::PathBuf;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use moorea_engine::Project;
-use moorea_engine::unstable::{Action, ActionId, Document};
+use moorea_engine::unstable::{Action, ActionId, Document, LayerId, Picture, TextureId};
 
 use self::changes::Gesture;
 pub use self::exporting::{ExportSettings, ExportSnapshot};
 pub use self::history::History;
 pub use self::outline::{OutlineRow, outline};
 pub use self::playback::Playback;
+pub use self::problems::{Place, Problem};
 pub use self::scene::Scene;
 pub use self::selection::Selection;
 pub use self::unkeyed::Unkeyed;
@@ -71,6 +76,13 @@ pub struct Editor {
     unkeyed: Unkeyed,
     /// The scene with the unkeyed changes of one frame.
     unkeyed_scene: RefCell<Option<Rc<Scene>>>,
+    solo: Vec<LayerId>,
+    solo_scene: RefCell<Option<Rc<Scene>>>,
+    problems: OnceCell<Vec<Problem>>,
+    /// Files that the window has yet to start watching.
+    picture_files: Vec<(PathBuf, Arc<Picture>)>,
+    /// In the library, in the order they were chosen.
+    pub selected_images: Vec<TextureId>,
     requests: Vec<Command>,
     pub selection: Selection,
     pub playback: Playback,
@@ -95,6 +107,11 @@ impl Editor {
             scene: RefCell::default(),
             unkeyed: Unkeyed::default(),
             unkeyed_scene: RefCell::default(),
+            solo: Vec::new(),
+            solo_scene: RefCell::default(),
+            problems: OnceCell::new(),
+            picture_files: Vec::new(),
+            selected_images: Vec::new(),
             requests: Vec::new(),
             selection: Selection::default(),
             playback: Playback::default(),
@@ -157,11 +174,19 @@ impl Editor {
     /// # Errors
     /// Says why the document cannot be played.
     pub fn scene(&self) -> Result<Rc<Scene>, String> {
+        self.cached_scene(&self.scene, || self.document.clone())
+    }
+
+    fn cached_scene(
+        &self,
+        cache: &RefCell<Option<Rc<Scene>>>,
+        document: impl FnOnce() -> Document,
+    ) -> Result<Rc<Scene>, String> {
         let moment = (self.action().map(|action| action.id), self.playback.position());
-        let mut cached = self.scene.borrow_mut();
+        let mut cached = cache.borrow_mut();
         let scene = match &mut *cached {
             Some(scene) => scene,
-            None => cached.insert(Rc::new(Scene::new(self.document(), &self.skins)?)),
+            None => cached.insert(Rc::new(Scene::new(&document(), &self.skins)?)),
         };
         if !scene.is_at(moment) {
             Rc::make_mut(scene).go_to(moment);
@@ -184,7 +209,11 @@ impl Editor {
         self.unkeyed_scene.take();
         self.unkeyed.prune(&self.document);
         self.notice = None;
+        self.problems.take();
+        self.solo_scene.take();
+        self.selected_images.retain(|image| self.document.textures.contains_key(image));
         let root = self.document.root();
+        self.solo.retain(|&layer| root.layer(layer).is_some());
         let action = self.action.and_then(|id| root.action(id)).or(root.actions.first().map(AsRef::as_ref));
         self.action = action.map(|action| action.id);
         self.selection.prune(root, action);

@@ -20,7 +20,9 @@ impl Editor {
 
     /// A project that was read from `source`, shown with `skins`.
     pub fn opened(project: Project, source: &Path, skins: Vec<String>) -> Self {
-        Self { source: std::path::absolute(source).ok(), skins, ..Self::new(project) }
+        let mut editor = Self { source: std::path::absolute(source).ok(), skins, ..Self::new(project) };
+        editor.note_opened_pictures(source);
+        editor
     }
 
     pub fn name(&self) -> &str {
@@ -76,6 +78,7 @@ impl Editor {
         self.project.details_mut().save_path = Some(path.to_owned());
         self.source = std::path::absolute(path).ok();
         self.history.mark_saved();
+        self.note_saved_pictures(path);
         self.export_settings_changed = false;
         self.notice = Some(Notice::Done(format!("Saved {}", path.display())));
         Ok(())

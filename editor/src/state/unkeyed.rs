@@ -137,14 +137,17 @@ impl Editor {
     pub fn posed_scene(&self) -> Result<Rc<Scene>, String> {
         let target = self.target();
         let here = self.unkeyed.0.keys().find(|slot| slot.target() == target);
-        let Some(slot) = here.filter(|_| !self.playback.is_playing()) else { return self.scene() };
-        let moment = (Some(slot.action), slot.frame.into());
+        let shows_unkeyed = here.is_some() && !self.playback.is_playing();
+        if !shows_unkeyed {
+            return self.scene_in_view();
+        }
+        let moment = (self.action().map(|action| action.id), self.playback.position());
         if let Some(scene) = self.unkeyed_scene.borrow().as_ref().filter(|scene| scene.is_at(moment)) {
             return Ok(Rc::clone(scene));
         }
         let mut document = self.document().clone();
         self.unkeyed.key_into(&mut document, |at, _, _| at == target);
-        let mut scene = Scene::new(&document, &self.skins)?;
+        let mut scene = Scene::new(&self.soloed(document), &self.skins)?;
         scene.go_to(moment);
         Ok(Rc::clone(self.unkeyed_scene.borrow_mut().insert(Rc::new(scene))))
     }
@@ -152,6 +155,7 @@ impl Editor {
     /// Chooses the skins that the viewport shows. The last one that replaces a thing wins.
     pub fn set_skins(&mut self, skins: Vec<String>) {
         self.skins = skins;
+        self.solo_scene.take();
         self.scene.take();
         self.unkeyed_scene.take();
     }

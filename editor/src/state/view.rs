@@ -56,6 +56,8 @@ impl Default for Onion {
 pub struct ViewOptions {
     /// The viewport draws the baked movie from the packed atlas.
     pub as_exported: bool,
+    /// A new frame rate moves the keys, so that actions take as long as before.
+    pub retime_keys: bool,
     pub tool: Tool,
     pub axes: Axes,
     pub auto_key: bool,
@@ -73,6 +75,7 @@ impl Default for ViewOptions {
     fn default() -> Self {
         Self {
             as_exported: false,
+            retime_keys: true,
             tool: Tool::default(),
             axes: Axes::default(),
             auto_key: true,

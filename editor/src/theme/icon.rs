@@ -40,6 +40,9 @@ pub const ALIGN_RIGHT: Icon = Icon('\u{E510}');
 pub const ALIGN_TOP: Icon = Icon('\u{E512}');
 pub const ARROWS_HORIZONTAL: Icon = Icon('\u{EB06}');
 pub const ARROWS_LEFT_RIGHT: Icon = Icon('\u{E0A0}');
+/// Keeps an icon's place empty.
+pub const NONE: Icon = Icon(' ');
+
 pub const ARROWS_OUT_CARDINAL: Icon = Icon('\u{E0A4}');
 pub const ARROW_CLOCKWISE: Icon = Icon('\u{E036}');
 pub const ARROW_DOWN: Icon = Icon('\u{E03E}');

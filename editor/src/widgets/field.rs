@@ -1,12 +1,14 @@
 //! Fields for numbers and names.
 
+use std::cell::Cell;
 use std::ops::RangeInclusive;
 
 use eframe::egui::{Align2, DragValue, Id, Key, Margin, Response, RichText, TextEdit, Ui, vec2};
 
+use super::arithmetic::evaluate;
 use crate::theme::{color, size};
 
-/// A number that is dragged or typed.
+/// A number that is dragged, or typed as a sum.
 #[must_use]
 pub struct NumberField<'a> {
     name: &'a str,
@@ -61,11 +63,18 @@ impl<'a> NumberField<'a> {
 
     pub fn show(self, ui: &mut Ui) -> Option<FieldChange> {
         let mut value = self.value;
+        // egui may read the text again just after the field is left, which would apply `*2` twice.
+        let (memory, pass, was_typed) = (ui.next_auto_id().with("typed"), ui.cumulative_pass_nr(), Cell::new(false));
+        let is_echo = ui.data(|data| data.get_temp::<u64>(memory)).is_some_and(|typed_at| pass <= typed_at + 2);
         let mut field = DragValue::new(&mut value)
             .speed(self.per_point)
             .range(self.range)
             .clamp_existing_to_range(false)
             .custom_formatter(|value, _| format_number(value, self.decimals))
+            .custom_parser(|text| {
+                was_typed.set(true);
+                evaluate(text.trim().trim_end_matches(self.unit.trim()), self.value).filter(|_| !is_echo)
+            })
             .max_decimals(self.decimals)
             .update_while_editing(false)
             .clip_text(true)
@@ -75,6 +84,9 @@ impl<'a> NumberField<'a> {
         }
         let width = self.width.unwrap_or_else(|| ui.available_width());
         let response = ui.add_sized(vec2(width, size::CONTROL), field).accessible_name(self.name);
+        if was_typed.get() && !is_echo {
+            ui.data_mut(|data| data.insert_temp(memory, pass));
+        }
         // Entering a field and leaving it must not round the value to what the field shows.
         let retyped = format_number(value, self.decimals) == format_number(self.value, self.decimals);
         let value = if self.decimals == 0 { value.round() } else { value };

@@ -14,6 +14,25 @@ pub fn toolbar(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
     contents(&mut ui);
 }
 
+/// A strip of buttons across the bottom of what is left of a panel. It must come before what fills the panel.
+pub fn footer(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+    let free = ui.available_rect_before_wrap();
+    let rect = free.with_min_y(free.bottom() - size::TOOLBAR);
+    ui.painter().hline(rect.x_range(), rect.top() + 0.5, (1.0, color::SEPARATOR));
+    let inner = UiBuilder::new().max_rect(rect.shrink2(vec2(6.0, 0.0))).layout(Layout::left_to_right(Align::Center));
+    let mut strip = ui.new_child(inner);
+    strip.spacing_mut().item_spacing.x = 2.0;
+    contents(&mut strip);
+    ui.set_max_height((rect.top() - ui.max_rect().top()).max(0.0));
+    // Setting the height puts the cursor back at the top.
+    ui.add_space(free.top() - ui.cursor().top());
+}
+
+/// One subdued line, cut short to fit.
+pub fn side_note(ui: &mut Ui, text: &str) {
+    ui.add(Label::new(RichText::new(text).weak()).truncate());
+}
+
 /// A short line between groups of a toolbar.
 pub fn divider(ui: &mut Ui) {
     let (rect, _) = ui.allocate_exact_size(vec2(size::PADDING + 1.0, size::INDENT), Sense::hover());

@@ -1,11 +1,18 @@
 //! The widgets that every panel shares. They know the theme and nothing of the document.
 
+mod arithmetic;
 mod button;
 mod field;
 mod layout;
+mod list_tools;
 mod row;
+mod thumbnail;
 
 pub use button::{icon_button, primary_button, secondary_button, toggle_button};
 pub use field::{FieldChange, NumberField, name_field, text_field};
-pub use layout::{divider, empty_note, list, property, right_aligned, section, toolbar};
+pub use layout::{divider, empty_note, footer, list, property, right_aligned, section, side_note, toolbar};
+pub use list_tools::{
+    InlineRename, drag_label, matches_search, paint_drop_target, scroll_while_dragging, search_field,
+};
 pub use row::{Fold, Row, RowResponse, Switch};
+pub use thumbnail::Thumbnails;

@@ -42,7 +42,15 @@ impl Driver {
     }
 
     pub fn with(builder: HarnessBuilder<App>) -> Self {
-        let folder = TempDir::new().unwrap();
+        Self::in_folder(builder, TempDir::new().unwrap())
+    }
+
+    /// Closes the editor and starts it again, with the same preferences.
+    pub fn restart(self) -> Self {
+        Self::in_folder(Harness::builder(), self.folder)
+    }
+
+    fn in_folder(builder: HarnessBuilder<App>, folder: TempDir) -> Self {
         let preferences_file = Some(folder.path().join("preferences.json"));
         let surroundings = Surroundings { preferences_file, system_dialogs: false };
         let builder = builder.with_size([1280.0, 720.0]).with_step_dt(0.05).with_max_steps(60);
@@ -191,8 +199,14 @@ impl Driver {
     }
 
     pub fn drop_file(&mut self, name: &str) {
-        let dropped = Arc::new(Dropped(self.path(name)));
-        self.harness.input_mut().dropped_files.push(dropped);
+        self.drop_files(&[name]);
+    }
+
+    pub fn drop_files(&mut self, names: &[&str]) {
+        for name in names {
+            let dropped = Arc::new(Dropped(self.path(name)));
+            self.harness.input_mut().dropped_files.push(dropped);
+        }
         self.settle();
     }
 

@@ -6,6 +6,7 @@ mod keys;
 mod layer;
 mod project;
 mod rigging;
+mod stage;
 
 use eframe::egui::{ScrollArea, Ui};
 

@@ -1,0 +1,141 @@
+//! The commands of the Layer and Image menus.
+
+use glam::DVec2;
+use moorea_engine::unstable::{Document, Layer, LayerId, TextureId};
+
+use super::Command;
+use crate::edit::order::{self, Restack};
+use crate::edit::pose::Target;
+use crate::edit::{images, layers, library, reparent, stage, tree};
+use crate::state::{Editor, Notice};
+
+impl Command {
+    /// Whether what the command works on is there. True for a command of another menu.
+    pub(super) fn has_its_layers_and_images(self, editor: &Editor) -> bool {
+        let (has_layers, images) = (editor.selection.primary().is_some(), editor.selected_images.len());
+        let all = || editor.document().root().layers.iter();
+        match self {
+            Self::GroupLayers
+            | Self::DuplicateLayers
+            | Self::RenameLayer
+            | Self::SelectChildren
+            | Self::HideLayers
+            | Self::LockLayers
+            | Self::BringToFront
+            | Self::BringForward
+            | Self::SendBackward
+            | Self::SendToBack => has_layers,
+            Self::Unparent => any_selected(editor, |layer| layer.parent.is_some()),
+            Self::SoloLayers => has_layers || !editor.solo().is_empty(),
+            Self::ShowAllLayers => !editor.solo().is_empty() || all().any(|layer| layer.hidden),
+            Self::UnlockAllLayers => all().any(|layer| layer.locked),
+            Self::PlaceImages | Self::DeleteImages => images > 0,
+            Self::SwapImage => images == 1 && has_layers,
+            Self::ReplacePicture | Self::CutSheet | Self::RenameImage => images == 1,
+            Self::MakeSequence => images > 1,
+            Self::DeleteUnusedImages => !editor.document().textures.is_empty(),
+            _ => true,
+        }
+    }
+
+    pub(super) fn run_on_layers(self, editor: &mut Editor) {
+        let (chosen, target) = (editor.selection.layers().to_vec(), editor.target());
+        let all = |editor: &Editor| editor.document().root().layers.iter().map(|layer| layer.id).collect::<Vec<_>>();
+        let family = |editor: &Editor| Vec::from_iter(layers::with_descendants(editor.document().root(), &chosen));
+        match self {
+            Self::NewLayer => editor.add_layers("New layer", |document| Ok(vec![tree::add_empty(document, "layer")])),
+            Self::GroupLayers => {
+                editor.add_layers("Group layers", |document| Ok(vec![tree::group(document, &chosen, target)?]))
+            }
+            Self::DuplicateLayers => {
+                editor.add_layers("Duplicate layers", |document| Ok(tree::duplicate(document, &chosen)))
+            }
+            Self::Unparent => unparent(editor, &chosen),
+            Self::SelectChildren => editor.selection.set_layers(family(editor)),
+            Self::HideLayers => editor.set_hidden(&chosen, any_selected(editor, |layer| !layer.hidden)),
+            Self::LockLayers => editor.set_locked(&chosen, any_selected(editor, |layer| !layer.locked)),
+            Self::SoloLayers => editor.set_solo(if editor.solo() == chosen { Vec::new() } else { chosen }),
+            Self::ShowAllLayers => {
+                editor.set_solo(Vec::new());
+                editor.set_hidden(&all(editor), false);
+            }
+            Self::UnlockAllLayers => editor.set_locked(&all(editor), false),
+            Self::BringToFront => editor.restack(&family(editor), Restack::ToFront),
+            Self::BringForward => editor.restack(&family(editor), Restack::Forward),
+            Self::SendBackward => editor.restack(&family(editor), Restack::Backward),
+            Self::SendToBack => editor.restack(&family(editor), Restack::ToBack),
+            _ => self.run_on_images(editor),
+        }
+    }
+
+    fn run_on_images(self, editor: &mut Editor) {
+        let (chosen, layers) = (editor.selected_images.clone(), editor.selection.layers().to_vec());
+        match (self, chosen.as_slice()) {
+            (Self::PlaceImages, _) => editor.place_images(&chosen, stage::middle(&editor.document().stage)),
+            (Self::SwapImage, &[texture]) => editor.swap_image(&layers, texture),
+            (Self::DeleteImages, _) => {
+                editor.try_edit("Delete images", |document| library::delete(document, &chosen));
+            }
+            (Self::DeleteUnusedImages, _) => {
+                let count = editor.edit("Delete unused images", library::delete_unused);
+                editor.notice = Some(Notice::Done(format!("Unused images deleted: {count}")));
+            }
+            _ => {}
+        }
+    }
+}
+
+/// Steps that both a command and a gesture in a panel can make.
+impl Editor {
+    pub fn set_hidden(&mut self, chosen: &[LayerId], hidden: bool) {
+        self.change_layers(if hidden { "Hide layers" } else { "Show layers" }, chosen, |layer| layer.hidden = hidden);
+    }
+
+    pub fn set_locked(&mut self, chosen: &[LayerId], locked: bool) {
+        self.change_layers(if locked { "Lock layers" } else { "Unlock layers" }, chosen, |layer| layer.locked = locked);
+    }
+
+    pub fn restack(&mut self, chosen: &[LayerId], how: Restack) {
+        let target = order::destination(self.document(), self.target());
+        let name = if target == Target::Setup { "Change draw order" } else { "Key draw order" };
+        self.edit(name, |document| order::restack(document, chosen, how, target));
+    }
+
+    pub fn place_images(&mut self, textures: &[TextureId], position: DVec2) {
+        self.add_layers("Place images", |document| {
+            Ok(textures.iter().filter_map(|&texture| images::place(document, texture, position)).collect())
+        });
+    }
+
+    pub fn swap_image(&mut self, chosen: &[LayerId], texture: TextureId) {
+        let target = self.target();
+        self.edit("Swap image", |document| {
+            chosen.iter().for_each(|&layer| library::swap(document, layer, texture, target));
+        });
+    }
+
+    /// Makes an edit, and selects the layers that it adds.
+    pub fn add_layers(&mut self, name: &str, add: impl FnOnce(&mut Document) -> Result<Vec<LayerId>, String>) {
+        if let Some(added) = self.try_edit(name, add) {
+            self.selection.set_layers(added);
+        }
+    }
+
+    fn change_layers(&mut self, name: &str, chosen: &[LayerId], change: impl Fn(&mut Layer)) {
+        self.edit(name, |document| chosen.iter().for_each(|&layer| layers::change(document, layer, &change)));
+    }
+}
+
+fn any_selected(editor: &Editor, test: impl Fn(&Layer) -> bool) -> bool {
+    editor.selection.layers().iter().filter_map(|&layer| editor.document().root().layer(layer)).any(test)
+}
+
+fn unparent(editor: &mut Editor, chosen: &[LayerId]) {
+    let moment = editor.target();
+    editor.try_edit("Change parent", |document| {
+        reparent::outermost(document.root(), chosen).into_iter().try_for_each(|layer| {
+            let grandparent = document.root().ancestors(layer).nth(1);
+            reparent::set_parent(document, &[layer], grandparent, moment)
+        })
+    });
+}

@@ -1,0 +1,50 @@
+//! The library's selection, and the files that its pictures came from.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use moorea_engine::unstable::{Picture, Texture, TextureId};
+use serde_json::Value;
+
+use super::Editor;
+
+impl Editor {
+    /// The selected image, if there is exactly one.
+    pub fn selected_image(&self) -> Option<(TextureId, &Arc<Texture>)> {
+        let &[id] = self.selected_images.as_slice() else { return None };
+        Some((id, self.document.textures.get(&id)?))
+    }
+
+    /// Says that `picture` is what the file at `path` holds, so that it is reloaded when that changes.
+    pub fn note_picture_file(&mut self, path: PathBuf, picture: &Arc<Picture>) {
+        if !self.picture_files.iter().any(|(noted, same)| *noted == path && Arc::ptr_eq(same, picture)) {
+            self.picture_files.push((path, Arc::clone(picture)));
+        }
+    }
+
+    /// The files noted since this was last called.
+    pub fn take_picture_files(&mut self) -> Vec<(PathBuf, Arc<Picture>)> {
+        std::mem::take(&mut self.picture_files)
+    }
+
+    pub(super) fn note_opened_pictures(&mut self, source: &Path) {
+        let Some(folder) = (if source.is_dir() { Some(source) } else { source.parent() }) else { return };
+        // An archive's pictures are inside it.
+        if source.extension().is_none_or(|extension| !extension.eq_ignore_ascii_case("zip")) {
+            for texture in Arc::clone(&self.document.textures).values() {
+                self.note_picture_file(folder.join(texture.picture().file()), texture.picture());
+            }
+        }
+    }
+
+    /// Saving may give a picture another name, and only the saved text says which.
+    pub(super) fn note_saved_pictures(&mut self, path: &Path) {
+        let saved: Value =
+            std::fs::read(path).ok().and_then(|text| serde_json::from_slice(&text).ok()).unwrap_or_default();
+        for texture in Arc::clone(&self.document.textures).values() {
+            if let Some(file) = saved["texture"][&texture.name]["file"].as_str().or(saved["picture"].as_str()) {
+                self.note_picture_file(path.with_file_name(file), texture.picture());
+            }
+        }
+    }
+}
