@@ -70,7 +70,7 @@ named_choice! {
 
 impl Target {
     /// The targets that draw the editor's picture in a browser, which preview and verify show.
-    pub const FIVE: [Self; 3] = [Self::Dom, Self::Canvas, Self::WebGl];
+    pub const FIVE: [Self; 5] = [Self::Css, Self::Dom, Self::Canvas, Self::WebGl, Self::Flash];
 }
 
 named_choice! {

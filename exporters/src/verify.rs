@@ -103,7 +103,7 @@ impl Verifier {
 
     fn open_page(&mut self, target: Target) -> Result<(), VerifyError> {
         let mut site = self.shared.site();
-        if target.name() == "flash" && site.ruffle.is_none() {
+        if target == Target::Flash && site.ruffle.is_none() {
             return Err(VerifyError::NoRuffle);
         }
         if let Entry::Vacant(entry) = site.targets.entry(target) {

@@ -8,9 +8,6 @@ use moorea_exporters::{ExportError, ExportOptions, Module, PictureFormat, Target
 
 use super::{Choices, Failure, colour, in_file, print, warn};
 
-/// What `all` stands for.
-const ALL: [&str; 5] = ["css", "dom", "canvas", "webgl", "flash"];
-
 #[derive(Args)]
 pub struct ExportArgs {
     /// The project or rig
@@ -55,13 +52,12 @@ pub struct PackageArgs {
 struct Targets(Vec<Target>);
 
 fn targets(word: &str) -> Result<Targets, ExportError> {
-    let names = if word == "all" { &ALL[..] } else { &[word] };
-    names.iter().map(|name| name.trim().parse()).collect::<Result<_, _>>().map(Targets)
+    Ok(Targets(if word == "all" { Target::FIVE.into() } else { vec![word.trim().parse()?] }))
 }
 
 fn targets_help() -> String {
     let names: Vec<_> = Target::ALL.iter().map(|target| target.name()).collect();
-    format!("The targets: {}; all is {}", names.join(", "), ALL.join(","))
+    format!("The targets: {}; all is {}", names.join(", "), Target::FIVE.map(Target::name).join(","))
 }
 
 fn scale(text: &str) -> Result<f64, &'static str> {

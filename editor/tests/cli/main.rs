@@ -74,12 +74,10 @@ fn render_draws_the_stage_on_the_background_asked_for() {
 #[test]
 fn export_writes_a_folder_for_each_target() {
     let folder = tempfile::tempdir().unwrap();
-    let report = succeeds(folder.path(), &["export", GECKO, "--to", "canvas,webgl", "-o", "site"]);
-    for target in ["canvas", "webgl"] {
+    let report = succeeds(folder.path(), &["export", GECKO, "--to", "all,auto", "-o", "site"]);
+    for target in ["css", "dom", "canvas", "webgl", "flash", "auto"] {
         assert!(report.lines().any(|line| line.starts_with(target)), "{report}");
-        assert!(
-            ["index.html", "moorea.js"].iter().all(|file| folder.path().join("site").join(target).join(file).is_file())
-        );
+        assert!(folder.path().join("site").join(target).join("index.html").is_file());
     }
 }
 

@@ -87,7 +87,7 @@ fn one_set_of_controls_works_all_five_targets_and_events_are_logged() {
     browser.wait_for(&every(&FIVE, "/kB gzipped/.test(cell.textContent)")).unwrap();
 
     set(&mut browser, "action", "wave", "change");
-    for source in ["DOM", "Canvas", "WebGL", "Flash"] {
+    for source in ["CSS3", "DOM", "Canvas", "WebGL", "Flash"] {
         browser.wait_for(&format!("/{source}\\W+hello/.test(events.textContent)")).unwrap();
     }
     set(&mut browser, "scrub", "17", "input");

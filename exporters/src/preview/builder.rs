@@ -30,7 +30,7 @@ fn publish(shared: &Shared, prepared: &Prepared, version: u64) {
         site.is_stale || site.is_closed
     };
     let mut targets = Target::FIVE;
-    targets.sort_by_key(|target| matches!(target.name(), "css" | "flash"));
+    targets.sort_by_key(|target| matches!(target, Target::Css | Target::Flash));
     let mut made = Vec::new();
     for target in targets {
         let package = prepared.package(target, &Progress::default()).map(Arc::new).map_err(|error| error.to_string());

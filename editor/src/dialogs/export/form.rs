@@ -31,6 +31,9 @@ pub fn show(ui: &mut Ui, settings: &mut ExportSettings, editor: &Editor, base: &
 
     picture_fields(ui, options, document.stage.background);
     widgets::property(ui, "Scripts", |ui| choice(ui, "Module format", Module::ALL, &mut options.module));
+    if options.targets.contains(&Target::Tahiti) {
+        widgets::property(ui, "Tahiti", |ui| ui.checkbox(&mut options.tahiti_script, "As the plug-in's script"));
+    }
     let wants_chooser = widgets::property(ui, "Folder", |ui| {
         let mut clicked = false;
         widgets::right_aligned(ui, |ui| {
