@@ -53,6 +53,7 @@ pub fn status(ui: &mut Ui, editor: &mut Editor) {
         widgets::right_aligned(ui, |ui| {
             let stage = &editor.document().stage;
             ui.weak(format!("{} × {}  ·  {} fps", stage.width, stage.height, editor.document().fps()));
+            super::format_badge::show(ui, editor.document());
             if !editor.problems().is_empty() {
                 ui.label(RichText::new(editor.problems().len().to_string()).color(color::WARNING));
                 ui.add_space(-size::GAP);

@@ -3,6 +3,7 @@
 mod bars;
 mod clipboard;
 mod files;
+mod format_badge;
 mod import;
 mod menus;
 mod palette;

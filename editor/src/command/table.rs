@@ -147,7 +147,7 @@ commands! {
     RotateTool: "Rotate tool", [key(Key::R)], icon::ARROW_CLOCKWISE, "Turn layers about their pivots";
     ScaleTool: "Scale tool", [key(Key::S)], icon::RESIZE, "Resize layers about their pivots";
     SkewTool: "Skew tool", [key(Key::W)], icon::PARALLELOGRAM, "Slant layers about their pivots";
-    PivotTool: "Pivot tool", [key(Key::P)], icon::CROSSHAIR, "Move the point that a layer turns about";
+    PivotTool: "Pivot tool", [key(Key::P)], icon::CROSSHAIR_SIMPLE, "Move the point that a layer turns about";
     LocalAxes: "Local axes", [], "Move along the layer's own directions";
     ParentAxes: "Parent axes", [], "Move along the directions of the layer's parent";
     StageAxes: "Stage axes", [], "Move across and down the stage";

@@ -42,8 +42,6 @@ pub const EVENT: Color32 = hex(0xe58ad1);
 /// Curves take these in turn, by channel.
 pub const CURVES: [Color32; 9] =
     [AXIS_X, AXIS_Y, hex(0x62a3ff), hex(0xb48cff), hex(0xff9d57), hex(0x4fd6d0), hex(0xe58ad1), hex(0xc3d95e), TEXT];
-/// Auto-key is on: changes are being recorded.
-pub const RECORDING: Color32 = hex(0xff5c5c);
 
 /// The two squares of a stage that has no colour of its own.
 pub const STAGE_CHECKS: [Color32; 2] = [hex(0x34363c), hex(0x2e3035)];

@@ -41,6 +41,7 @@ pub const ALIGN_TOP: Icon = Icon('\u{E512}');
 pub const ARROWS_HORIZONTAL: Icon = Icon('\u{EB06}');
 pub const ARROWS_LEFT_RIGHT: Icon = Icon('\u{E0A0}');
 /// Keeps an icon's place empty.
+pub const CROSSHAIR_SIMPLE: Icon = Icon('\u{E1D8}');
 pub const NONE: Icon = Icon(' ');
 
 pub const ARROWS_OUT_CARDINAL: Icon = Icon('\u{E0A4}');

@@ -3,14 +3,17 @@
 #![allow(clippy::unwrap_used, reason = "the helpers are test code too")]
 
 mod actions;
+mod arranging;
 mod curves;
 mod dope_sheet;
 mod driver;
 mod exporting;
 mod files;
+mod keying;
 mod layers;
 mod library;
 mod panels;
+mod posing;
 mod shell;
 mod timeline;
 mod viewport;

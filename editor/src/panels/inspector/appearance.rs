@@ -7,6 +7,7 @@ use super::key_button::Keyable;
 use crate::edit::layers;
 use crate::edit::pose::Change;
 use crate::state::{Editor, Notice};
+use crate::theme::{color, icon};
 use crate::widgets;
 
 /// Only the primary layer's image changes, since the others may not have its displays.
@@ -89,5 +90,6 @@ fn blend_name(blend: Blend) -> String {
 
 fn drop_down(ui: &mut Ui, name: &str, current: &str, choices: impl FnOnce(&mut Ui)) {
     let list = ComboBox::from_id_salt(name).selected_text(current).width(ui.available_width()).height(320.0).truncate();
+    let list = list.icon(|ui, rect, _, _| icon::CARET_DOWN.paint_sized(ui.painter(), rect.center(), 10.0, color::TEXT));
     list.show_ui(ui, choices).response.accessible_name(name);
 }

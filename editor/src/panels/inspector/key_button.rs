@@ -1,6 +1,6 @@
 //! The diamond beside each property, which shows how it is keyed and sets or removes its key.
 
-use eframe::egui::{Color32, Rect, Role, Sense, Shape, Stroke, StrokeKind, Ui, Vec2, WidgetInfo, vec2};
+use eframe::egui::{Color32, Rect, Role, Sense, Shape, Stroke, StrokeKind, Ui, UiBuilder, Vec2, WidgetInfo, vec2};
 use moorea_engine::unstable::{Channel, Subject};
 
 use crate::edit::pose::{self, Target};
@@ -9,7 +9,7 @@ use crate::theme::{color, size};
 use crate::widgets;
 
 const WIDTH: f32 = 18.0;
-const RADIUS: f32 = 5.0;
+const RADIUS: f32 = 5.5;
 
 /// In rising order, so that a property is the highest of its channels.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -46,17 +46,24 @@ impl Keying {
             Self::NoKeys => (Color32::TRANSPARENT, color::TEXT_FAINT),
             Self::Animated => (Color32::TRANSPARENT, color::KEY_SELECTED),
             Self::KeyedHere => (color::KEY_SELECTED, color::KEY_SELECTED),
-            Self::Pending => (Color32::TRANSPARENT, color::UNKEYED),
+            Self::Pending => (color::UNKEYED, color::UNKEYED),
         };
-        let corners = [Vec2::UP, Vec2::RIGHT, Vec2::DOWN, Vec2::LEFT].map(|arm| rect.center() + arm * RADIUS);
-        ui.painter().add(Shape::convex_polygon(corners.to_vec(), fill, (1.25, edge)));
         // The shapes differ as well as the colours.
-        match self {
-            Self::Animated => drop(ui.painter().circle_filled(rect.center(), 1.3, edge)),
-            Self::Pending => drop(ui.painter().circle_stroke(rect.center(), RADIUS + 2.5, (1.25, edge))),
-            Self::NoKeys | Self::KeyedHere => {}
+        let radius = if matches!(self, Self::NoKeys | Self::Pending) { RADIUS - 1.5 } else { RADIUS };
+        let corners = [Vec2::UP, Vec2::RIGHT, Vec2::DOWN, Vec2::LEFT].map(|arm| rect.center() + arm * radius);
+        ui.painter().add(Shape::convex_polygon(corners.to_vec(), fill, (1.25, edge)));
+        if self == Self::Pending {
+            ui.painter().circle_stroke(rect.center(), RADIUS + 1.0, (1.25, edge));
         }
     }
+}
+
+/// Gives `contents` exactly `width`, and cuts off what does not fit, so that a long number moves nothing else.
+pub fn cell<R>(ui: &mut Ui, width: f32, contents: impl FnOnce(&mut Ui) -> R) -> R {
+    let (_, rect) = ui.allocate_space(vec2(width.max(0.0), size::CONTROL));
+    let mut ui = ui.new_child(UiBuilder::new().max_rect(rect).layout(*ui.layout()));
+    ui.shrink_clip_rect(rect.expand(1.0));
+    contents(&mut ui)
 }
 
 /// A property that keys can change.
@@ -72,11 +79,7 @@ impl Keyable<'_> {
     pub fn row(&self, ui: &mut Ui, editor: &mut Editor, controls: impl FnOnce(&mut Ui, &mut Editor)) {
         widgets::property(ui, self.label, |ui| {
             let button = if editor.action().is_some() { WIDTH + ui.spacing().item_spacing.x } else { 0.0 };
-            let width = (ui.available_width() - button).max(0.0);
-            ui.allocate_ui_with_layout(vec2(width, size::CONTROL), *ui.layout(), |ui| {
-                ui.set_min_width(width);
-                controls(ui, editor);
-            });
+            cell(ui, ui.available_width() - button, |ui| controls(ui, editor));
             self.button(ui, editor);
         });
     }

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use eframe::egui::{Id, Ui};
 use moorea_engine::unstable::{Channel, LayerId, Properties, Subject};
 
-use super::key_button::Keyable;
+use super::key_button::{Keyable, cell};
 use super::{appearance, rigging, shared_width};
 use crate::edit::layers;
 use crate::edit::pose::Change;
@@ -98,11 +98,12 @@ fn fields(ui: &mut Ui, editor: &mut Editor, property: &Property, subjects: &[Sub
     let keyed: Vec<_> = channels.iter().map(|(channel, _)| *channel).collect();
     Keyable { label, subjects, channels: &keyed }.row(ui, editor, |ui, editor| {
         let width = shared_width(ui, channels.len());
+        ui.spacing_mut().button_padding.x = 1.0;
         for &(channel, letter) in channels {
             let name = format!("{label} {letter}");
             let shown = values.number(channel).unwrap_or_default() * unit.shown_per_stored();
             let field = NumberField::new(name.trim_end(), shown).prefix(letter).unit(unit.symbol());
-            let Some(change) = field.range(unit.range()).width(width).show(ui) else { continue };
+            let Some(change) = cell(ui, width, |ui| field.range(unit.range()).show(ui)) else { continue };
             let number = change.value / unit.shown_per_stored();
             let changes: Vec<_> = subjects.iter().map(|&subject| Change::number(subject, channel, number)).collect();
             editor.pose(&format!("Change {}", label.to_lowercase()), change.dragging, &changes);

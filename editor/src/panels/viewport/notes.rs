@@ -23,8 +23,8 @@ pub fn paint_mode(painter: &Painter, editor: &Editor, area: Rect) {
     let frame = editor.playback.frame();
     let (text, tint) = match editor.action() {
         None => ("Setup pose".to_owned(), color::ACCENT_BRIGHT),
-        Some(action) if editor.view.auto_key => (format!("{}  ·  {frame}", action.name), color::TEXT),
-        Some(action) => (format!("{}  ·  {frame}  ·  auto-key off", action.name), color::UNKEYED),
+        Some(action) if editor.view.auto_key => (format!("{}  ·  frame {frame}", action.name), color::TEXT),
+        Some(action) => (format!("{}  ·  frame {frame}  ·  auto-key off", action.name), color::UNKEYED),
     };
     paint_chip(painter, area.left_bottom() + vec2(size::GAP, -size::GAP), Align2::LEFT_BOTTOM, &text, tint);
 }

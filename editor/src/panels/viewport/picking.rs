@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use eframe::egui::{Pos2, Rect};
 use glam::DVec2;
 use moorea_engine::Part;
-use moorea_engine::unstable::{Geometry, LayerId};
+use moorea_engine::unstable::{Geometry, Layer, LayerId};
 
 use super::path::MotionPath;
 use super::tools::{self, Gizmo, Handle};
@@ -48,10 +48,12 @@ impl Picker<'_> {
         }
     }
 
-    /// A picture on a bone stands for that bone, in Animate or once the bone is selected.
+    /// A picture that sits on a bone's joint stands for that bone, in Animate or once the bone is selected. One with
+    /// a place of its own, such as a hand at the end of an arm, is posed itself.
     fn posed_through(&self, picture: LayerId) -> LayerId {
         let (root, selection) = (self.editor.document().root(), &self.editor.selection);
-        let plain = root.layer(picture).filter(|layer| layer.length.is_none() && !selection.contains(picture));
+        let is_on_joint = |layer: &&Layer| layer.length.is_none() && layer.setup.transform.position == DVec2::ZERO;
+        let plain = root.layer(picture).filter(is_on_joint).filter(|_| !selection.contains(picture));
         let bone = plain.and_then(|layer| root.layer(layer.parent?)).filter(|parent| parent.length.is_some());
         let is_meant = |&bone: &LayerId| self.editor.mode() == Mode::Animate || selection.contains(bone);
         bone.map(|bone| bone.id).filter(|&bone| self.scene.is_grabbable(bone)).filter(is_meant).unwrap_or(picture)
