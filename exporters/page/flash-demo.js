@@ -11,17 +11,22 @@
 
 /** @returns {Promise<HTMLElement & FlashBridge>} */
 async function createRufflePlayer() {
-  if (location.protocol === "file:") throw new Error("Ruffle cannot start from a disk. Serve this folder and open it from there.");
   const page = /** @type {{ RufflePlayer?: { newest(): { createPlayer(): HTMLElement & FlashBridge } } }} */ (window);
   if (!page.RufflePlayer) {
-    const script = document.head.appendChild(Object.assign(document.createElement("script"), { src: "ruffle/ruffle.js" }));
-    await new Promise((settle) => (script.onload = script.onerror = settle));
+    const script = Object.assign(document.createElement("script"), { src: "ruffle/ruffle.js" });
+    await new Promise((settle) => {
+      script.onload = script.onerror = settle;
+      document.head.append(script);
+    });
   }
-  if (page.RufflePlayer) return page.RufflePlayer.newest().createPlayer();
-  throw new Error(
-    "Browsers play Flash with Ruffle. Get its self-hosted package from ruffle.rs/downloads, then unpack it " +
-      "into a folder called ruffle beside this page, or export again with --ruffle DIR.",
-  );
+  if (!page.RufflePlayer) {
+    throw new Error(
+      "Browsers play Flash with Ruffle. Get its self-hosted package from ruffle.rs/downloads and unpack it into a " +
+        "folder called ruffle beside this page, or export again with --ruffle DIR. Then serve this folder.",
+    );
+  }
+  if (location.protocol === "file:") throw new Error("Ruffle cannot start from a disk. Serve this folder.");
+  return page.RufflePlayer.newest().createPlayer();
 }
 
 /** Each message of the movie is dispatched on `window` as a `moorea` event.

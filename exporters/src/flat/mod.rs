@@ -28,7 +28,7 @@ pub(crate) use triangles::{cut_triangle, folded_share, from_unit_triangle, thick
 
 /// How far a dropped key may leave a corner on a whole frame. People stop on those and compare them, and the full
 /// tolerance shows on a sharp edge.
-pub(crate) const ON_FRAME_PIXELS: f64 = TOLERANCE_PIXELS / 4.0;
+pub(crate) const ON_FRAME_PIXELS: f64 = TOLERANCE_PIXELS / 2.0;
 pub(crate) const ALPHA_TOLERANCE: f64 = 1.0 / 255.0;
 /// How long before a moment its arrival is posed: too short to see, and longer than the engine's own rounding.
 const INSTANT_FRAMES: f64 = 1e-4;
@@ -156,15 +156,15 @@ impl<'a> Film<'a> {
         &self.meshes[index]
     }
 
-    /// What shows at each of the rising `moments` of a clip, back to front. Pre-rendered pieces change on whole
-    /// frames only.
-    pub fn record(&mut self, clip: &Clip, moments: &[f64]) -> Result<Vec<Vec<Step>>, ExportError> {
-        let lacks = self.lacks(clip)?;
+    /// What shows at each of the rising `moments` of a clip, back to front. A pre-rendered piece is held for
+    /// `hold` moments.
+    pub fn record(&mut self, clip: &Clip, moments: &[f64], hold: usize) -> Result<Vec<Vec<Step>>, ExportError> {
+        let lacks = self.lacks(clip, moments.iter().copied().step_by(hold))?;
         let lack_at = |part: &Part| lacks.get(&(part.draw().node, part.draw().texture_id)).copied();
         let (mut shots, mut list) = (Vec::<Vec<Step>>::new(), DrawList::default());
         let mut stand_ins: HashMap<usize, Option<Piece>> = HashMap::new();
         for (index, &moment) in moments.iter().enumerate() {
-            if moment.fract() == 0.0 {
+            if index.is_multiple_of(hold) {
                 stand_ins.clear();
             }
             let mut arrivals = HashMap::new();
@@ -201,9 +201,13 @@ impl<'a> Film<'a> {
     }
 
     /// A part that is pre-rendered on one frame of a clip is so on all, or its sharpness would flicker.
-    fn lacks(&mut self, clip: &Clip) -> Result<HashMap<(usize, TextureId), Lack>, ExportError> {
+    fn lacks(
+        &mut self,
+        clip: &Clip,
+        moments: impl Iterator<Item = f64>,
+    ) -> Result<HashMap<(usize, TextureId), Lack>, ExportError> {
         let (mut lacks, mut list) = (HashMap::new(), DrawList::default());
-        for moment in clip.moments(1) {
+        for moment in moments {
             self.draw(clip, moment, &mut list)?;
             for part in list.parts() {
                 if let Some(lack) = (self.lack_of)(&part) {

@@ -11,6 +11,8 @@ use crate::atlas::Cutout;
 
 /// A thinner triangle has no matrix onto its picture that a file can hold.
 const LEAST_THICKNESS_TEXELS: f64 = 0.25;
+/// How far a triangle reaches under its neighbours: as far as filtering looks.
+const UNDERLAP_TEXELS: f64 = 1.5;
 /// How many points along a mesh's longer side are looked at to find folds.
 const PROBES_A_SIDE: f64 = 96.0;
 
@@ -37,19 +39,45 @@ pub(crate) fn thickened(mut corners: [DVec2; 3]) -> [DVec2; 3] {
 
 /// A triangle's pixels with a clear border, and their top-left corner in `picture`; `None` if all are clear.
 ///
-/// Each pixel keeps the share of its alpha that the triangle covers, so neighbours add up to the picture exactly.
-pub(crate) fn cut_triangle(picture: &RgbaImage, corners: [DVec2; 3]) -> Option<(RgbaImage, DVec2)> {
-    let border = f64::from(Cutout::BORDER);
-    let low = corners.into_iter().reduce(DVec2::min)?.floor() - border;
-    let size = corners.into_iter().reduce(DVec2::max)?.ceil() + border - low;
+/// Its alpha is such that it and the neighbours that are drawn `later` make up the picture. Where that is opaque,
+/// the triangle reaches under them, so no seam opens when they are stretched or filtered differently.
+pub(crate) fn cut_triangle(
+    picture: &RgbaImage,
+    corners: [DVec2; 3],
+    later: &[[DVec2; 3]],
+) -> Option<(RgbaImage, DVec2)> {
+    let margin = f64::from(Cutout::BORDER) + UNDERLAP_TEXELS.floor();
+    let low = corners.into_iter().reduce(DVec2::min)?.floor() - margin;
+    let size = corners.into_iter().reduce(DVec2::max)?.ceil() + margin - low;
     let pixels = RgbaImage::from_fn(size.x as u32, size.y as u32, |x, y| {
         let at = low + DVec2::new(x.into(), y.into());
         let source = picture.get_pixel_checked(at.x as u32, at.y as u32).filter(|pixel| pixel[3] > 0);
         let Some(&Rgba([red, green, blue, alpha])) = source else { return Rgba([0; 4]) };
-        let alpha = (f64::from(alpha) * area_in_unit_square(corners.map(|corner| corner - at))).round() as u8;
+        let coverage = |triangle: &[DVec2; 3]| area_in_unit_square(triangle.map(|corner| corner - at));
+        let own = coverage(&corners);
+        if own < 0.5 && distance_to_edges(corners, at + 0.5) >= UNDERLAP_TEXELS {
+            return Rgba([0; 4]);
+        }
+        let above = later.iter().map(coverage).sum::<f64>().min(1.0 - own);
+        let alpha = (alpha_under(f64::from(alpha) / 255.0, own, above) * 255.0).round() as u8;
         Rgba(if alpha == 0 { [0; 4] } else { [red, green, blue, alpha] })
     });
     pixels.pixels().any(|pixel| pixel[3] > 0).then_some((pixels, low))
+}
+
+/// The alpha that adds the share `own` of a pixel, when the share `above` of it will be laid on top.
+fn alpha_under(alpha: f64, own: f64, above: f64) -> f64 {
+    // Too little to see in a clear pixel, it settles 0 / 0 in an opaque one as 1.
+    let excess = if own + above > 0.99 { 0.02 * alpha.powi(4) } else { 0.0 };
+    (alpha * own + excess) / (1.0 - alpha * above + excess)
+}
+
+fn distance_to_edges([a, b, c]: [DVec2; 3], point: DVec2) -> f64 {
+    let distance = |(from, to): (DVec2, DVec2)| {
+        let along = (point - from).dot(to - from) / from.distance_squared(to).max(f64::MIN_POSITIVE);
+        point.distance(from.lerp(to, along.clamp(0.0, 1.0)))
+    };
+    [(a, b), (b, c), (c, a)].map(distance).into_iter().fold(f64::INFINITY, f64::min)
 }
 
 /// Sums, with signs, the part of the square that lies under each edge.
@@ -68,7 +96,7 @@ fn area_in_unit_square([a, b, c]: [DVec2; 3]) -> f64 {
     [(a, b), (b, c), (c, a)].map(under).iter().sum::<f64>().abs()
 }
 
-/// The share of a part's painted area that cut triangles draw wrongly: it is painted twice, or from a triangle that
+/// The share of a part's painted area that cut triangles may draw wrongly: it is painted twice, or from a triangle that
 /// covers next to none of its picture.
 pub(crate) fn folded_share(part: &Part) -> f64 {
     let Geometry::Mesh { mesh, .. } = &part.draw().geometry else { return 0.0 };
@@ -108,14 +136,19 @@ mod tests {
     use super::*;
 
     #[test]
-    fn two_halves_of_a_picture_add_up_to_it() {
-        let picture = RgbaImage::from_pixel(12, 9, Rgba([9, 9, 9, 200]));
-        let [a, b, c, d] = [dvec2(2.0, 2.0), dvec2(10.0, 2.0), dvec2(10.0, 7.0), dvec2(2.0, 7.0)];
-        let [(upper, corner), (lower, _)] = [[a, b, c], [a, d, c]].map(|half| cut_triangle(&picture, half).unwrap());
-        assert_eq!(corner, DVec2::ZERO);
-        for (x, y, pixel) in upper.enumerate_pixels() {
-            let whole = if (2..10).contains(&x) && (2..7).contains(&y) { 200 } else { 0 };
-            assert!((pixel[3] + lower[(x, y)][3]).abs_diff(whole) <= 1, "at {x}, {y}");
+    fn one_half_of_a_picture_over_the_other_makes_it_whole() {
+        let [a, b, c, d] = [dvec2(3.0, 3.0), dvec2(11.0, 3.0), dvec2(11.0, 8.0), dvec2(3.0, 8.0)];
+        for alpha in [40, 200, 255] {
+            let picture = RgbaImage::from_pixel(14, 11, Rgba([9, 9, 9, alpha]));
+            let (under, corner) = cut_triangle(&picture, [a, b, c], &[[a, d, c]]).unwrap();
+            let (over, _) = cut_triangle(&picture, [a, d, c], &[]).unwrap();
+            assert_eq!(corner, DVec2::ZERO);
+            for (x, y, pixel) in over.enumerate_pixels() {
+                let whole = if (3..11).contains(&x) && (3..8).contains(&y) { alpha } else { 0 };
+                let both = f64::from(pixel[3]) + f64::from(under[(x, y)][3]) * (1.0 - f64::from(pixel[3]) / 255.0);
+                assert!((both - f64::from(whole)).abs() <= 2.5, "{both} at {x}, {y}");
+            }
+            assert_eq!(under[(6, 6)][3] == 255, alpha == 255, "only an opaque picture reaches under");
         }
     }
 

@@ -46,14 +46,13 @@ impl Case {
 
     /// The project's own: between them they use every feature.
     pub fn own() -> Vec<Self> {
-        let gecko = Project::open(concat!(env!("CARGO_MANIFEST_DIR"), "/../samples/gecko/gecko.json")).unwrap();
         let mut plain = Self::new("showcase", timed_showcase(), Vec::new());
         let more = [("main", 5), ("main", 10), ("main", 15), ("main", 18), ("once", 11), ("fast", 7), ("slow", 3)];
         plain.frames.extend(more.map(|(action, frame)| (action.to_owned(), frame)));
         vec![
             plain,
             Self::new("showcase armed", showcase(), vec!["night".into(), "armed".into()]),
-            Self::new("gecko", gecko.document().clone(), vec!["beach".into()]),
+            Self::new("gecko", gecko(), vec!["beach".into()]),
         ]
     }
 
@@ -111,6 +110,16 @@ pub fn prerendered(export: &Export) -> Vec<&str> {
     notes
         .filter_map(|note| if let Note::PreRendered { layer, bytes: 1.., .. } = note { Some(&**layer) } else { None })
         .collect()
+}
+
+pub fn gecko() -> Document {
+    Project::open(concat!(env!("CARGO_MANIFEST_DIR"), "/../samples/gecko/gecko.json")).unwrap().document().clone()
+}
+
+/// The lines of a README's first block of code in a language.
+pub fn readme_block(export: &Export, target: Target, language: &str) -> String {
+    let readme = std::fs::read_to_string(export.file(target, "README.md")).unwrap();
+    readme.split_once(&format!("```{language}\n")).unwrap().1.split_once("```").unwrap().0.to_owned()
 }
 
 /// The showcase with more copies of `main`: `fast` plays twice at speed 3, `slow` loops at 0.8, `still` has no length.

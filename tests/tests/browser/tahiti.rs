@@ -69,8 +69,11 @@ fn tahiti_suits_both_kinds_of_old_reader_and_reports_what_they_lack() {
         assert!(warnings.contains(expected), "{expected} is not in {warnings}");
     }
     assert!(!prerendered(&export).contains(&"shoulder"));
-    let fast = engine_picture(&reopen(&export, "sample.json"), "fast", 5.0, &[]);
-    assert_same_picture("tahiti fast", &engine_picture(&timed_showcase(), "fast", 15.0, &[]), &fast);
+    let flat = reopen(&export, "sample.json");
+    for (action, flat_frame, frame) in [("fast", 5.0, 15.0), ("slow", 14.0, 11.2)] {
+        let expected = engine_picture(&timed_showcase(), action, frame, &[]);
+        assert_same_picture(&format!("tahiti {action}"), &expected, &engine_picture(&flat, action, flat_frame, &[]));
+    }
 }
 
 #[test]

@@ -1,12 +1,14 @@
 //! The elements of a movie, and the rules that give each its picture.
 
+use std::collections::HashMap;
+
 use glam::{DAffine2, DVec2};
 use image::RgbaImage;
 use moorea_engine::Blend;
 
 use super::SCOPE;
 use crate::atlas::Atlas;
-use crate::flat::{Film, Look, Piece, Stack, Step, cut_triangle, from_unit_triangle, size_of, thickened};
+use crate::flat::{Film, Look, PictureMesh, Piece, Stack, Step, cut_triangle, from_unit_triangle, size_of, thickened};
 
 /// One for each slot of the stack.
 pub(super) struct Elements(Vec<Element>);
@@ -38,9 +40,12 @@ impl Sprite {
         Self { class, pixels: pixels.clone(), pivot, outline, triangle: None }
     }
 
-    fn triangle(class: String, picture: &RgbaImage, vertices: [usize; 3], texels: &[DVec2]) -> Option<Self> {
-        let corners = vertices.map(|vertex| texels[vertex]);
-        let (pixels, low) = cut_triangle(picture, corners)?;
+    fn triangle(class: String, picture: &RgbaImage, mesh: &PictureMesh, index: usize) -> Option<Self> {
+        let corners_of = |triangle: &[usize; 3]| triangle.map(|vertex| mesh.texels[vertex]);
+        let (&vertices, later) = mesh.triangles[index..].split_first()?;
+        let neighbours = later.iter().filter(|other| other.iter().any(|vertex| vertices.contains(vertex)));
+        let corners = corners_of(&vertices);
+        let (pixels, low) = cut_triangle(picture, corners, &neighbours.map(corners_of).collect::<Vec<_>>())?;
         let corners = thickened(corners).map(|corner| corner - low);
         let pivot = size_of(&pixels) / 2.0;
         let triangle = Some((vertices, from_unit_triangle(corners).inverse()));
@@ -63,17 +68,15 @@ impl Element {
 impl Elements {
     pub fn new(film: &Film, stack: &Stack, shots: &[Vec<Vec<Step>>]) -> Self {
         let pieces = shots.iter().flatten().flatten().rev().map(|step| (step.from.look, step.from.pivot));
-        let first_pivots: std::collections::HashMap<_, _> = pieces.collect();
+        let first_pivots: HashMap<_, _> = pieces.collect();
         let element = |(slot, look): (usize, &Look)| {
             let (class, picture) = (format!("{SCOPE}-{slot}"), &film.pictures[look.picture]);
             let sprites = match look.mesh.map(|mesh| film.mesh(mesh)) {
                 None => {
                     vec![Sprite::image(class.clone(), picture, first_pivots.get(look).copied().unwrap_or_default())]
                 }
-                Some(mesh) => (mesh.triangles.iter().enumerate())
-                    .filter_map(|(index, triangle)| {
-                        Sprite::triangle(format!("{class}-{index}"), picture, *triangle, &mesh.texels)
-                    })
+                Some(mesh) => (0..mesh.triangles.len())
+                    .filter_map(|index| Sprite::triangle(format!("{class}-{index}"), picture, mesh, index))
                     .collect(),
             };
             Element { look: *look, class, sprites }

@@ -8,7 +8,7 @@ use crate::bake::TOLERANCE_PIXELS;
 use crate::flat::{ALPHA_TOLERANCE, ON_FRAME_PIXELS, Piece, Placing, Step, round_to, thin};
 
 /// What rounding one number may move a corner.
-const ROUNDING_PIXELS: f64 = 0.01;
+const ROUNDING_PIXELS: f64 = 0.025;
 
 /// What a slot shows, with the step at which it does. The steps rise.
 pub(super) type Track<'a> = [(usize, &'a Step)];
@@ -92,8 +92,9 @@ fn transform_values(sprite: &Sprite, placings: &[Placing]) -> Vec<String> {
     let decimals =
         |pixels_per_unit: f64| (pixels_per_unit / 2.0 / ROUNDING_PIXELS).log10().ceil().clamp(0.0, 8.0) as i32;
     let (of_scale, of_angle) = (decimals(radius), decimals((radius * largest_scale).to_radians()));
+    let offset = |placing: &Placing| (placing.position - sprite.pivot).to_array().map(|at| number(at, decimals(1.0)));
     let functions = |placing: &Placing| {
-        let [x, y] = (placing.position - sprite.pivot).to_array().map(|at| number(at, decimals(1.0)));
+        let [x, y] = offset(placing);
         let [scale_x, scale_y] = placing.scale.to_array().map(|scale| number(scale, of_scale));
         [
             format!("translate({x}px,{y}px)"),
@@ -105,7 +106,21 @@ fn transform_values(sprite: &Sprite, placings: &[Placing]) -> Vec<String> {
     let lists: Vec<_> = placings.iter().map(functions).collect();
     let idle = ["", "rotate(0deg)", "skewX(0deg)", "scale(1)"];
     let used: Vec<_> = (0..idle.len()).filter(|index| lists.iter().any(|list| list[*index] != idle[*index])).collect();
+    if used.len() == idle.len() && tweens_as_matrices(placings) {
+        let matrix = |placing: &Placing| {
+            let axes = placing.axes().to_cols_array().map(|term| number(term, of_scale)).join(",");
+            format!("matrix({axes},{})", offset(placing).join(","))
+        };
+        return placings.iter().map(matrix).collect();
+    }
     lists.iter().map(|list| used.iter().map(|index| list[*index].as_str()).collect()).collect()
+}
+
+/// `matrix()` is shorter than all four functions. A browser takes it apart into the same numbers, unless it is
+/// mirrored, nearly collapsed, or far turned from the key before.
+fn tweens_as_matrices(placings: &[Placing]) -> bool {
+    placings.iter().all(|placing| placing.scale.min_element() > 0.1)
+        && placings.windows(2).all(|pair| (pair[1].rotation - pair[0].rotation).abs() < 90.0)
 }
 
 /// Alpha, and 0 wherever the slot shows nothing.

@@ -16,7 +16,8 @@ use crate::{ExportError, Package, Progress, Target};
 use elements::Elements;
 use sheet::Sheet;
 
-/// Triangles add their light, so a fold glows. Nearly every real mesh has folds too small to see.
+/// At a crease, a triangle shows the rim that should lie under its neighbour, and a group fades and blends as one
+/// coat where the engine paints two. Nearly every real mesh has folds too small to see.
 const MOST_FOLDED_SHARE: f64 = 0.02;
 /// A browser draws between frames, so the middle of each is sampled too.
 const STEPS_PER_FRAME: u32 = 2;
@@ -28,7 +29,7 @@ pub(super) fn package(prepared: &Prepared, progress: &Progress) -> Result<Packag
     let (name, format, stage) = (identifier(&source.name), source.options.picture_format, &source.rig.document().stage);
     let mut film = Film::new(prepared, lack_of, progress);
     let clips = Clip::all(source);
-    let shots = clips.iter().map(|clip| film.record(clip, &clip.moments(STEPS_PER_FRAME)));
+    let shots = clips.iter().map(|clip| film.record(clip, &clip.moments(STEPS_PER_FRAME), STEPS_PER_FRAME as usize));
     let shots = shots.collect::<Result<Vec<_>, _>>()?;
     let stack = Stack::new(shots.iter().flatten());
     let elements = Elements::new(&film, &stack, &shots);

@@ -12,6 +12,9 @@ use crate::flat::{Clip, Piece, Step};
 use crate::text::{css_colour, escape_html};
 use crate::{ExportError, Progress};
 
+/// They change nothing. With no keys at all, a browser would run the animation on its main thread.
+const IDLE_KEYS: &str = "0%,100%{rotate:0deg}";
+
 pub(super) struct Sheet<'a> {
     rig: &'a Rig,
     rules: String,
@@ -59,12 +62,12 @@ impl<'a> Sheet<'a> {
         Ok(())
     }
 
-    /// The movie's own element runs an empty animation, so that a page hears it loop and end. So does an empty
+    /// The movie's own element runs an idle animation, so that a page hears it loop and end. So does an empty
     /// element for each event, starting late by the event's time.
     fn add_clock(&mut self, clip: &Clip, class: &str) {
         let seconds = |frames: f64| number(frames / (self.rig.document().fps() * clip.speed), 7);
         let count = if clip.plays == 0 { "infinite".into() } else { clip.plays.to_string() };
-        let name = format!("{SCOPE}-{}", self.animations.insert_full((self.clip_count, String::new())).0);
+        let name = format!("{SCOPE}-{}", self.animations.insert_full((self.clip_count, IDLE_KEYS.into())).0);
         let duration = seconds(clip.length.into());
         self.rules += &format!(".{SCOPE}.{class}{{animation:{duration}s linear {count} both {name}}}\n");
         for timed in &clip.events {

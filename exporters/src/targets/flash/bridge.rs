@@ -69,9 +69,9 @@ impl<'a> Span<'a> {
         let ending = scripts.pop().unwrap_or_default().then(unless(get("paused"), self.ending()));
         scripts.push(ending);
 
-        let mut shots = film.record(self.clip, &moments)?;
+        let mut shots = film.record(self.clip, &moments, 1)?;
         if self.seek_start() != self.start {
-            shots.extend(film.record(self.clip, &self.clip.moments(1))?);
+            shots.extend(film.record(self.clip, &self.clip.moments(1), 1)?);
         }
         let (mut label, mut scripts) = (Some(without_nul(&self.clip.name)), scripts.into_iter());
         let frame =
@@ -106,6 +106,8 @@ pub(super) fn opening_frames(spans: &[Span]) -> Result<Vec<Frame>, ExportError> 
     let first_pace = spans.first().map_or(1.0, Span::pace);
     let script = block([
         set("timeline", get("this")),
+        unless(get("mooreaId"), set("mooreaId", "")),
+        set("sender", call(get("_global"), "escape", [get("mooreaId")])),
         set("actions", object(spans.iter().map(entry))),
         block([set("start", FIRST_ACTION_FRAME), set("pace", first_pace), set("passes", 0.0)]),
         unless(is_loading().not(), go("gotoAndPlay", 1.0.into())),
@@ -163,9 +165,9 @@ fn interface() -> Code {
     get("flash").member("external").member("ExternalInterface")
 }
 
-/// Adobe's player pastes arguments into a script without escaping backslashes, so the JSON is percent-encoded.
+/// Adobe's player pastes arguments into a script without escaping backslashes, so both are percent-encoded.
 fn tell_page(message: &Value) -> Code {
     let encode = |byte: u8| if byte.is_ascii_alphanumeric() { char::from(byte).into() } else { format!("%{byte:02X}") };
     let encoded: String = message.to_string().bytes().map(encode).collect();
-    call(interface(), "call", ["mooreaMessage".into(), encoded.as_str().into(), interface().member("objectID")]).run()
+    call(interface(), "call", ["mooreaMessage".into(), encoded.as_str().into(), get("sender")]).run()
 }

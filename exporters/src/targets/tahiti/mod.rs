@@ -76,7 +76,7 @@ fn lack_of(part: &Part) -> Option<Lack> {
         Geometry::Quad(matrix) => {
             let slant_pixels = matrix.x_axis.normalize_or_zero().dot(matrix.y_axis) * draw.texture.size().y;
             let is_tinted = draw.tint.iter().any(|share| (share * 255.0).round() < 255.0);
-            if slant_pixels.abs() > 2.0 * ON_FRAME_PIXELS { Some(Lack::Skew) } else { is_tinted.then_some(Lack::Tint) }
+            if slant_pixels.abs() > ON_FRAME_PIXELS { Some(Lack::Skew) } else { is_tinted.then_some(Lack::Tint) }
         }
     }
 }
@@ -94,7 +94,7 @@ fn record(film: &mut Film, clips: Vec<Clip>) -> Result<Vec<Scene>, ExportError> 
         }
         let moments: Vec<_> =
             (0..count as u32).map(|index| f64::from(index) * f64::from(clip.length) / count).collect();
-        scenes.push(Scene { shots: film.record(&clip, &moments)?, clip, start });
+        scenes.push(Scene { shots: film.record(&clip, &moments, 1)?, clip, start });
         start += moments.len();
     }
     Ok(scenes)
