@@ -60,7 +60,7 @@ impl Placing {
         points.iter().map(|point| (offset + axes * *point).length()).fold(0.0, f64::max)
     }
 
-    pub fn axes(&self) -> DMat2 {
+    fn axes(&self) -> DMat2 {
         let direction = DVec2::from_angle(self.rotation.to_radians());
         let slanted = direction.perp() + direction * self.slant.to_radians().tan();
         DMat2::from_cols(direction * self.scale.x, slanted * self.scale.y)

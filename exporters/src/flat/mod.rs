@@ -125,6 +125,8 @@ pub(crate) struct Film<'a> {
     /// Why the target cannot draw a part as it is.
     lack_of: fn(&Part) -> Option<Lack>,
     pose: Pose,
+    /// Pixels of a pre-rendered picture to one of the stage.
+    pub prerender_scale: f64,
     /// With straight alpha, and two clear pixels on each side.
     pub pictures: IndexSet<RgbaImage>,
     picture_of: HashMap<TextureId, usize>,
@@ -143,6 +145,7 @@ impl<'a> Film<'a> {
             progress,
             lack_of,
             pose: prepared.source.pose(),
+            prerender_scale: prepared.source.options.scale,
             pictures: IndexSet::new(),
             picture_of: HashMap::new(),
             meshes: IndexMap::new(),

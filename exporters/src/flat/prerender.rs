@@ -93,10 +93,10 @@ impl Film<'_> {
         Ok(self.stand_in(&pixels, corner, &Draw { alpha: 1.0, blend: Blend::Normal, ..part.draw().clone() }))
     }
 
-    /// A view of the stage around a part at the export's scale, and its top-left corner in pixels of that scale.
+    /// A view of the stage around a part at the pre-rendering scale, and its top-left corner in those pixels.
     fn view_around(&self, part: &Part) -> Option<(View, DVec2)> {
         let (source, origin) = (&self.prepared.source, self.stage_origin());
-        let (stage, scale) = (&source.rig.document().stage, source.options.scale);
+        let (stage, scale) = (&source.rig.document().stage, self.prerender_scale);
         let points = || part.vertices().map(|vertex| (Vec2::from(vertex.position).as_dvec2() + origin) * scale);
         let low = points().reduce(DVec2::min)?.floor().max(DVec2::ZERO);
         let high = points().reduce(DVec2::max)?.min(DVec2::new(stage.width.into(), stage.height.into()) * scale).ceil();
@@ -117,7 +117,7 @@ impl Film<'_> {
             look: Look { node: draw.node, picture: 0, mesh: None, blend: draw.blend },
             alpha: draw.alpha,
             tint: [1.0; 3],
-            stage_from_picture: DAffine2::from_scale(DVec2::splat(self.prepared.source.options.scale.recip()))
+            stage_from_picture: DAffine2::from_scale(DVec2::splat(self.prerender_scale.recip()))
                 * DAffine2::from_translation(corner - DVec2::new(x as f64, y as f64)),
             pivot: DVec2::ZERO,
             points: Vec::new(),

@@ -86,6 +86,7 @@ pub(super) fn transforms(sprites: &[Sprite], track: &Track, last_step: usize) ->
 }
 
 /// Every key lists the same functions, so that each number tweens by itself. Those that do nothing are left out.
+/// `matrix()` is shorter, but Firefox tweens it the long way round when its angle passes 180°.
 fn transform_values(sprite: &Sprite, placings: &[Placing]) -> Vec<String> {
     let radius = sprite.outline.iter().map(|corner| corner.length()).fold(1.0, f64::max);
     let largest_scale = placings.iter().map(|placing| placing.scale.abs().max_element()).fold(0.0, f64::max);
@@ -106,21 +107,7 @@ fn transform_values(sprite: &Sprite, placings: &[Placing]) -> Vec<String> {
     let lists: Vec<_> = placings.iter().map(functions).collect();
     let idle = ["", "rotate(0deg)", "skewX(0deg)", "scale(1)"];
     let used: Vec<_> = (0..idle.len()).filter(|index| lists.iter().any(|list| list[*index] != idle[*index])).collect();
-    if used.len() == idle.len() && tweens_as_matrices(placings) {
-        let matrix = |placing: &Placing| {
-            let axes = placing.axes().to_cols_array().map(|term| number(term, of_scale)).join(",");
-            format!("matrix({axes},{})", offset(placing).join(","))
-        };
-        return placings.iter().map(matrix).collect();
-    }
     lists.iter().map(|list| used.iter().map(|index| list[*index].as_str()).collect()).collect()
-}
-
-/// `matrix()` is shorter than all four functions. A browser takes it apart into the same numbers, unless it is
-/// mirrored, nearly collapsed, or far turned from the key before.
-fn tweens_as_matrices(placings: &[Placing]) -> bool {
-    placings.iter().all(|placing| placing.scale.min_element() > 0.1)
-        && placings.windows(2).all(|pair| (pair[1].rotation - pair[0].rotation).abs() < 90.0)
 }
 
 /// Alpha, and 0 wherever the slot shows nothing.

@@ -18,6 +18,8 @@ mod frames;
 
 /// The side of the largest square picture that Moorea opens again.
 const PICTURE_SIDE: u32 = limits::AREA.isqrt();
+/// The share of it that packing can be counted on to fill.
+const MOST_FULLNESS: f64 = 0.8;
 /// A region keeps one clear pixel of its border, for a soft edge.
 const INSET: u32 = Cutout::BORDER - 1;
 /// Words that `var` cannot declare in a page, because the language or the window has them.
@@ -35,8 +37,7 @@ struct Scene {
 
 pub(super) fn package(prepared: &Prepared, progress: &Progress) -> Result<Package, ExportError> {
     let source = &prepared.source;
-    let mut film = Film::new(prepared, lack_of, progress);
-    let scenes = record(&mut film, Clip::all(source))?;
+    let (film, scenes) = record_to_fit(prepared, progress)?;
     let stack = Stack::new(scenes.iter().flat_map(|scene| &scene.shots));
     let (picture, texture) = pack(&film, &stack)?;
 
@@ -56,6 +57,12 @@ pub(super) fn package(prepared: &Prepared, progress: &Progress) -> Result<Packag
     // Old readers know only PNG.
     let mut notes = film.notes(|picture| Ok(PictureFormat::Png.encode(picture)?.len()))?;
     notes.extend(scenes.iter().flat_map(|scene| scene.notes(source.options.tahiti_script)));
+    if film.prerender_scale < source.options.scale {
+        let scale = film.prerender_scale;
+        notes.push(Note::Other(format!(
+            "frames are pre-rendered at {scale:.2}× to fit in one picture; export fewer actions to keep them sharp"
+        )));
+    }
     let mut package = Package { notes, ..Package::default() };
     let name = variable_name(&source.name);
     let (file, text) = match source.options.tahiti_script {
@@ -79,6 +86,21 @@ fn lack_of(part: &Part) -> Option<Lack> {
             if slant_pixels.abs() > ON_FRAME_PIXELS { Some(Lack::Skew) } else { is_tinted.then_some(Lack::Tint) }
         }
     }
+}
+
+/// Records at the export's scale, and again at a lower one if the pre-rendered frames would overfill the picture.
+fn record_to_fit<'a>(prepared: &'a Prepared, progress: &'a Progress) -> Result<(Film<'a>, Vec<Scene>), ExportError> {
+    let mut film = Film::new(prepared, lack_of, progress);
+    let mut scenes = record(&mut film, Clip::all(&prepared.source))?;
+    let pixels: f64 = film.pictures.iter().map(|picture| size_of(picture).element_product()).sum();
+    let fullness = pixels / f64::from(limits::AREA);
+    if fullness > MOST_FULLNESS {
+        film = Film::new(prepared, lack_of, progress);
+        // Borders and plain images do not shrink, so it aims lower.
+        film.prerender_scale *= (0.85 * MOST_FULLNESS / fullness).sqrt();
+        scenes = record(&mut film, Clip::all(&prepared.source))?;
+    }
+    Ok((film, scenes))
 }
 
 /// The file has one frame rate, so an action with a speed is sampled anew.
