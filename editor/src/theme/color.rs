@@ -52,6 +52,6 @@ pub const GRID: Color32 = Color32::from_rgba_premultiplied(40, 42, 46, 80);
 /// A line that a drag has snapped to.
 pub const GUIDE: Color32 = hex(0xff5ad1);
 pub const PATH: Color32 = hex(0xf4f6fa);
-pub const ONION_BEFORE: Color32 = hex(0xff5a50);
-pub const ONION_AFTER: Color32 = hex(0x50ff8c);
+pub const ONION_BEFORE: Color32 = hex(0xff3830);
+pub const ONION_AFTER: Color32 = hex(0x30e060);
 pub const BONE: Color32 = Color32::from_rgba_premultiplied(120, 126, 138, 150);

@@ -279,6 +279,19 @@ fn a_key_of_the_motion_path_is_dragged_without_moving_the_playhead() {
 }
 
 #[test]
+fn a_path_key_is_left_alone_by_other_tools_and_while_the_path_is_tiny() {
+    for (tool, end) in [(Key::R, "400"), (Key::V, "116")] {
+        let mut driver = Driver::with_box();
+        slide(&mut driver);
+        driver.enter("Frame", "12");
+        driver.enter("Position X", end);
+        driver.key(tool);
+        driver.drag_on_stage(dvec2(100.0, 200.0), dvec2(60.0, 120.0));
+        assert_eq!(driver.keys("box", Channel::X)[0], (0.0, 100.0), "{tool:?}");
+    }
+}
+
+#[test]
 fn a_path_key_follows_the_pointer_under_a_parent_that_turns() {
     let mut driver = Driver::with_layers(json!([
         { "id": 2, "name": "moon", "parent": 1, "setup": { "x": 100 } },

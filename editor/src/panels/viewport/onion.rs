@@ -11,6 +11,8 @@ use crate::theme::color;
 
 /// The opacity of the nearest ghost.
 const STRONGEST: f64 = 0.45;
+/// A tint can only darken, so the ghosts of dark pictures are brightened by this much.
+const GAIN: f64 = 1.8;
 
 /// The scene's picture with its ghosts; `None` when there are none to show.
 pub fn with_ghosts(editor: &Editor, scene: &Scene, picture: &DrawList) -> Option<DrawList> {
@@ -69,6 +71,6 @@ fn is_same(a: &Part, b: &Part) -> bool {
 }
 
 fn ghost(draw: &Draw, tint: Color32, opacity: f64) -> Draw {
-    let tint = [tint.r(), tint.g(), tint.b()].map(|channel| f64::from(channel) / 255.0);
+    let tint = [tint.r(), tint.g(), tint.b()].map(|channel| GAIN * f64::from(channel) / 255.0);
     Draw { tint, alpha: draw.alpha * opacity, blend: Blend::Normal, ..draw.clone() }
 }

@@ -2,7 +2,7 @@
 
 use eframe::egui::{Color32, Painter, Pos2, Rect, Shape, Stroke};
 use glam::DVec2;
-use moorea_engine::unstable::{Constraint, ConstraintKind, Geometry, LayerId};
+use moorea_engine::unstable::{Constraint, ConstraintKind, Geometry, LayerId, Symbol};
 
 use super::Camera;
 use crate::state::{Scene, Selection};
@@ -68,6 +68,13 @@ pub fn bones<'a>(scene: &'a Scene, camera: &'a Camera) -> impl Iterator<Item = B
     })
 }
 
+/// The bone on whose joint a picture sits. One with a place of its own, such as a hand on an arm, has none.
+pub fn bone_under(symbol: &Symbol, picture: LayerId) -> Option<LayerId> {
+    let layer = symbol.layer(picture)?;
+    let is_on_joint = layer.length.is_none() && layer.setup.transform.position == DVec2::ZERO;
+    layer.parent.filter(|&parent| is_on_joint && symbol.layer(parent).is_some_and(|bone| bone.length.is_some()))
+}
+
 /// The nearest unlocked bone within reach of `point`.
 pub fn bone_at(scene: &Scene, camera: &Camera, point: Pos2) -> Option<LayerId> {
     let near =
@@ -94,9 +101,13 @@ pub fn paint_outlines(
     hovered: Option<LayerId>,
 ) {
     for part in scene.draw_list().parts() {
-        let stroke = match scene.layer_of(part.draw().node) {
-            Some(layer) if selection.contains(layer) => Stroke::new(1.5, color::ACCENT_BRIGHT),
-            Some(layer) if hovered == Some(layer) => Stroke::new(1.0, color::TEXT_SUBDUED),
+        let Some(layer) = scene.layer_of(part.draw().node) else { continue };
+        let stroke = match bone_under(scene.rig().document().root(), layer) {
+            _ if selection.contains(layer) => Stroke::new(1.5, color::ACCENT_BRIGHT),
+            Some(bone) if selection.contains(bone) => Stroke::new(1.0, color::ACCENT_BRIGHT.gamma_multiply(0.6)),
+            bone if hovered.is_some_and(|lit| lit == layer || Some(lit) == bone) => {
+                Stroke::new(1.0, color::TEXT_SUBDUED)
+            }
             _ => continue,
         };
         let mut corners: Vec<_> = part.points().map(|point| camera.to_screen(point)).collect();

@@ -10,13 +10,16 @@ use moorea_engine::unstable::{ActionId, Channel, LayerId, Rig};
 use super::Camera;
 use super::snap::Snapper;
 use super::tools::{Handle, Pointer, REACH, Travel};
-use crate::edit::arrange::Placed;
+use crate::edit::arrange::{Bounds, Placed};
 use crate::edit::pose::{self, Target};
 use crate::state::{Editor, Scene};
 use crate::theme::color;
 
 /// A long action's path is shown for between one and two times this many frames on each side of the playhead.
 const WINDOW: u32 = 60;
+
+/// A path that is smaller than this on the screen, in points, would only crowd the gizmo.
+const SMALLEST: f64 = 24.0;
 
 /// One frame of a path, in the document.
 #[derive(Clone, Copy)]
@@ -65,21 +68,35 @@ impl MotionPath {
         Some(Self { rig, action: action.id, layer, frames, steps })
     }
 
+    /// None while the path is too small to tell them apart.
+    fn keys(&self, camera: &Camera) -> impl Iterator<Item = &Step> {
+        let is_shown = self.is_large(camera, |step| step.pivot);
+        self.steps.iter().filter(move |step| is_shown && step.is_keyed)
+    }
+
+    fn is_large(&self, camera: &Camera, point: fn(&Step) -> DVec2) -> bool {
+        let bounds = Bounds::around(self.steps.iter().map(point));
+        bounds.is_some_and(|bounds| (bounds.max - bounds.min).max_element() * camera.zoom() >= SMALLEST)
+    }
+
     /// The frame of the key under `point`. Those under the gizmo's `pivot` are left to the tool.
     pub fn key_at(&self, camera: &Camera, point: Pos2, pivot: Pos2) -> Option<u32> {
-        let keys =
-            self.steps.iter().filter(|step| step.is_keyed).map(|step| (step.frame, camera.to_screen(step.pivot)));
+        let keys = self.keys(camera).map(|step| (step.frame, camera.to_screen(step.pivot)));
         let near = keys.filter(|(_, at)| at.distance(point) <= REACH && at.distance(pivot) > REACH);
         near.min_by(|a, b| a.1.distance(point).total_cmp(&b.1.distance(point))).map(|(frame, _)| frame)
     }
 
     pub fn paint(&self, painter: &Painter, camera: &Camera, lit: Option<u32>) {
-        let trail = |point: fn(&Step) -> DVec2| self.steps.iter().map(|step| camera.to_screen(point(step))).collect();
-        if self.steps.iter().any(|step| step.tip != step.pivot) {
-            paint_trail(painter, trail(|step| step.tip), color::ACCENT_BRIGHT);
+        let trail = |point: fn(&Step) -> DVec2, tint| {
+            if self.is_large(camera, point) {
+                paint_trail(painter, self.steps.iter().map(|step| camera.to_screen(point(step))).collect(), tint);
+            }
+        };
+        if self.steps.iter().any(|step| step.tip.distance(step.pivot) * camera.zoom() >= SMALLEST) {
+            trail(|step| step.tip, color::ACCENT_BRIGHT);
         }
-        paint_trail(painter, trail(|step| step.pivot), color::PATH);
-        for step in self.steps.iter().filter(|step| step.is_keyed) {
+        trail(|step| step.pivot, color::PATH);
+        for step in self.keys(camera) {
             let (radius, fill) =
                 if lit == Some(step.frame) { (7.0, color::TEXT_STRONG) } else { (5.5, color::KEY_SELECTED) };
             let corners =

@@ -5,13 +5,13 @@ use std::collections::HashSet;
 use eframe::egui::{Pos2, Rect};
 use glam::DVec2;
 use moorea_engine::Part;
-use moorea_engine::unstable::{Geometry, Layer, LayerId};
+use moorea_engine::unstable::{Geometry, LayerId};
 
 use super::path::MotionPath;
 use super::tools::{self, Gizmo, Handle};
 use super::{Camera, overlay};
 use crate::edit::arrange::Bounds;
-use crate::state::{Editor, Mode, Scene};
+use crate::state::{Editor, Mode, Scene, Tool};
 
 /// What is under the pointer. A press takes the first of these that is there.
 #[derive(Clone, Copy, Default)]
@@ -35,6 +35,8 @@ impl Picker<'_> {
     pub fn hit(&self, point: Pos2, exact: bool) -> Hit {
         let Self { editor, scene, camera, path } = *self;
         let gizmo = Gizmo::of_selection(editor, scene, camera);
+        // Under another tool, a drag that strays onto the path must not move a key on another frame.
+        let path = path.filter(|_| editor.view.tool == Tool::Move);
         let picture = scene.picture_at(camera.to_document(point));
         let layer = if exact || !editor.view.show_bones {
             picture
@@ -48,15 +50,12 @@ impl Picker<'_> {
         }
     }
 
-    /// A picture that sits on a bone's joint stands for that bone, in Animate or once the bone is selected. One with
-    /// a place of its own, such as a hand at the end of an arm, is posed itself.
+    /// A picture that sits on a bone's joint stands for that bone, in Animate or once the bone is selected.
     fn posed_through(&self, picture: LayerId) -> LayerId {
         let (root, selection) = (self.editor.document().root(), &self.editor.selection);
-        let is_on_joint = |layer: &&Layer| layer.length.is_none() && layer.setup.transform.position == DVec2::ZERO;
-        let plain = root.layer(picture).filter(is_on_joint).filter(|_| !selection.contains(picture));
-        let bone = plain.and_then(|layer| root.layer(layer.parent?)).filter(|parent| parent.length.is_some());
+        let bone = overlay::bone_under(root, picture).filter(|_| !selection.contains(picture));
         let is_meant = |&bone: &LayerId| self.editor.mode() == Mode::Animate || selection.contains(bone);
-        bone.map(|bone| bone.id).filter(|&bone| self.scene.is_grabbable(bone)).filter(is_meant).unwrap_or(picture)
+        bone.filter(|&bone| self.scene.is_grabbable(bone)).filter(is_meant).unwrap_or(picture)
     }
 
     /// The unlocked layers whose picture or bone a box on the screen touches, from the back.

@@ -53,10 +53,11 @@ impl Behaviour for Pivot {
         }
         let children = root.layers.iter().filter(|child| child.parent == Some(id) && child.inherit.position);
         let snapper = Snapper::for_pivot(grab.editor, grab.scene, grab.gizmo.pivot);
+        let shows_image = grab.editor.values(id).is_some_and(|values| values.image.is_some());
         Ok(Box::new(MovingPivot {
             layer: placed,
             children: children.filter_map(|child| grab.scene.placed(child.id)).collect(),
-            has_picture: layer.length.is_none() || placed.values.image.is_some() || !layer.displays.is_empty(),
+            has_picture: layer.length.is_none() || shows_image || !layer.displays.is_empty(),
             travel: Travel::new(grab.pressed, grab.gizmo.axes, grab.handle, snapper),
         }))
     }
