@@ -161,7 +161,7 @@ fn keys_are_cut_and_pasted_on_another_layer_and_in_another_action() {
     driver.drag(lane_at(&driver, 5.0), lane_at(&driver, 25.0) + vec2(0.0, 3.0));
     let text = to_clipboard(&mut driver, Event::Cut);
     assert_eq!(driver.keys("box", Channel::Rotation), [KEYS[0]]);
-    driver.click_at(on_lane(&driver, "lid", 0.0) + vec2(300.0, 0.0));
+    driver.click("Lane lid");
     driver.enter("Frame", "4");
     paste(&mut driver, &text);
     assert_eq!(driver.keys("lid", Channel::Rotation), [(4.0, 90.0), (14.0, 180.0)]);
