@@ -48,7 +48,8 @@ fn mode_switch(ui: &mut Ui, editor: &mut Editor, rect: Rect) {
 }
 
 /// The latest notice or the tool's hint, and a summary of the project.
-pub fn status(ui: &mut Ui, editor: &mut Editor) {
+/// `hint` stands in for the tool's, while the pointer is over a panel that has its own.
+pub fn status(ui: &mut Ui, editor: &mut Editor, hint: Option<&str>) {
     Panel::bottom("status bar").exact_size(size::TAB_BAR).frame(bar_frame()).show(ui, |ui| {
         widgets::right_aligned(ui, |ui| {
             let stage = &editor.document().stage;
@@ -59,17 +60,17 @@ pub fn status(ui: &mut Ui, editor: &mut Editor) {
                 ui.add_space(-size::GAP);
                 Command::ShowProblems.button(ui, editor);
             }
-            ui.with_layout(Layout::left_to_right(Align::Center), |ui| message(ui, editor));
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| message(ui, editor, hint));
         });
     });
 }
 
-fn message(ui: &mut Ui, editor: &Editor) {
+fn message(ui: &mut Ui, editor: &Editor, hint: Option<&str>) {
     let (mark, tint, text) = match &editor.notice {
         Some(Notice::Done(text)) => (icon::CHECK_CIRCLE, color::SUCCESS, text),
         Some(Notice::Problem(text)) => (icon::WARNING, color::WARNING, text),
         None => {
-            ui.add(Label::new(RichText::new(tool_hint(editor.view.tool)).weak()).truncate());
+            ui.add(Label::new(RichText::new(hint.unwrap_or(tool_hint(editor.view.tool))).weak()).truncate());
             return;
         }
     };

@@ -65,7 +65,7 @@ const MENUS: &[Menu] = &[
     ]),
     ("Keys", &[
         &[TweenKeys, HoldKeys, SmoothKeys],
-        &[KeysEarlier, KeysLater, ReverseKeys, StaggerKeys, SimplifyKeys],
+        &[KeysEarlier, KeysLater, ReverseKeys, StaggerKeys, SnapKeys, SimplifyKeys],
         &[InsertFrame, RemoveFrame],
         &[AddEvent, KeyDrawOrder],
     ]),

@@ -166,7 +166,7 @@ impl App {
         };
         self.watcher.iter().for_each(|watcher| watcher.update(editor));
         bars::top(ui, editor);
-        bars::status(ui, editor);
+        bars::status(ui, editor, panels.time.hint(&self.ctx));
         background.show(ui, |ui| self.dock.show(ui, panels, editor));
         if editor.is_dragging() && !ui.input(|input| input.pointer.any_down()) {
             editor.finish_gesture();
@@ -253,6 +253,7 @@ impl eframe::App for App {
             self.remember_layout();
         }
         self.update_title(&ctx);
-        self.keyboard_was_taken = ctx.text_edit_focused() || ctx.any_popup_open();
+        self.keyboard_was_taken =
+            ctx.text_edit_focused() || ctx.any_popup_open() || ctx.memory(|memory| memory.top_modal_layer().is_some());
     }
 }

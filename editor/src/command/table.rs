@@ -193,6 +193,7 @@ commands! {
     KeysLater: "Move keys later", [alt(Key::ArrowRight)], "Move the selected keys one frame on";
     ReverseKeys: "Reverse keys", [], icon::ARROWS_LEFT_RIGHT, "Play the selected keys backward";
     StaggerKeys: "Stagger keys", [alt(Key::S)], "Delay each layer's selected keys one frame more than those of the layer selected before it";
+    SnapKeys: "Snap keys to frames", [], "Move the selected keys that are between frames to the nearest one";
     SimplifyKeys: "Simplify keys…", [], "Drop the selected keys that the picture does not need";
     AddEvent: "Add event", [shift(Key::E)], icon::FLAG, "Send the game a named signal at the playhead";
     KeyDrawOrder: "Key draw order", [], icon::STACK, "Change which layers are in front from the playhead on";

@@ -14,6 +14,7 @@ pub fn is_enabled(command: Command, editor: &Editor) -> Option<bool> {
         TweenKeys | HoldKeys | SmoothKeys => keys.iter().any(|key| key.channel.tweens()),
         CutKeys | KeysEarlier | KeysLater | ReverseKeys => !keys.is_empty(),
         StaggerKeys => keys.first().map(|key| key.subject) != keys.last().map(|key| key.subject),
+        SnapKeys => keys.iter().any(|key| key.frame().fract() != 0.0),
         CopyKeys => !editor.selection.is_empty(),
         ClearLoopRange => editor.playback.range.is_some(),
         PreviousKey | NextKey | LoopStart | LoopEnd | InsertFrame | RemoveFrame | ZoomTimeIn | ZoomTimeOut
@@ -47,6 +48,7 @@ pub fn run(command: Command, editor: &mut Editor) {
         KeysLater => editor.move_keys("Move keys", |document, id, chosen| keys::shift(document, id, chosen, 1)),
         ReverseKeys => editor.move_keys("Reverse keys", timing::reverse),
         StaggerKeys => stagger(editor),
+        SnapKeys => editor.move_keys("Snap keys", timing::snap),
         AddEvent => {
             editor.edit("Add event", |document| events::add(document, id, frame.into(), "event"));
             select_only(editor, events::key(frame.into()));

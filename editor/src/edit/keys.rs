@@ -111,14 +111,19 @@ pub(super) fn rearrange(
 }
 
 /// A track of both. Where two keys meet the arriving one stays, except that events join each other.
-pub(super) fn merged(resting: impl Iterator<Item = Key>, mut arriving: Vec<Key>) -> Track {
-    let resting: Track = resting.collect();
-    for key in &mut arriving {
-        if let (Value::Events(new), Some(Value::Events(old))) = (&key.value, resting.key_at(key.at).map(|k| &k.value)) {
+pub(super) fn merged(resting: impl Iterator<Item = Key>, arriving: Vec<Key>) -> Track {
+    let mut all = resting.chain(arriving).peekable();
+    if !all.peek().is_some_and(|key| matches!(key.value, Value::Events(_))) {
+        return all.collect();
+    }
+    let mut track = Track::default();
+    for mut key in all {
+        if let (Value::Events(new), Some(Value::Events(old))) = (&key.value, track.key_at(key.at).map(|k| &k.value)) {
             key.value = Value::Events(old.iter().chain(new.iter().filter(|new| !old.contains(new))).cloned().collect());
         }
+        track.insert(key);
     }
-    resting.keys().iter().cloned().chain(arriving).collect()
+    track
 }
 
 /// Copies of the chosen keys, track by track, in order of time.

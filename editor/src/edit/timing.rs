@@ -29,6 +29,11 @@ pub fn stretch(document: &mut Document, action: ActionId, chosen: &KeySet, first
     moved
 }
 
+/// Moves keys to the nearest whole frame, and returns their new ids. Of two that meet, the later stays.
+pub fn snap(document: &mut Document, action: ActionId, chosen: &KeySet) -> KeySet {
+    keys::rearrange(document, action, chosen, |_, keys| keys.iter_mut().for_each(|key| key.at = key.at.round() + 0.0))
+}
+
 /// Plays keys backward within their extent, eases included, and returns their new ids.
 pub fn reverse(document: &mut Document, action: ActionId, chosen: &KeySet) -> KeySet {
     let extent = document.root().action(action).and_then(|action| keys::extent(action, chosen));

@@ -101,7 +101,7 @@ impl Panels {
         self.library.run(command, editor);
         self.viewport.run(command, editor);
         self.time.run(command);
-        self.curves.run(command);
+        self.curves.run(command, editor);
         self.actions.run(command);
     }
 }

@@ -123,3 +123,17 @@ fn a_double_click_on_the_line_adds_a_key_and_smooth_levels_the_ends() {
     assert_eq!((controls(&driver, 0)[1], controls(&driver, 2)[3]), (0.0, 1.0));
     assert_near(controls(&driver, 1)[1], 1.0 / 3.0, 1e-9);
 }
+
+#[test]
+fn select_all_over_the_graph_takes_only_the_keys_that_it_shows() {
+    let mut driver = with_keys();
+    driver.enter("Opacity", "50");
+    driver.click("Curves");
+    driver.click("Curve box Opacity");
+    driver.move_to(driver.center_of("Graph"));
+    driver.settle();
+    assert!(driver.shows("Drag a key or a handle"));
+    driver.ctrl(Key::A);
+    driver.key(Key::Delete);
+    assert_eq!((driver.keys("box", Channel::Alpha), driver.keys("box", Channel::Rotation)), (vec![], KEYS.to_vec()));
+}

@@ -206,3 +206,47 @@ fn text_that_is_not_keys_is_refused() {
         assert!(matches!(driver.editor().notice, Some(Notice::Problem(_))) && *driver.document() == before);
     }
 }
+
+#[test]
+fn esc_closes_the_simplify_box_and_keeps_the_selection() {
+    let mut driver = with_keys();
+    driver.click("Keys");
+    driver.click("Simplify keys…");
+    driver.key(Key::Escape);
+    assert!(!driver.shows("Tolerance") && !driver.editor().selection.is_empty());
+    assert_eq!(driver.keys("box", Channel::Rotation), KEYS);
+}
+
+#[test]
+fn squeezed_keys_go_between_frames_until_they_are_snapped() {
+    let mut driver = with_keys();
+    driver.click("Lane All keys");
+    let grip = driver.center_of("End of the selection");
+    driver.drag(grip, grip + (lane_at(&driver, 1.0) - lane_at(&driver, 20.0)));
+    assert_eq!(frames(&driver, "box", Channel::Rotation), [0.0, 0.5, 1.0]);
+    assert!(driver.shows("between frames"));
+    driver.click("Keys");
+    driver.click("Snap keys to frames");
+    assert_eq!(driver.keys("box", Channel::Rotation), [KEYS[0], (1.0, 180.0)]);
+}
+
+#[test]
+fn of_500_layers_with_100_000_keys_only_the_rows_in_sight_are_laid_out() {
+    use moorea_engine::unstable::{Document, Key, Layer, Value};
+    let mut document = Document::default();
+    let action = moorea::edit::actions::add(&mut document, "dense", 200);
+    for number in 0..500 {
+        let layer = document.new_id();
+        document.root_mut().layers.push(Layer::new(layer, format!("part {number}.")).into());
+        let keys = (0..200).map(|frame| Key::new(frame.into(), Value::Number((frame % 7).into()), Ease::Linear));
+        document.root_mut().action_mut(action).unwrap().edit_track(layer, Channel::X, |track| *track = keys.collect());
+    }
+    let mut driver = Driver::new();
+    let project = moorea_engine::Project::from_document("dense", &document).unwrap();
+    driver.harness.state_mut().show_project(moorea::state::Editor::new(project));
+    driver.settle();
+    assert!(driver.shows("Lane part 0.") && !driver.shows("Lane part 20."));
+    driver.click("Lane All keys");
+    driver.key_with(Modifiers::ALT, eframe::egui::Key::ArrowRight);
+    assert_eq!(frames(&driver, "part 499.", Channel::X), (1..=200).map(f64::from).collect::<Vec<_>>());
+}

@@ -25,6 +25,8 @@ use crate::state::Editor;
 use crate::theme::{self, color, size};
 use crate::widgets::NumberField;
 
+const HINT: &str =
+    "Drag a key or a handle. Shift keeps to one axis, Alt breaks a pair of handles. Double-click a curve to add a key.";
 /// More curves than this on one graph cannot be read.
 const MOST_CURVES: usize = 48;
 
@@ -37,31 +39,44 @@ pub struct Curves {
     drawn: Vec<(CurveId, Scale)>,
     /// The heights that the curves are fitted to, as shares of the graph's, once the user has zoomed or panned.
     band: Option<Rangef>,
+    is_hovered: bool,
     fits: Fits,
     drag: Option<Drag>,
 }
 
 impl Curves {
     pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor, time: &mut TimeView) {
-        time.show(ui, editor, |ui, editor, areas| {
+        time.show(ui, editor, HINT, |ui, editor, areas| {
             let Some(action) = editor.action().cloned() else { return };
             let shown = self.list.shown(editor, &action);
             let mut names = ui.new_child(UiBuilder::new().max_rect(areas.names));
-            self.focus = self.list.show(&mut names, editor, &action, &shown).or(self.focus);
+            if let Some(clicked) = self.list.show(&mut names, editor, &action, &shown) {
+                self.focus = Some(clicked);
+                let shown = self.list.shown(editor, &action);
+                editor.selection.keys.retain(|key| shown.contains(&(key.subject, key.channel)));
+            }
             value_field(ui, editor, areas.corner);
             self.graph(ui, editor, &action, areas, &shown);
         });
     }
 
-    pub fn run(&mut self, command: Command) {
-        if command == Command::FitTime {
-            self.band = None;
+    pub fn run(&mut self, command: Command, editor: &mut Editor) {
+        match command {
+            Command::FitTime => self.band = None,
+            Command::SelectAllKeys if self.is_hovered => self.deselect_unseen(editor),
+            _ => {}
         }
+    }
+
+    /// What is done on the graph must not change keys that it does not show.
+    fn deselect_unseen(&self, editor: &mut Editor) {
+        editor.selection.keys.retain(|key| self.drawn.iter().any(|(id, _)| *id == (key.subject, key.channel)));
     }
 
     fn graph(&mut self, ui: &Ui, editor: &mut Editor, action: &Action, areas: Areas, shown: &[CurveId]) {
         let response = ui.interact(areas.keys, ui.make_persistent_id("graph"), Sense::CLICK | Sense::DRAG);
         response.widget_info(|| WidgetInfo::labeled(Role::Group, true, "Graph"));
+        self.is_hovered = response.contains_pointer();
         let painter = ui.painter_at(areas.keys);
         if self.drag.is_none() {
             let band = self.band(ui, &response);
@@ -74,6 +89,7 @@ impl Curves {
         if let Some(position) = response.interact_pointer_pos().filter(|_| self.drag.is_none()) {
             let pressed = ui.input(|input| input.pointer.press_origin()).unwrap_or(position);
             let hit = Hit::at(pressed, &curves, &handles);
+            self.deselect_unseen(editor);
             self.focus = hit.map(Hit::curve).or(self.focus);
             self.drag = pointer::respond(editor, &response, &areas.axis, &handles, hit, pressed);
         }

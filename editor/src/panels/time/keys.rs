@@ -55,7 +55,7 @@ pub fn context_menu(ui: &mut Ui, editor: &mut Editor) {
         &[
             &[TweenKeys, HoldKeys, SmoothKeys],
             &[CutKeys, CopyKeys, PasteKeys, Delete],
-            &[ReverseKeys, StaggerKeys, SimplifyKeys],
+            &[ReverseKeys, StaggerKeys, SnapKeys, SimplifyKeys],
         ]
     };
     menu(ui, editor, groups);

@@ -19,6 +19,7 @@ use crate::state::Editor;
 use crate::theme::{color, size};
 use crate::widgets;
 
+const RULER_HINT: &str = "Drag to scrub. Shift-drag sets a loop range. The wheel zooms.";
 const NAMES_WIDTH: f32 = 200.0;
 /// How much one press of a zoom key spreads the frames.
 const ZOOM_STEP: f32 = 1.5;
@@ -28,14 +29,15 @@ const ZOOM_STEP: f32 = 1.5;
 pub struct TimeView {
     /// The view of an action that the user has zoomed or scrolled. Any other is fitted.
     adjusted: Option<(ActionId, TimeAxis)>,
-    /// The length that the view is fitted to. It waits for a drag to end, or keys would slide under the pointer.
-    fitted_length: u32,
+    /// The action and the length that the view is fitted to. It does not shrink with the action, so that a retiming
+    /// shows, and it waits for a drag to end before it grows, or keys would slide under the pointer.
+    fitted: (Option<ActionId>, u32),
     /// A zoom that a command asked for.
     zoom: Option<f32>,
     /// Where the playhead was when the view last made sure of showing it.
     followed: f64,
-    /// The last pass in which the pointer was over a panel of keys.
-    hovered_in_pass: Option<u64>,
+    /// The last pass in which the pointer was over a panel of keys, and that panel's hint.
+    hovered: Option<(u64, &'static str)>,
     ruler: Ruler,
     simplify: SimplifyBox,
 }
@@ -52,14 +54,30 @@ pub struct Areas {
 
 impl TimeView {
     /// Draws the toolbar, the ruler and the playhead around `contents`, which is skipped in Setup.
-    pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor, contents: impl FnOnce(&mut Ui, &mut Editor, Areas)) {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        editor: &mut Editor,
+        hint: &'static str,
+        contents: impl FnOnce(&mut Ui, &mut Editor, Areas),
+    ) {
         transport::show(ui, editor);
         if editor.action().is_none() {
             return widgets::empty_note(ui, "This is the setup pose. Switch to Animate to set keys.");
         }
         let body = ui.available_rect_before_wrap();
         if ui.rect_contains_pointer(body) {
-            self.hovered_in_pass = Some(ui.ctx().cumulative_pass_nr());
+            let on_ruler = ui.rect_contains_pointer(body.with_max_y(body.top() + size::ROW));
+            let hovered = (ui.ctx().cumulative_pass_nr(), if on_ruler { RULER_HINT } else { hint });
+            // The status bar was drawn before this panel.
+            if self.hint(ui.ctx()) != Some(hovered.1) {
+                ui.ctx().request_repaint();
+            }
+            self.hovered = Some(hovered);
+        } else if self.hovered.is_some_and(|(pass, shown)| {
+            pass + 1 == ui.ctx().cumulative_pass_nr() && [hint, RULER_HINT].contains(&shown)
+        }) {
+            ui.ctx().request_repaint();
         }
         let time_area = body.with_min_x(body.left() + NAMES_WIDTH.min(body.width() * 0.4).round());
         let axis = self.axis(ui, editor, time_area);
@@ -72,8 +90,8 @@ impl TimeView {
         };
         let painter = ui.painter_at(time_area);
         ruler::paint_grid(&painter, areas.keys, &axis);
-        contents(ui, editor, areas);
         ruler::paint_unplayed(&painter, time_area, &axis, editor);
+        contents(ui, editor, areas);
         self.ruler.show(ui, header.with_min_x(time_area.left()), &axis, editor);
         ui.painter().hline(header.x_range(), header.bottom() - 0.5, (1.0, color::SEPARATOR));
         ui.painter().vline(time_area.left() + 0.5, body.y_range(), (1.0, color::SEPARATOR));
@@ -81,11 +99,16 @@ impl TimeView {
         self.simplify.show(ui, editor);
     }
 
+    /// What the mouse does, for the status bar, if it was over a panel of keys when that was last drawn.
+    pub fn hint(&self, ctx: &Context) -> Option<&'static str> {
+        self.hovered.filter(|(pass, _)| pass + 1 >= ctx.cumulative_pass_nr()).map(|(_, hint)| hint)
+    }
+
     pub fn run(&mut self, command: Command) {
         match command {
             Command::ZoomTimeIn => self.zoom = Some(ZOOM_STEP),
             Command::ZoomTimeOut => self.zoom = Some(1.0 / ZOOM_STEP),
-            Command::FitTime => self.adjusted = None,
+            Command::FitTime => (self.adjusted, self.fitted) = Default::default(),
             Command::SimplifyKeys => self.simplify.open(),
             _ => {}
         }
@@ -94,7 +117,7 @@ impl TimeView {
     /// While the pointer is over keys, the shortcuts that select, zoom and fit mean keys and time.
     pub fn redirect(&self, command: Command, ctx: &Context) -> Command {
         match command {
-            _ if self.hovered_in_pass != Some(ctx.cumulative_pass_nr()) => command,
+            _ if self.hovered.is_none_or(|(pass, _)| pass != ctx.cumulative_pass_nr()) => command,
             Command::SelectAll => Command::SelectAllKeys,
             Command::ZoomIn => Command::ZoomTimeIn,
             Command::ZoomOut => Command::ZoomTimeOut,
@@ -106,11 +129,11 @@ impl TimeView {
     /// The view after this frame's zooming and scrolling.
     fn axis(&mut self, ui: &Ui, editor: &Editor, area: Rect) -> TimeAxis {
         let (action, length) = editor.action().map_or((None, 0), |action| (Some(action.id), action.length));
-        if !editor.is_dragging() {
-            self.fitted_length = length;
+        if self.fitted.0 != action || (length > self.fitted.1 && !editor.is_dragging()) {
+            self.fitted = (action, length);
         }
         self.adjusted = self.adjusted.filter(|(id, _)| Some(*id) == action);
-        let mut axis = self.adjusted.map_or(TimeAxis::fitted(area.x_range(), self.fitted_length), |(_, axis)| axis);
+        let mut axis = self.adjusted.map_or(TimeAxis::fitted(area.x_range(), self.fitted.1), |(_, axis)| axis);
         axis.span = area.x_range();
         let before = axis;
         let playhead = editor.playback.position();

@@ -22,6 +22,8 @@ use crate::state::Editor;
 use crate::theme::{color, icon, size};
 use crate::widgets::{self, Fold, Row};
 
+const HINT: &str =
+    "Drag keys to move them, with Alt to copy. Drag empty space to select. Double-click adds a key. Ctrl+wheel zooms.";
 const LANE_HEIGHT: f32 = 20.0;
 
 #[derive(Default)]
@@ -57,7 +59,7 @@ impl Sheet {
 
 impl Timeline {
     pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor, time: &mut TimeView) {
-        time.show(ui, editor, |ui, editor, areas| {
+        time.show(ui, editor, HINT, |ui, editor, areas| {
             self.corner(ui, editor, areas.corner);
             let Some(action) = current_action(editor) else { return };
             let lanes = self.folding.lanes(editor.document().root(), &action, &editor.selection);
@@ -69,7 +71,7 @@ impl Timeline {
                 self.drag = drag.update(editor, &sheet, &ui.painter_at(sheet.area));
             }
             // The rows were drawn before the keys moved.
-            if current_action(editor).is_some_and(|now| now.tracks != action.tracks || now.length != action.length) {
+            if current_action(editor).is_some_and(|now| !Arc::ptr_eq(&now, &action) && now != action) {
                 ui.ctx().request_repaint();
             }
         });
@@ -105,7 +107,7 @@ impl Timeline {
 
     fn rows(&mut self, ui: &mut Ui, editor: &mut Editor, sheet: &Sheet, areas: Areas, hovered: Option<Hit>) {
         let (_, summary) = ui.allocate_space(vec2(ui.available_width(), LANE_HEIGHT));
-        ui.painter().rect_filled(summary, 0.0, color::BAR);
+        ui.painter().rect_filled(summary, 0.0, color::ROW_HOVER.gamma_multiply(0.5));
         self.row(ui, editor, Lane::Summary, summary, &areas, hovered);
         let lanes = sheet.lanes.get(1..).unwrap_or_default();
         let selected = self.follower.newly_selected(editor).filter(|_| !ui.rect_contains_pointer(areas.keys));

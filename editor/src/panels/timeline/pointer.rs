@@ -12,7 +12,7 @@ use crate::command::Command;
 use crate::edit::keys::{self, KeySet};
 use crate::edit::timing;
 use crate::panels::time::keys as picking;
-use crate::state::Editor;
+use crate::state::{Editor, Notice};
 
 /// A drag in progress. Each holds the selected keys as they were before it.
 pub enum Drag {
@@ -58,6 +58,11 @@ impl Drag {
                 };
                 editor.selection.keys =
                     editor.drag("Stretch keys", |document| timing::stretch(document, action, keys, first, last))?;
+                let between = |keys: &KeySet| keys.iter().filter(|key| key.frame().fract() != 0.0).count();
+                if between(&editor.selection.keys) > between(keys) {
+                    let text = "Some keys are now between frames, so that none is lost. Keys › Snap keys to frames rounds them.";
+                    editor.notice = Some(Notice::Done(text.to_owned()));
+                }
             }
             Self::Box { keys, corner, adding } => {
                 editor.hold_gesture().then_some(())?;
