@@ -83,11 +83,14 @@ pub fn as_bezier(ease: &Ease) -> [f64; 4] {
     }
 }
 
-/// Walks the two x downhill in shrinking steps; for each pair the best two y follow by least squares.
+/// Walks the two x downhill in shrinking steps, from the best of a coarse grid, as there are false valleys. For each
+/// pair the best two y follow by least squares.
 fn fit(ease: &Ease) -> [f64; 4] {
     let samples: Vec<_> = (1..24).map(|step| f64::from(step) / 24.0).map(|t| (t, ease.progress(t))).collect();
-    let mut best = fit_heights(&samples, STRAIGHT[0], STRAIGHT[2]);
-    let mut step = 0.25;
+    let tenths = || (0..=10).map(|tenth| f64::from(tenth) / 10.0);
+    let grid = tenths().flat_map(|x1| tenths().map(move |x2| (x1, x2))).map(|(x1, x2)| fit_heights(&samples, x1, x2));
+    let mut best = grid.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or((0.0, STRAIGHT));
+    let mut step = 0.05;
     for _ in 0..40 {
         let (error, [x1, _, x2, _]) = best;
         let around = [(-1, 0), (1, 0), (0, -1), (0, 1), (-1, -1), (1, 1), (-1, 1), (1, -1)].map(|(a, b): (i8, i8)| {

@@ -89,7 +89,7 @@ fn setup(symbol: &Symbol) -> Vec<LayerId> {
 }
 
 /// The `listed` layers share out the places that they have in `setup`.
-fn in_full(setup: &[LayerId], listed: &[LayerId]) -> Vec<LayerId> {
+pub(super) fn in_full(setup: &[LayerId], listed: &[LayerId]) -> Vec<LayerId> {
     let mut unplaced: HashSet<LayerId> = setup.iter().copied().collect();
     let mut moved = listed.iter().copied().filter(|layer| unplaced.remove(layer)).collect::<Vec<_>>().into_iter();
     setup.iter().map(|&layer| if unplaced.contains(&layer) { layer } else { moved.next().unwrap_or(layer) }).collect()

@@ -1,10 +1,10 @@
 //! Keys that change the draw order during an action.
 
-use std::collections::HashSet;
-
 use moorea_engine::unstable::{ActionId, Channel, Document, LayerId, Subject, Value};
 
 use super::keys::{self, KeyId};
+use super::order;
+use super::pose::Target;
 
 /// The id of the draw-order key at `frame`.
 pub fn key(frame: f64) -> KeyId {
@@ -13,13 +13,11 @@ pub fn key(frame: f64) -> KeyId {
 
 /// Every layer, front to back, at a frame.
 pub fn at(document: &Document, action: ActionId, frame: f64) -> Vec<LayerId> {
-    let setup = document.root().layers.iter().map(|layer| layer.id);
-    let Some(Value::Order(listed)) = keys::value_at(document, action, Subject::Action, Channel::Order, frame) else {
-        return setup.collect();
-    };
-    let shares: HashSet<_> = listed.iter().copied().collect();
-    let mut next = listed.iter().copied();
-    setup.map(|layer| if shares.contains(&layer) { next.next().unwrap_or(layer) } else { layer }).collect()
+    let setup = order::at(document.root(), Target::Setup);
+    match keys::value_at(document, action, Subject::Action, Channel::Order, frame) {
+        Some(Value::Order(listed)) => order::in_full(&setup, &listed),
+        _ => setup,
+    }
 }
 
 /// Keys an order of every layer, front to back. The key lists only those that are out of their setup place.

@@ -250,3 +250,16 @@ fn of_500_layers_with_100_000_keys_only_the_rows_in_sight_are_laid_out() {
     driver.key_with(Modifiers::ALT, eframe::egui::Key::ArrowRight);
     assert_eq!(frames(&driver, "part 499.", Channel::X), (1..=200).map(f64::from).collect::<Vec<_>>());
 }
+
+#[test]
+fn a_drag_ends_where_the_button_was_let_go() {
+    let mut driver = with_keys();
+    let (pos, beyond) = (lane_at(&driver, 14.0), lane_at(&driver, 30.0));
+    driver.press_at(lane_at(&driver, 10.0));
+    driver.move_to(pos);
+    let button = eframe::egui::PointerButton::Primary;
+    let release = Event::PointerButton { pos, button, pressed: false, modifiers: Modifiers::NONE };
+    driver.harness.input_mut().events.extend([release, Event::PointerMoved(beyond)]);
+    driver.settle();
+    assert_eq!(frames(&driver, "box", Channel::Rotation), [0.0, 14.0, 20.0]);
+}

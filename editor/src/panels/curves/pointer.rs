@@ -103,8 +103,8 @@ pub fn respond(
 impl Drag {
     /// Follows the pointer, and gives itself back while the drag goes on.
     pub fn update(self, editor: &mut Editor, axis: &TimeAxis, curves: &[Curve], painter: &Painter) -> Option<Self> {
-        let (pointer, modifiers) = painter.ctx().input(|input| (input.pointer.clone(), input.modifiers));
-        let (position, action) = (pointer.latest_pos()?, editor.action()?.id);
+        let (position, held) = picking::drag_position(painter.ctx())?;
+        let (modifiers, action) = (painter.ctx().input(|input| input.modifiers), editor.action()?.id);
         match &self {
             Self::Keys { keys, grabbed_frame, pressed } => {
                 let moved = position - *pressed;
@@ -132,7 +132,7 @@ impl Drag {
                 picking::paint_selection_box(painter, area);
             }
         }
-        pointer.primary_down().then_some(self)
+        held.then_some(self)
     }
 }
 

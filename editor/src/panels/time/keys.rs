@@ -1,6 +1,8 @@
 //! Selecting keys, their menu, and their shape.
 
-use eframe::egui::{Color32, Modifiers, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, Ui, vec2};
+use eframe::egui::{
+    Color32, Context, Event, Modifiers, Painter, PointerButton, Pos2, Rect, Shape, Stroke, StrokeKind, Ui, vec2,
+};
 use moorea_engine::unstable::Subject;
 
 use crate::command::Command::{self, *};
@@ -16,6 +18,18 @@ pub const MOST_NAMED: usize = 150;
 /// Whether a click or a box adds to the selection.
 pub fn adds(modifiers: Modifiers) -> bool {
     modifiers.shift || modifiers.command
+}
+
+/// Where a drag is now, and whether it goes on. It ends where the button was let go, though on a slow frame the
+/// pointer has moved on since.
+pub fn drag_position(ctx: &Context) -> Option<(Pos2, bool)> {
+    ctx.input(|input| {
+        let released = input.events.iter().find_map(|event| match event {
+            Event::PointerButton { pos, button: PointerButton::Primary, pressed: false, .. } => Some((*pos, false)),
+            _ => None,
+        });
+        released.or(input.pointer.latest_pos().map(|position| (position, input.pointer.primary_down())))
+    })
 }
 
 /// Selects `keys`; when `adding`, they join the selection, or leave it if they are all in it.

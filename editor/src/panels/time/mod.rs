@@ -106,8 +106,8 @@ impl TimeView {
 
     pub fn run(&mut self, command: Command) {
         match command {
-            Command::ZoomTimeIn => self.zoom = Some(ZOOM_STEP),
-            Command::ZoomTimeOut => self.zoom = Some(1.0 / ZOOM_STEP),
+            Command::ZoomTimeIn => *self.zoom.get_or_insert(1.0) *= ZOOM_STEP,
+            Command::ZoomTimeOut => *self.zoom.get_or_insert(1.0) /= ZOOM_STEP,
             Command::FitTime => (self.adjusted, self.fitted) = Default::default(),
             Command::SimplifyKeys => self.simplify.open(),
             _ => {}

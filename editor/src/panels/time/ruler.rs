@@ -89,7 +89,8 @@ impl Ruler {
 impl Drag {
     /// Follows the pointer, and gives itself back while the drag goes on.
     fn update(self, ui: &Ui, axis: &TimeAxis, editor: &mut Editor) -> Option<Self> {
-        let frame = axis.nearest_frame(ui.input(|input| input.pointer.latest_pos())?.x).min(limits::FRAMES);
+        let (pointer, held) = super::keys::drag_position(ui.ctx())?;
+        let frame = axis.nearest_frame(pointer.x).min(limits::FRAMES);
         let action = editor.action()?.id;
         match self {
             Self::Range { before, .. } if !editor.hold_gesture() => {
@@ -103,7 +104,7 @@ impl Drag {
                 actions::change(document, action, |action| action.length = frame.max(1));
             })?,
         }
-        ui.input(|input| input.pointer.primary_down()).then_some(self)
+        held.then_some(self)
     }
 }
 

@@ -39,8 +39,8 @@ pub enum Drag {
 impl Drag {
     /// Follows the pointer, and gives itself back while the drag goes on.
     pub fn update(self, editor: &mut Editor, sheet: &Sheet, painter: &Painter) -> Option<Self> {
-        let (pointer, held) = painter.ctx().input(|input| (input.pointer.latest_pos(), input.pointer.primary_down()));
-        let (pointer, action) = (pointer?, editor.action()?.id);
+        let (pointer, held) = picking::drag_position(painter.ctx())?;
+        let action = editor.action()?.id;
         let frames_from = |grabbed: f64| (sheet.axis.frame(pointer.x) - grabbed).round();
         match &self {
             Self::Move { keys, grabbed_frame, copies } => {
