@@ -35,6 +35,9 @@ mod render;
 mod survey;
 mod tahiti;
 
+/// The JSON that a designer attached to an [`Event`].
+pub use serde_json::Value as EventData;
+
 pub use doc::{Bitmap, Blend};
 pub use error::Error;
 pub use player::{Event, Play, Player};
@@ -51,7 +54,7 @@ pub mod unstable {
     pub use crate::render::{Draw, Geometry};
     #[cfg(feature = "gpu")]
     pub use crate::render::{GpuPainter, GpuRenderer};
-    pub use crate::survey::{fit_stage, pose_report};
+    pub use crate::survey::{fit_stage, pose_report, write_pose_report};
     pub use crate::tahiti::why_not_classic;
 
     /// How large a project may be.

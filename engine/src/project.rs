@@ -68,7 +68,8 @@ impl Project {
         Self::read(&folder, name, &OpenOptions::default()).map_err(|error| error.in_file(name))
     }
 
-    /// Saves as Tahiti JSON, with the pictures beside it. If it fails, what was there is still whole.
+    /// Saves as Tahiti JSON, with the pictures beside it. If it fails, what was there is still whole. It
+    /// refuses to replace a DragonBones file or a picture.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         tahiti::files(self.rig.document(), &self.details.export_settings, path.as_ref()).write()
     }
@@ -123,7 +124,7 @@ impl Project {
         let has = |keys: &[&str]| keys.iter().all(|key| json.get(key).is_some());
         if has(&["layers", "fr", "op"]) {
             Err("it is a Lottie animation, which Moorea does not read".into())
-        } else if has(&["layers"]) {
+        } else if has(&["layers"]) || has(&["version", "stage"]) && !has(&["armature"]) {
             if let Some(armature) = &options.armature {
                 return Err(Error::unknown("armature", armature, []));
             }

@@ -1,11 +1,12 @@
 //! Looking through whole actions: what each frame draws, and how much room that takes.
 
+use std::io::{self, Write};
 use std::sync::Arc;
 
 use glam::DVec2;
 use serde_json::{Value, json};
 
-use crate::doc::{Action, Blend, Document, Extra, Skin};
+use crate::doc::{Action, Blend, Document, Skin};
 use crate::io::number;
 use crate::pose::{Pose, Rig};
 use crate::{DrawList, Part, limits};
@@ -15,24 +16,40 @@ const STAGE_MARGIN: f64 = 4.0;
 /// Bounds the time that fitting a stage takes: longer actions are sampled more thinly.
 const MOST_FITTED_FRAMES: u32 = 2000;
 
-/// What `moorea pose` prints: every part that these actions draw, at one frame or at every whole one.
-pub fn pose_report(rig: &Rig, skins: &[Arc<Skin>], actions: &[Arc<Action>], frame: Option<f64>) -> Value {
+/// Writes what `moorea pose` prints: every part that these actions draw, at one frame or at every whole one. It
+/// goes a frame at a time, since the whole of a long timeline may not fit in memory.
+pub fn write_pose_report(
+    out: &mut impl Write,
+    rig: &Rig,
+    skins: &[Arc<Skin>],
+    actions: &[Arc<Action>],
+    frame: Option<f64>,
+) -> io::Result<()> {
     let (mut pose, mut list) = (Pose::new(rig), DrawList::default());
+    let comma = |index: usize| if index == 0 { "" } else { "," };
     pose.set_skins(skins);
-    let mut report = |action: &Action| {
+    write!(out, r#"{{"fps":{},"actions":{{"#, number(rig.document().fps()))?;
+    for (index, action) in actions.iter().enumerate() {
+        write!(out, r#"{}{}:{{"frames":{},"samples":{{"#, comma(index), json!(action.name), action.length)?;
         let frames = frame.map_or_else(|| (0..action.frame_count()).map(f64::from).collect(), |frame| vec![frame]);
-        let samples = frames.into_iter().map(|frame| {
+        for (index, frame) in frames.into_iter().enumerate() {
             pose.set(rig, Some(action.id), frame);
             pose.draw(rig, &mut list);
-            (
-                frame.to_string(),
-                list.parts().filter(|part| part.draw.alpha >= 0.0005).map(|part| describe(rig, part)).collect(),
-            )
-        });
-        json!({ "frames": action.length, "samples": samples.collect::<Extra>() })
-    };
-    let actions: Extra = actions.iter().map(|action| (action.name.clone(), report(action))).collect();
-    json!({ "fps": number(rig.document().fps()), "actions": actions })
+            let items = list.parts().filter(|part| part.draw.alpha >= 0.0005).map(|part| describe(rig, part));
+            write!(out, r#"{}"{frame}":{}"#, comma(index), items.collect::<Value>())?;
+        }
+        out.write_all(b"}}")?;
+    }
+    out.write_all(b"}}\n")
+}
+
+/// [`write_pose_report`], parsed.
+pub fn pose_report(rig: &Rig, skins: &[Arc<Skin>], actions: &[Arc<Action>], frame: Option<f64>) -> Value {
+    let mut text = Vec::new();
+    write_pose_report(&mut text, rig, skins, actions, frame)
+        .ok()
+        .and_then(|()| serde_json::from_slice(&text).ok())
+        .unwrap_or_default()
 }
 
 fn describe(rig: &Rig, part: Part) -> Value {

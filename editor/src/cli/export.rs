@@ -61,7 +61,7 @@ fn targets_help() -> String {
 }
 
 fn scale(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|scale: &f64| scale.is_finite() && *scale > 0.0).ok_or("expected a number above 0")
+    text.parse().ok().filter(|scale: &f64| (0.01..=8.0).contains(scale)).ok_or("expected a number from 0.01 to 8")
 }
 
 impl PackageArgs {

@@ -1,13 +1,13 @@
 //! `moorea pose` and `moorea render`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use clap::{Args, ValueEnum};
-use moorea_engine::unstable::{Action, Pose, pose_report};
+use moorea_engine::unstable::{Action, Pose, write_pose_report};
 use moorea_engine::{CpuRenderer, DrawList, Project, Renderer};
 
-use super::{Choices, Failure, colour, in_file, print, write_png};
+use super::{Choices, Failure, colour, in_file, print, print_with, write_png};
 
 #[derive(Args)]
 pub struct PoseArgs {
@@ -32,7 +32,7 @@ pub struct RenderArgs {
     #[arg(long, value_name = "N", value_parser = frame, default_value = "0")]
     frame: f64,
     /// The picture to write
-    #[arg(short, long, value_name = "OUT.png")]
+    #[arg(short, long, value_name = "OUT.png", value_parser = png_path)]
     out: PathBuf,
     /// What draws it; gpu needs a graphics driver
     #[arg(long, value_enum, default_value = "cpu")]
@@ -50,6 +50,22 @@ enum RendererKind {
 
 fn frame(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|frame: &f64| frame.is_finite() && *frame >= 0.0).ok_or("expected a number, 0 or more")
+}
+
+fn png_path(text: &str) -> Result<PathBuf, &'static str> {
+    let path = PathBuf::from(text);
+    let is_other_format = image::ImageFormat::from_path(&path).is_ok_and(|format| format != image::ImageFormat::Png);
+    if is_other_format { Err("render writes PNG, so the name should end in .png") } else { Ok(path) }
+}
+
+/// Whether writing at `out` would replace one of a project's pictures, or be taken for a classic project's.
+fn is_own_picture(project: &Project, file: &Path, out: &Path) -> bool {
+    let place =
+        |path: &Path| Some(std::path::absolute(path).ok()?.parent()?.canonicalize().ok()?.join(path.file_name()?));
+    let folder = if file.is_dir() { file } else { file.parent().unwrap_or(file) };
+    let pictures = project.document().textures.values().map(|texture| folder.join(texture.picture().file()));
+    let namesake = project.document().classic.as_ref().map(|_| file.with_extension("png"));
+    place(out).is_some_and(|out| pictures.chain(namesake).any(|picture| place(&picture).as_ref() == Some(&out)))
 }
 
 /// The named action, or else all.
@@ -75,7 +91,7 @@ impl PoseArgs {
         let mut actions = actions(&project, self.action.as_deref()).map_err(|error| in_file(&self.file, error))?;
         keep_reaching(&mut actions, self.frame.unwrap_or(0.0)).map_err(|error| in_file(&self.file, error))?;
         let skins = project.document().skins_named(&choices.skins)?;
-        print(&format!("{}\n", pose_report(project.rig(), &skins, &actions, self.frame)))
+        print_with(|out| write_pose_report(out, project.rig(), &skins, &actions, self.frame))
     }
 }
 
@@ -84,6 +100,9 @@ impl RenderArgs {
         let project = choices.open(&self.file)?;
         let mut actions = actions(&project, self.action.as_deref()).map_err(|error| in_file(&self.file, error))?;
         actions.truncate(1);
+        if is_own_picture(&project, &self.file, &self.out) {
+            return Err(in_file(&self.out, "that is where the project's own picture goes; choose another name"));
+        }
         keep_reaching(&mut actions, self.frame).map_err(|error| in_file(&self.file, error))?;
 
         let (mut pose, mut list) = (Pose::new(project.rig()), DrawList::default());

@@ -6,7 +6,7 @@ mod frames;
 mod preview;
 mod verify;
 
-use std::io::Write;
+use std::io::{BufWriter, StdoutLock, Write};
 use std::path::{Path, PathBuf};
 
 use clap::{Args, Parser, Subcommand};
@@ -77,7 +77,7 @@ impl Cli {
                 .error(clap::error::ErrorKind::ArgumentConflict, "put FILE after the command")
                 .exit(),
             (Some(Command::Check { file }), None) => print(&check::summary(&choices.open(&file)?)),
-            (Some(Command::Convert { file, out }), None) => convert(&choices.open(&file)?, &file, &out),
+            (Some(Command::Convert { file, out }), None) => convert(&choices, &file, &out),
             (Some(Command::Pose(args)), None) => args.run(&choices),
             (Some(Command::Render(args)), None) => args.run(&choices),
             (Some(Command::Export(args)), None) => args.run(&choices),
@@ -103,10 +103,10 @@ impl Choices {
     }
 }
 
-fn convert(project: &Project, file: &Path, out: &Path) -> Result<(), Failure> {
-    let is_imported = project.details().save_path.is_none();
-    if is_imported && out.canonicalize().ok().is_some_and(|out| file.canonicalize().is_ok_and(|file| file == out)) {
-        return Err(in_file(out, "this would overwrite the rig that is being imported; choose another name"));
+fn convert(choices: &Choices, file: &Path, out: &Path) -> Result<(), Failure> {
+    let project = choices.open(file)?;
+    if !project.document().skins_named(&choices.skins)?.is_empty() {
+        warn("a project keeps every skin and wears none; pass --skin again when you render or export it");
     }
     project.save(out)?;
     print(&format!("{}\n", out.display()))
@@ -128,7 +128,12 @@ fn in_file(file: &Path, cause: impl std::fmt::Display) -> Failure {
 
 /// Writes a result. A reader that has stopped listening, such as `head`, is no failure.
 fn print(text: &str) -> Result<(), Failure> {
-    match std::io::stdout().lock().write_all(text.as_bytes()) {
+    print_with(|out| out.write_all(text.as_bytes()))
+}
+
+fn print_with(write: impl FnOnce(&mut BufWriter<StdoutLock>) -> std::io::Result<()>) -> Result<(), Failure> {
+    let mut out = BufWriter::new(std::io::stdout().lock());
+    match write(&mut out).and_then(|()| out.flush()) {
         Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
             Err(format!("the result cannot be written: {error}").into())
         }

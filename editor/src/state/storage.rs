@@ -1,6 +1,5 @@
 //! The project's name, and its place on disk.
 
-use std::fs;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -69,9 +68,6 @@ impl Editor {
 
     /// Saves at `path`, which becomes the project's own.
     pub fn save(&mut self, path: &Path) -> Result<(), String> {
-        if self.is_import_source(path) || holds_dragonbones(path) {
-            return Err(format!("{} is a DragonBones file, which Moorea never overwrites", path.display()));
-        }
         self.finish_gesture();
         self.project()?.save(path).map_err(|error| error.to_string())?;
         self.project.rename(&path.file_stem().unwrap_or_default().to_string_lossy());
@@ -83,16 +79,4 @@ impl Editor {
         self.notice = Some(Notice::Done(format!("Saved {}", path.display())));
         Ok(())
     }
-
-    fn is_import_source(&self, path: &Path) -> bool {
-        let source = self.source.as_ref().filter(|_| self.path().is_none()).and_then(|file| file.canonicalize().ok());
-        source.is_some() && source == path.canonicalize().ok()
-    }
-}
-
-/// Whether `path` is a DragonBones skeleton or atlas.
-fn holds_dragonbones(path: &Path) -> bool {
-    let json = fs::read(path).ok().and_then(|bytes| serde_json::from_slice::<serde_json::Value>(&bytes).ok());
-    let has = |key| json.as_ref().is_some_and(|json| json.get(key).is_some());
-    !has("layers") && (has("armature") || has("SubTexture"))
 }

@@ -108,6 +108,18 @@ fn bad_input_exits_1_with_one_line_and_bad_usage_exits_2() {
     }
 }
 
+#[test]
+fn render_never_takes_the_place_of_a_projects_picture() {
+    let folder = tempfile::tempdir().unwrap();
+    succeeds(folder.path(), &["render", GECKO, "-o", "sheet.png"]);
+    std::fs::write(folder.path().join("a.json"), r#"{"layers": [], "texture": {"a": {"w": 4, "h": 4}}}"#).unwrap();
+    for out in ["./sheet.png", "a.png"] {
+        let (code, _, errors) = moorea(folder.path(), &["render", "a.json", "-o", out]);
+        assert!(code == 1 && errors.contains("the project's own picture"), "{errors}");
+    }
+    assert_eq!(moorea(folder.path(), &["render", "a.json", "-o", "a.jpg"]).0, 2);
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn with_no_display_the_editor_names_what_works_without_one() {

@@ -38,7 +38,7 @@ fn the_dialogs_choices_reach_the_package_and_are_saved_with_the_project() {
     for control in ["webgl", "jump", "beach", "Replace the stage's", "Module format", "esm"] {
         driver.click(control);
     }
-    driver.enter("Picture scale", "0.5");
+    driver.type_in("Picture scale", "0.5");
     driver.enter("Export folder", "out");
     wait_until(&mut driver, |driver| driver.shows("Export finished"));
     assert!(driver.shows("Show the canvas folder") && !driver.path("work/out/webgl").exists());

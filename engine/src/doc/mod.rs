@@ -75,9 +75,11 @@ pub struct Skin {
     pub extra: Extra,
 }
 
-/// What a classic file's labels said that its actions do not.
+/// What a classic file said that the rest of the document does not.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct ClassicLabels {
+    /// The file has a `picture` key.
+    pub names_picture: bool,
     /// The action made from the frames before the first label.
     pub unlabelled: Option<ActionId>,
     /// Labels at or past the end of the timeline, with their frames.

@@ -42,6 +42,7 @@ pub struct Texture {
     picture: Arc<Picture>,
     region: Region,
     abuts: bool,
+    fills_picture: bool,
     bitmap: BitmapCache,
 }
 
@@ -58,18 +59,30 @@ impl Texture {
     /// A region of a picture.
     pub fn new(name: impl Into<String>, picture: Arc<Picture>, region: Region) -> Self {
         let (name, bitmap) = (name.into(), BitmapCache::default());
-        Self { name, trim: None, scale: 1.0, extra: Extra::new(), picture, region, abuts: false, bitmap }
+        Self {
+            name,
+            trim: None,
+            scale: 1.0,
+            extra: Extra::new(),
+            picture,
+            region,
+            abuts: false,
+            fills_picture: false,
+            bitmap,
+        }
     }
 
-    /// The whole of a picture; 64 × 64 if that is missing.
+    /// The whole of a picture, whatever size it is painted at next; 64 × 64 while it is missing.
     pub fn whole(name: impl Into<String>, picture: Arc<Picture>) -> Self {
         let (width, height) = picture.pixels().map_or((64, 64), RgbaImage::dimensions);
-        Self::new(name, picture, Region { size: DVec2::new(width.into(), height.into()), ..Region::default() })
+        let region = Region { size: DVec2::new(width.into(), height.into()), ..Region::default() };
+        Self { fills_picture: true, ..Self::new(name, picture, region) }
     }
 
     /// The same texture, cut from somewhere else.
     pub fn with_source(self, picture: Arc<Picture>, region: Region) -> Self {
-        Self { picture, region, bitmap: BitmapCache::default(), ..self }
+        let fills_picture = self.fills_picture && region == Self::whole("", picture.clone()).region;
+        Self { picture, region, fills_picture, bitmap: BitmapCache::default(), ..self }
     }
 
     /// The same texture, marked as a tile that must meet its neighbours without a seam, or not.
@@ -85,6 +98,11 @@ impl Texture {
     /// Where it is in its picture.
     pub fn region(&self) -> Region {
         self.region
+    }
+
+    /// Whether its size is left to the picture, and so is not saved.
+    pub fn fills_picture(&self) -> bool {
+        self.fills_picture
     }
 
     /// Whether its edge is repeated outward by one texel.

@@ -92,6 +92,14 @@ impl<'a> Node<'a> {
         self.items_with_gaps(name)?.map(|item| Ok(item.map_or(Ok(None), Self::as_number)?.unwrap_or(0.0))).collect()
     }
 
+    /// Numbers that are the game's own, such as ids and times, and so may be of any size.
+    pub fn data_numbers(self, name: &str) -> Result<Vec<f64>> {
+        let number = |item: Self| {
+            Ok(item.0.value().as_f64().map_or_else(|| item.as_number(), |number| Ok(Some(number)))?.unwrap_or(0.0))
+        };
+        self.items_with_gaps(name)?.map(|item| item.map_or(Ok(0.0), number)).collect()
+    }
+
     pub fn flag(self, name: &str, default: bool) -> Result<bool> {
         self.field(name).map_or(Ok(default), |node| if node.spells_nothing() { Ok(false) } else { node.0.flag() })
     }

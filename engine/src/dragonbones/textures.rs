@@ -24,7 +24,15 @@ pub fn find(
     wanted: BTreeSet<&str>,
     warnings: &mut Vec<String>,
 ) -> Result<Vec<Texture>> {
-    let mut finder = Finder { folder, skeleton, lacking: wanted, found: IndexMap::new(), pages: Vec::new(), warnings };
+    let mut finder = Finder {
+        folder,
+        skeleton,
+        lacking: wanted,
+        found: IndexMap::new(),
+        pages: Vec::new(),
+        has_own_atlas: false,
+        warnings,
+    };
     let home = pairing::folder_of(&skeleton.path);
     let beside: Vec<String> = folder.subfolder(home).files().iter().map(|file| format!("{home}{file}")).collect();
     if let Some(path) = opened {
@@ -55,6 +63,8 @@ struct Finder<'a> {
     found: IndexMap<String, Texture>,
     /// The pictures of the atlases that were taken.
     pages: Vec<String>,
+    /// Even if it has none of the regions.
+    has_own_atlas: bool,
     warnings: &'a mut Vec<String>,
 }
 
@@ -102,6 +112,7 @@ impl Finder<'_> {
 
     /// Takes an atlas if it has a region that is lacking. `path` is empty for one inside the skeleton.
     fn take(&mut self, path: &str, atlas: &Atlas, files: &[String]) {
+        self.has_own_atlas |= self.kinship(path, &atlas.name).is_related();
         if !atlas.regions.iter().any(|region| self.lacking.contains(region.name.as_str())) {
             return;
         }
@@ -163,7 +174,7 @@ impl Finder<'_> {
         let mut own = beside.iter().filter(|file| self.kinship(file, "").is_related());
         if let Some(file) = own.clone().find(|file| extension(file) == "xml" && **file != self.skeleton.path) {
             Some(format!("\"{file}\" is XML, which is not supported (export the atlas as JSON)"))
-        } else if self.pages.is_empty() {
+        } else if self.pages.is_empty() && !self.has_own_atlas {
             Some("no atlas with the rig's images was found".to_owned())
         } else if let Some(file) = own.find(|file| pairing::is_page(file) && !self.has_page(file, beside)) {
             Some(format!("there is no atlas for \"{file}\""))

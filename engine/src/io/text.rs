@@ -42,10 +42,15 @@ pub fn parse_json(bytes: &[u8]) -> Result<Value, Error> {
 /// columns stay true; and whether the object ends.
 fn data_of_script(text: &str) -> Option<(String, bool)> {
     let (mut data, mut depth, mut rest) = (String::with_capacity(text.len()), 0_usize, text);
+    let mut before = "";
     while !rest.is_empty() {
         let (token, after) = rest.split_at(token_length(rest));
         rest = after;
-        depth += usize::from(token == "{");
+        // A brace after `)` or `=>` opens a function that wraps the data.
+        depth += usize::from(token == "{" && (depth > 0 || !matches!(before, ")" | ">")));
+        if !token.trim().is_empty() {
+            before = token;
+        }
         match token {
             _ if depth == 0 => data.extend(token.chars().map(|c| if c == '\n' { c } else { ' ' })),
             "undefined" => data.push_str("null     "),
@@ -94,6 +99,7 @@ mod tests {
         let spellings = [
             format!("\u{feff}{plain}").into_bytes(),
             utf16,
+            format!("(function () {{ window.a = {plain}; }})();").into_bytes(),
             GB18030.encode(plain).0.into_owned(),
             format!("// {{not this}}\r\nexport default {plain};").into_bytes(),
             r#"var a = {"走路":"undefined }\"", /* } */ "elem":undefined,}; use(a);"#.into(),

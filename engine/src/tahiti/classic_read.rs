@@ -81,7 +81,7 @@ pub fn read(json: Json, folder: &Folder, file: &str, warnings: &mut Vec<String>)
         layer.extra = entry.unknown(&["name", "frames", "image", "hidden", "locked"]);
         read_editor_flags(entry, &mut layer)?;
         let own_image = entry.optional("image", |name| image(&document, name))?.flatten();
-        let spans = read_frames(entry, own_image, &document)?;
+        let spans = read_frames(entry, own_image, &document, warnings)?;
         let first = spans.iter().map(|span| span.from).find(|values| values.image.is_some());
         layer.setup = first.unwrap_or(Properties { image: own_image, ..Properties::default() });
         timelines.push((layer, spans));
@@ -139,7 +139,12 @@ fn image(document: &Document, name: Json) -> Result<Option<Shown>, Error> {
     }
 }
 
-fn read_frames(layer: Json, own_image: Option<Shown>, document: &Document) -> Result<Vec<Span>, Error> {
+fn read_frames(
+    layer: Json,
+    own_image: Option<Shown>,
+    document: &Document,
+    warnings: &mut Vec<String>,
+) -> Result<Vec<Span>, Error> {
     let known_numbers = channel_names(&Channel::CLASSIC, &[]);
     let mut spans: Vec<Span> = Vec::new();
     let mut last_tweens = false;
@@ -163,6 +168,9 @@ fn read_frames(layer: Json, own_image: Option<Shown>, document: &Document) -> Re
             return Err(frame.error(format!("the timeline passes the limit of {} frames", limits::FRAMES)));
         }
         let extra = unknown_with(frame, &["tween", "duration", "image", "elem"], "elem", &known_numbers);
+        if start == end {
+            warnings.push(frame.describe("it lasts no frames, so it is left out"));
+        }
         spans.push(Span { start, end, from, to: None, extra });
     }
     spans.retain(|span| span.end > span.start);
@@ -184,7 +192,7 @@ fn read_labels(
         labels.insert(0, (0, unique_name("default", |name| labels.iter().any(|(_, taken)| taken == name))));
     }
 
-    let mut classic = ClassicLabels::default();
+    let mut classic = ClassicLabels { names_picture: json.get("picture").is_some(), ..ClassicLabels::default() };
     let mut actions: Vec<(u32, Action)> = Vec::new();
     for (start, name) in &labels {
         let next = labels.get(labels.partition_point(|(other, _)| other <= start));

@@ -82,7 +82,10 @@ pub fn write(document: &Document, picture: Option<String>) -> Extra {
     let layers: JsonValue =
         document.root().layers.iter().zip(&spans).map(|(layer, spans)| write_layer(document, layer, spans)).collect();
     let textures = document.textures.values().map(|texture| {
-        (texture.name.clone(), Fields::default().region(texture.region()).with_unknown(&texture.extra).into())
+        // Old readers need the size, but a placeholder's is not the picture's.
+        let is_unknown = texture.fills_picture() && texture.picture().pixels().is_none();
+        let fields = if is_unknown { Fields::default() } else { Fields::default().region(texture.region()) };
+        (texture.name.clone(), fields.with_unknown(&texture.extra).into())
     });
     let file = Fields::default()
         .set("layers", layers)

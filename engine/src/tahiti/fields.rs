@@ -129,7 +129,7 @@ pub fn read_stage(file: Json, document: &mut Document, warnings: &mut Vec<String
     Ok(())
 }
 
-/// Reads a texture's rectangle. With no `w` and `h` it is the whole picture.
+/// Reads a texture's rectangle. With none, it is the whole picture.
 pub fn read_texture(
     name: &str,
     json: Json,
@@ -140,7 +140,11 @@ pub fn read_texture(
     let whole = Texture::whole(name, picture.clone());
     let available = whole.region().size;
     let corner = DVec2::new(json.object()?.number_or("x", 0.0)?, json.number_or("y", 0.0)?);
-    let size = DVec2::new(json.number_or("w", available.x - corner.x)?, json.number_or("h", available.y - corner.y)?);
+    let states_size = json.get("w").is_some() || json.get("h").is_some();
+    if !states_size && corner == DVec2::ZERO && !rotated {
+        return Ok(whole);
+    }
+    let size = DVec2::new(json.require("w")?.number()?, json.require("h")?.number()?);
     if size.min_element() < 0.0 {
         return Err(json.error("its width or height is negative"));
     }
@@ -149,5 +153,5 @@ pub fn read_texture(
         let (file, width, height) = (picture.file(), available.x, available.y);
         warnings.push(json.describe(format!("it reaches outside \"{file}\" ({width} × {height}); that part is clear")));
     }
-    Ok(whole.with_source(picture, Region { corner, size, rotated }))
+    Ok(Texture::new(name, picture, Region { corner, size, rotated }))
 }

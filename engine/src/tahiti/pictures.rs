@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::Error;
 use crate::doc::{Document, Picture};
-use crate::io::{Folder, IMAGE_EXTENSIONS, extension, file_name, stem, write_atomically};
+use crate::io::{Folder, IMAGE_EXTENSIONS, extension, file_name, parse_json, read_file, stem, write_atomically};
 
 /// The picture of a classic file: the one of the same name, else `texture`, else the folder's only one.
 pub fn find_classic_picture(folder: &Folder, project_stem: &str) -> Option<String> {
@@ -13,6 +13,22 @@ pub fn find_classic_picture(folder: &Folder, project_stem: &str) -> Option<Strin
         let mut images = folder.files().into_iter().filter(|name| IMAGE_EXTENSIONS.contains(&&*extension(name)));
         images.next().filter(|_| images.next().is_none())
     })
+}
+
+/// What a file is, if it is something that projects are made from.
+fn source_kind(bytes: &[u8]) -> Option<&'static str> {
+    let is_rig = || {
+        let has = |json: &serde_json::Value, key| json.get(key).is_some();
+        parse_json(bytes)
+            .is_ok_and(|json| !has(&json, "layers") && (has(&json, "armature") || has(&json, "SubTexture")))
+    };
+    if image::guess_format(bytes).is_ok() {
+        Some("a picture")
+    } else if bytes.starts_with(b"PK") {
+        Some("a zip archive")
+    } else {
+        (bytes.starts_with(b"DBDT") || is_rig()).then_some("a DragonBones file")
+    }
 }
 
 /// A project's text and the pictures that it names, ready to write.
@@ -38,6 +54,10 @@ impl<'a> ProjectFiles<'a> {
 
     /// Writes the new pictures, then the JSON, so that the old project is whole until the last step.
     pub fn write(&self) -> Result<(), Error> {
+        if let Some(kind) = read_file(&self.path).ok().and_then(|bytes| source_kind(&bytes)) {
+            return Err(Error::from(format!("it is {kind}, which Moorea never overwrites; choose another name"))
+                .in_file(&self.path));
+        }
         for placed in self.placed.iter().filter(|placed| placed.is_new) {
             write_atomically(&self.folder.path_of(&placed.path), placed.picture.bytes().unwrap_or_default())?;
         }
@@ -49,7 +69,7 @@ impl<'a> ProjectFiles<'a> {
         let wanted = picture.file();
         if let Some(placed) = self.placed.iter().find(|placed| placed.picture == picture) {
             placed.path.clone()
-        } else if picture.bytes().is_none() || self.stays_inside(wanted) {
+        } else if picture.bytes().is_none() || self.stays_inside(wanted) && self.may_stay_at(picture, wanted) {
             self.place_near(picture, wanted)
         } else {
             let name = file_name(wanted).replace(|c: char| c == ':' || c.is_control(), "_");
@@ -64,6 +84,9 @@ impl<'a> ProjectFiles<'a> {
     /// the path that the project must name.
     pub(super) fn place_classic_picture(&mut self, document: &'a Document) -> Option<String> {
         let picture = document.textures.values().next()?.picture();
+        if document.classic.as_ref().is_some_and(|classic| classic.names_picture) {
+            return Some(self.place(picture));
+        }
         let bytes = picture.bytes()?;
         let project = self.path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         let found = find_classic_picture(&self.folder, &project);
@@ -96,6 +119,11 @@ impl<'a> ProjectFiles<'a> {
         };
         self.placed.push(Placed { picture, path: path.clone(), is_new });
         path
+    }
+
+    /// A new picture beside the project could be taken for its own by a classic file in the same folder.
+    fn may_stay_at(&self, picture: &Picture, path: &str) -> bool {
+        path.contains('/') || self.folder.read(path).is_ok_and(|there| Some(&there[..]) == picture.bytes())
     }
 
     /// Whether a path is in the project's folder on every system, and is not reached through a link.

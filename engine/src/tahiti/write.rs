@@ -85,11 +85,9 @@ fn write_texture(texture: &Texture, file: String) -> Value {
             .number("w", trim.size.x)
             .number("h", trim.size.y)
     });
-    let fields = Fields::default().set("file", file).region(texture.region()).flag_unless(
-        "rotated",
-        texture.region().rotated,
-        false,
-    );
+    let fields = Fields::default().set("file", file);
+    let fields = if texture.fills_picture() { fields } else { fields.region(texture.region()) };
+    let fields = fields.flag_unless("rotated", texture.region().rotated, false);
     let fields = fields.maybe("trim", trim).number_unless("scale", texture.scale, 1.0).flag_unless(
         "abuts",
         texture.abuts(),

@@ -5,6 +5,7 @@ mod corpus;
 mod faults;
 mod files;
 mod keys;
+mod oddities;
 mod oracle;
 mod random;
 mod rigs;

@@ -13,7 +13,7 @@ fn other_files_are_named_for_what_they_are() {
         (b"[1]", "neither Tahiti's"),
         (br#"{"layers": [], "fr": 30, "op": 9}"#, "Lottie"),
         (br#"{"skeleton": {}, "bones": []}"#, "Spine"),
-        (br#"{"layers": [], "version": 3}"#, "version 3"),
+        (br#"{"stage": {}, "version": 3}"#, "version 3"),
         (&ramp(), "it is a picture"),
     ];
     for (bytes, cause) in cases {

@@ -57,3 +57,30 @@ fn a_picture_that_cannot_be_written_leaves_the_old_project() {
     assert!(error.contains("head.svg: cannot be written"), "{error}");
     assert_eq!(fs::read_to_string(&path).unwrap(), "the old project");
 }
+
+#[test]
+fn rigs_and_pictures_are_never_saved_over() {
+    let folder = tempfile::tempdir().unwrap();
+    let project = open(json!({"layers": []}));
+    let sources: [&[u8]; 4] = [b"var rig = {armature: []};", br#"{"SubTexture": []}"#, b"DBDT....", &ramp()];
+    for source in sources {
+        let path = folder.path().join("source.json");
+        fs::write(&path, source).unwrap();
+        assert!(project.save(&path).unwrap_err().to_string().contains("never overwrites"));
+        assert_eq!((fs::read(&path).unwrap(), folder.path().read_dir().unwrap().count()), (source.to_vec(), 1));
+    }
+}
+
+#[test]
+fn a_size_left_to_the_picture_stays_so_even_while_the_picture_is_missing() {
+    let texture = json!({"here": {"file": "test.png"}, "away": {"file": "away.png"}});
+    let (_, file) = round_trip(&open(json!({"texture": texture, "layers": []})));
+    assert_eq!(file["texture"], json!({"here": {"file": "images/test.png"}, "away": {"file": "away.png"}}));
+}
+
+#[test]
+fn a_classic_file_that_names_its_picture_goes_on_naming_it() {
+    let file = json!({"layers": [], "texture": {"a": {"w": 4, "h": 4}}, "picture": "art/away.png"});
+    let (_, saved) = round_trip(&try_open(&file).unwrap());
+    assert_eq!((&saved["picture"], saved.get("version")), (&file["picture"], None));
+}

@@ -14,9 +14,13 @@ pub fn everything() -> Value {
 
 #[test]
 fn every_part_of_the_format_saves_as_it_was_read() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("test.json");
+    std::fs::write(folder.path().join("test.png"), ramp()).unwrap();
     let project = try_open(&everything()).unwrap();
-    assert_eq!(project.saved_text(Path::new("elsewhere/test.json")), EVERYTHING);
-    assert_eq!(round_trip(&project).0.document(), project.document());
+    project.save(&path).unwrap();
+    assert_eq!(std::fs::read_to_string(&path).unwrap(), EVERYTHING);
+    assert_eq!(Project::open(&path).unwrap().document(), project.document());
 }
 
 #[test]

@@ -61,7 +61,13 @@ impl Converter<'_> {
             .collect()
     }
 
-    pub(super) fn add_skins(&mut self, skins: Vec<Skin>) {
+    pub(super) fn add_skins(&mut self, armature: &Armature, mut skins: Vec<Skin>) {
+        // The first skin is what layers show anyway. With a name of its own it can be asked for, and undoes the others.
+        let named_first = armature.skins.first().filter(|first| !matches!(&*first.name, "" | "default"));
+        if let Some(first) = named_first.filter(|_| !self.is_nested()) {
+            let swaps = skins.iter().flat_map(|skin| skin.swaps.keys()).map(|swapped| (*swapped, Some(swapped.1)));
+            skins.insert(0, Skin { name: first.name.clone(), swaps: swaps.collect(), ..Skin::default() });
+        }
         for skin in skins {
             let name = unique_name(&skin.name, |name| self.document.skin(name).is_some());
             self.document.skins.push(Arc::new(Skin { name, ..skin }));

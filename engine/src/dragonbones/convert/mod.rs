@@ -107,7 +107,7 @@ impl<'a> Converter<'a> {
             slot_layers.insert(index, layer);
             below.extend(fader);
         }
-        self.add_skins(skins);
+        self.add_skins(armature, skins);
 
         let constraints = self.constraints(armature, &bones);
         let made = Made { bones, slots, constraints: constraints.iter().map(|constraint| constraint.id).collect() };
@@ -171,11 +171,11 @@ fn tidy_transform(Transform { position, rotation, skew, scale }: Transform) -> T
 }
 
 fn percent(fraction: f64) -> f64 {
-    tidy(fraction.clamp(0.0, 1.0) * 100.0)
+    tidy(fraction * 100.0)
 }
 
 fn tint(multipliers: [f64; 3]) -> [f64; 3] {
-    multipliers.map(|multiplier| multiplier.clamp(0.0, 1.0))
+    multipliers.map(tidy)
 }
 
 /// Hands out names, with a number after one that was given out before.

@@ -54,7 +54,8 @@ impl Reader<'_> {
             time_scale = 1.0;
         }
         self.names.actions.entry(name.clone()).or_insert(self.armature.actions.len());
-        let plays = node.number("playTimes", node.number("loop", 1.0)?)? as u32;
+        let plays = node.number("playTimes", node.number("loop", 1.0)?)?;
+        let plays = if plays < 0.0 { 1 } else { plays as u32 };
         Ok(Action { name, frames: frames.ceil() as u32, plays, time_scale, ..Action::default() })
     }
 

@@ -68,8 +68,8 @@ impl Reader<'_> {
             name: node.text(if node.has("gotoAndPlay") { "gotoAndPlay" } else { "name" })?,
             bone: if node.has("bone") { self.names.bones.get(&bone).copied() } else { plain.bone },
             slot: if node.has("slot") { self.names.slots.get(&slot).copied() } else { plain.slot },
-            ints: node.numbers("ints")?,
-            floats: node.numbers("floats")?,
+            ints: node.data_numbers("ints")?,
+            floats: node.data_numbers("floats")?,
             strings: node.items("strings")?.map(Node::as_text).collect::<Result<_>>()?,
         })
     }
