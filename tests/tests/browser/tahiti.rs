@@ -29,7 +29,10 @@ fn check(cases: Vec<Case>) {
     for mut case in cases {
         // An action with a speed has other frames.
         case.frames.retain(|(action, _)| case.document.root().action_named(action).unwrap().speed == 1.0);
-        let export = case.export(options(&[TARGET]));
+        // Pre-rendering the others would take minutes.
+        let mut options = options(&[TARGET]);
+        options.actions = case.frames.iter().map(|(action, _)| action.clone()).collect();
+        let export = case.export(options);
         println!("{}: {} bytes; pre-rendered {:?}", case.name, export.report.packages[0].bytes, prerendered(&export));
         let flat = reopen(&export, "sample.json");
         misses.extend(case.misses(TARGET, |action, frame| engine_picture(&flat, action, frame.into(), &[])));
