@@ -30,6 +30,10 @@ impl Palette {
             ui.set_width(WIDTH);
             let field = widgets::search_field(ui, "Search commands", &mut self.search);
             field.request_focus();
+            if field.changed() {
+                // The field has drawn its hint from the text as it was.
+                ui.request_repaint();
+            }
             let found = matching(&self.search, editor);
             let moved = (self.chosen + usize::from(down)).saturating_sub(up.into());
             self.chosen = if field.changed() { 0 } else { moved.min(found.len().saturating_sub(1)) };
@@ -76,6 +80,7 @@ fn matching(search: &str, editor: &Editor) -> Vec<Command> {
         let label = command.label();
         let tests = [
             label.to_lowercase().starts_with(&start),
+            start.split_whitespace().all(|typed| label.to_lowercase().split(' ').any(|word| word.starts_with(typed))),
             widgets::matches_search(label, search),
             widgets::matches_search(&format!("{menu} {label} {}", command.hint()), search),
         ];

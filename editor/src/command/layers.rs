@@ -88,11 +88,11 @@ impl Command {
 /// Steps that both a command and a gesture in a panel can make.
 impl Editor {
     pub fn set_hidden(&mut self, chosen: &[LayerId], hidden: bool) {
-        self.change_layers(if hidden { "Hide layers" } else { "Show layers" }, chosen, |layer| layer.hidden = hidden);
+        self.change_layers(if hidden { "Hide" } else { "Show" }, chosen, |layer| layer.hidden = hidden);
     }
 
     pub fn set_locked(&mut self, chosen: &[LayerId], locked: bool) {
-        self.change_layers(if locked { "Lock layers" } else { "Unlock layers" }, chosen, |layer| layer.locked = locked);
+        self.change_layers(if locked { "Lock" } else { "Unlock" }, chosen, |layer| layer.locked = locked);
     }
 
     pub fn restack(&mut self, chosen: &[LayerId], how: Restack) {
@@ -121,8 +121,9 @@ impl Editor {
         }
     }
 
-    fn change_layers(&mut self, name: &str, chosen: &[LayerId], change: impl Fn(&mut Layer)) {
-        self.edit(name, |document| chosen.iter().for_each(|&layer| layers::change(document, layer, &change)));
+    fn change_layers(&mut self, verb: &str, chosen: &[LayerId], change: impl Fn(&mut Layer)) {
+        let name = format!("{verb} {}", if chosen.len() == 1 { "layer" } else { "layers" });
+        self.edit(&name, |document| chosen.iter().for_each(|&layer| layers::change(document, layer, &change)));
     }
 }
 

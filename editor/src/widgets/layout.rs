@@ -1,6 +1,6 @@
 //! The frames that panels are built from.
 
-use eframe::egui::{Align, Frame, Label, Layout, Margin, RichText, ScrollArea, Sense, Ui, UiBuilder, vec2};
+use eframe::egui::{Align, Frame, Label, Layout, Margin, Panel, RichText, ScrollArea, Sense, Ui, UiBuilder, vec2};
 
 use crate::theme::{color, size};
 
@@ -15,17 +15,13 @@ pub fn toolbar(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
 }
 
 /// A strip of buttons across the bottom of what is left of a panel. It must come before what fills the panel.
-pub fn footer(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
-    let free = ui.available_rect_before_wrap();
-    let rect = free.with_min_y(free.bottom() - size::TOOLBAR);
-    ui.painter().hline(rect.x_range(), rect.top() + 0.5, (1.0, color::SEPARATOR));
-    let inner = UiBuilder::new().max_rect(rect.shrink2(vec2(6.0, 0.0))).layout(Layout::left_to_right(Align::Center));
-    let mut strip = ui.new_child(inner);
-    strip.spacing_mut().item_spacing.x = 2.0;
-    contents(&mut strip);
-    ui.set_max_height((rect.top() - ui.max_rect().top()).max(0.0));
-    // Setting the height puts the cursor back at the top.
-    ui.add_space(free.top() - ui.cursor().top());
+pub fn footer(ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui)) {
+    let frame = Frame::new().inner_margin(Margin::symmetric(6, 0));
+    let strip = Panel::bottom(ui.make_persistent_id(name)).resizable(false).exact_size(size::TOOLBAR).frame(frame);
+    strip.show(ui, |ui| {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        ui.horizontal_centered(contents);
+    });
 }
 
 /// One subdued line, cut short to fit.

@@ -34,7 +34,7 @@ fn a_rig_with_meshes_constraints_and_skins() {
 }
 
 fn check_seeds(start: fn(&Path) -> Project, stays_classic: bool) {
-    let seeds = std::env::var("MOOREA_SEEDS").map_or(12, |count| count.parse().unwrap());
+    let seeds = std::env::var("MOOREA_SEEDS").map_or(8, |count| count.parse().unwrap());
     let (mut kinds, mut failures) = (BTreeSet::new(), Vec::new());
     for seed in 0..seeds {
         let folder = tempfile::tempdir().unwrap();

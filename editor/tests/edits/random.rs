@@ -77,16 +77,20 @@ fn edit_layers(editor: &mut Editor, rng: &mut Rng) {
     if rng.u8(..8) == 0 {
         return editor.restack(&chosen, Restack::ToGap(gap));
     }
-    apply_one(editor, rng, &[
-        ("set a number", &|document| pose::set_numbers(document, layer, target, &[(channel, number)])),
-        ("pose", &|document| pose::apply(document, target, &[Change::number(layer, channel, number)])),
-        ("tint", &|document| pose::set(document, layer, target, Channel::Tint, Value::Tint([share, 1.0, 0.5]))),
-        ("rename a layer", &|document| layers::change(document, layer, |layer| layer.name = name.to_owned())),
-        ("delete layers", &|document| drop(layers::delete(document, &[layer]))),
-        ("reparent", &|document| drop(reparent::set_parent(document, &chosen, parent, target))),
-        ("frame rate", &|document| stage::set_frame_rate(document, fps, retime).unwrap()),
-        ("stage size", &|document| document.stage.width = 100 + gap as u32),
-    ]);
+    apply_one(
+        editor,
+        rng,
+        &[
+            ("set a number", &|document| pose::set_numbers(document, layer, target, &[(channel, number)])),
+            ("pose", &|document| pose::apply(document, target, &[Change::number(layer, channel, number)])),
+            ("tint", &|document| pose::set(document, layer, target, Channel::Tint, Value::Tint([share, 1.0, 0.5]))),
+            ("rename a layer", &|document| layers::change(document, layer, |layer| layer.name = name.to_owned())),
+            ("delete layers", &|document| drop(layers::delete(document, &[layer]))),
+            ("reparent", &|document| drop(reparent::set_parent(document, &chosen, parent, target))),
+            ("frame rate", &|document| stage::set_frame_rate(document, fps, retime).unwrap()),
+            ("stage size", &|document| document.stage.width = 100 + gap as u32),
+        ],
+    );
 }
 
 fn edit_images(editor: &mut Editor, rng: &mut Rng) {
@@ -100,15 +104,19 @@ fn edit_images(editor: &mut Editor, rng: &mut Rng) {
     };
     let Some(&texture) = chosen.first() else { return editor.edit("import", import) };
     let old = [Arc::clone(editor.document().textures[&texture].picture())];
-    apply_one(editor, rng, &[
-        ("import", &import),
-        ("rename an image", &|document| library::rename(document, texture, name)),
-        ("swap", &|document| layer.into_iter().for_each(|layer| library::swap(document, layer, texture, target))),
-        ("replace", &|document| library::replace_picture(document, texture, Arc::clone(&picture))),
-        ("reload", &|document| library::reload(document, &old, &picture)),
-        ("sequence", &|document| drop(sequence::add(document, &chosen, hold, target, place))),
-        ("cut a sheet", &|document| drop(sequence::cut_sheet(document, texture, Grid { columns: hold, rows: 2 }))),
-    ]);
+    apply_one(
+        editor,
+        rng,
+        &[
+            ("import", &import),
+            ("rename an image", &|document| library::rename(document, texture, name)),
+            ("swap", &|document| layer.into_iter().for_each(|layer| library::swap(document, layer, texture, target))),
+            ("replace", &|document| library::replace_picture(document, texture, Arc::clone(&picture))),
+            ("reload", &|document| library::reload(document, &old, &picture)),
+            ("sequence", &|document| drop(sequence::add(document, &chosen, hold, target, place))),
+            ("cut a sheet", &|document| drop(sequence::cut_sheet(document, texture, Grid { columns: hold, rows: 2 }))),
+        ],
+    );
 }
 
 fn edit_keys(editor: &mut Editor, rng: &mut Rng, action: ActionId) {
@@ -120,33 +128,40 @@ fn edit_keys(editor: &mut Editor, rng: &mut Rng, action: ActionId) {
     let table = Ease::Table([0.0, 0.8, 1.0].into());
     let ease = rng.choice([Ease::Hold, Ease::Linear, named, table, Ease::Bezier([0.3, -0.2, 0.6, 1.4])]).unwrap();
     let source = rng.choice(&editor.document().root().actions).unwrap();
-    let copied = clipboard::copy(editor.document(), source.id, &rng.choose_multiple(keys::all(source), 9).into_iter().collect());
+    let copied =
+        clipboard::copy(editor.document(), source.id, &rng.choose_multiple(keys::all(source), 9).into_iter().collect());
     let onto = if rng.bool() { &layers[..] } else { &[] };
     let (Some(&layer), Some(&other)) = (layers.first(), layers.last()) else { return };
-    apply_one(editor, rng, &[
-        ("shift keys", &|document| drop(keys::shift(document, action, &chosen, offset))),
-        ("duplicate keys", &|document| drop(keys::duplicate(document, action, &chosen, offset))),
-        ("delete keys", &|document| keys::delete(document, action, &chosen)),
-        ("add a key", &|document| _ = keys::add(document, action, layer.into(), channel, frame)),
-        ("unkey", &|document| pose::unkey(document, layer.into(), action, frame, &[channel])),
-        ("key values", &|document| keys::change_numbers(document, action, &chosen, |_, number| number * 0.75)),
-        ("stretch", &|document| drop(timing::stretch(document, action, &chosen, at, at + f64::from(count)))),
-        ("reverse", &|document| drop(timing::reverse(document, action, &chosen))),
-        ("stagger", &|document| drop(timing::stagger(document, action, &chosen, &layers, 2))),
-        ("insert a frame", &|document| timing::insert_frame(document, action, onto, frame)),
-        ("remove a frame", &|document| timing::remove_frame(document, action, onto, frame)),
-        ("ease", &|document| eases::set(document, action, &chosen, &ease)),
-        ("smooth", &|document| eases::smooth(document, action, &chosen)),
-        ("simplify", &|document| drop(simplify::simplify(document, action, &chosen, 2.0))),
-        ("paste", &|document| copied.iter().for_each(|text| drop(clipboard::paste(document, action, frame, onto, text)))),
-        ("add an event", &|document| events::add(document, action, at, name)),
-        ("event data", &|document| events::change(document, action, 0.0, 0, |event| event.data = name.into())),
-        ("remove an event", &|document| events::remove(document, action, at, 0)),
-        ("key the order", &|document| order_keys::move_layer(document, action, at, layer, other)),
-        ("rename an action", &|document| actions::rename(document, action, name)),
-        ("duplicate an action", &|document| _ = actions::duplicate(document, action)),
-        ("reorder actions", &|document| actions::reorder(document, action, count as usize % 3)),
-        ("close the loop", &|document| actions::close_loop(document, action)),
-        ("action length", &|document| actions::change(document, action, |action| action.length = count * 2)),
-    ]);
+    apply_one(
+        editor,
+        rng,
+        &[
+            ("shift keys", &|document| drop(keys::shift(document, action, &chosen, offset))),
+            ("duplicate keys", &|document| drop(keys::duplicate(document, action, &chosen, offset))),
+            ("delete keys", &|document| keys::delete(document, action, &chosen)),
+            ("add a key", &|document| _ = keys::add(document, action, layer.into(), channel, frame)),
+            ("unkey", &|document| pose::unkey(document, layer.into(), action, frame, &[channel])),
+            ("key values", &|document| keys::change_numbers(document, action, &chosen, |_, number| number * 0.75)),
+            ("stretch", &|document| drop(timing::stretch(document, action, &chosen, at, at + f64::from(count)))),
+            ("reverse", &|document| drop(timing::reverse(document, action, &chosen))),
+            ("stagger", &|document| drop(timing::stagger(document, action, &chosen, &layers, 2))),
+            ("insert a frame", &|document| timing::insert_frame(document, action, onto, frame)),
+            ("remove a frame", &|document| timing::remove_frame(document, action, onto, frame)),
+            ("ease", &|document| eases::set(document, action, &chosen, &ease)),
+            ("smooth", &|document| eases::smooth(document, action, &chosen)),
+            ("simplify", &|document| drop(simplify::simplify(document, action, &chosen, 2.0))),
+            ("paste", &|document| {
+                copied.iter().for_each(|text| drop(clipboard::paste(document, action, frame, onto, text)))
+            }),
+            ("add an event", &|document| events::add(document, action, at, name)),
+            ("event data", &|document| events::change(document, action, 0.0, 0, |event| event.data = name.into())),
+            ("remove an event", &|document| events::remove(document, action, at, 0)),
+            ("key the order", &|document| order_keys::move_layer(document, action, at, layer, other)),
+            ("rename an action", &|document| actions::rename(document, action, name)),
+            ("duplicate an action", &|document| _ = actions::duplicate(document, action)),
+            ("reorder actions", &|document| actions::reorder(document, action, count as usize % 3)),
+            ("close the loop", &|document| actions::close_loop(document, action)),
+            ("action length", &|document| actions::change(document, action, |action| action.length = count * 2)),
+        ],
+    );
 }

@@ -96,12 +96,12 @@ fn the_draw_order_is_stacked_at_the_start_and_keyed_later() {
 #[test]
 fn f2_renames_in_place_and_esc_keeps_the_name() {
     let mut driver = Driver::with_box();
-    for (name, key) in [("箱子", Key::Enter), ("mistake", Key::Escape)] {
+    for (name, key) in [("boîte", Key::Enter), ("mistake", Key::Escape)] {
         driver.key(Key::F2);
         driver.harness.event(Event::Text(name.to_owned()));
         driver.key(key);
     }
-    assert_eq!(driver.editor().selection.layers(), [driver.layer("箱子")]);
+    assert_eq!(driver.editor().selection.layers(), [driver.layer("boîte")]);
     assert_eq!(driver.steps(), ["Import images", "Rename layer"]);
 }
 
@@ -154,6 +154,7 @@ fn a_locked_layer_lets_clicks_through() {
     driver.key(Key::Escape);
     driver.click_at(driver.on_screen(MIDDLE));
     assert_eq!(driver.editor().selection.layers(), [driver.layer("lid")]);
+    driver.key(Key::Escape);
     driver.click("Layer");
     driver.click("Unlock all layers");
     assert!(driver.document().root().layers.iter().all(|layer| !layer.locked));

@@ -90,6 +90,8 @@ fn an_image_dragged_to_the_stage_becomes_a_layer_there() {
     driver.drag(driver.center_of("Image ball"), driver.on_screen(DVec2::new(50.0, 60.0)));
     assert_eq!(driver.values("ball").transform.position, DVec2::new(50.0, 60.0));
     assert_eq!(driver.steps(), ["Import images", "Import to library", "Place images"]);
+    driver.key(Key::Delete);
+    assert_eq!((driver.document().root().layers.len(), driver.document().textures.len()), (1, 2));
 }
 
 #[test]

@@ -17,6 +17,9 @@ pub fn why_not_classic(document: &Document) -> Option<&'static str> {
     let scene = document.root();
     let textures = || document.textures.values();
     let frames: u64 = scene.actions.iter().map(|action| u64::from(action.length)).sum();
+    let is_bare_label = |action: &Action| {
+        action.length == 1 && document.classic.as_ref().is_some_and(|it| it.past_the_end.contains_key(&action.id))
+    };
     let reasons = [
         (document.classic.is_none(), "version 2"),
         (textures().zip(textures().skip(1)).any(|(a, b)| a.picture() != b.picture()), "a second picture"),
@@ -28,6 +31,11 @@ pub fn why_not_classic(document: &Document) -> Option<&'static str> {
         (!scene.constraints.is_empty(), "a constraint"),
         (frames > limits::FRAMES.into(), "a very long timeline"),
         (frames == 0 && scene.layers.iter().any(|layer| layer.setup.image.is_some()), "a pose with no action"),
+        // Only the layers' frames say how long a classic timeline is.
+        (
+            scene.layers.is_empty() && !scene.actions.iter().all(|action| is_bare_label(action)),
+            "an action with no layer",
+        ),
     ];
     first_reason(reasons)
         .or_else(|| scene.layers.iter().find_map(|layer| layer_reason(layer)))

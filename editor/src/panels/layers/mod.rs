@@ -101,7 +101,7 @@ impl Layers {
     }
 
     fn footer(&self, ui: &mut Ui, editor: &mut Editor) {
-        widgets::footer(ui, |ui| {
+        widgets::footer(ui, "layer buttons", |ui| {
             for command in [ImportImages, NewLayer, GroupLayers, DuplicateLayers] {
                 command.button(ui, editor);
             }
@@ -118,7 +118,7 @@ impl Layers {
                 Target::Setup => "Dragging changes the setup order".to_owned(),
                 Target::Key { frame, .. } => format!("Dragging keys the order at frame {frame}"),
             };
-            widgets::footer(ui, |ui| widgets::side_note(ui, &meaning));
+            widgets::footer(ui, "meaning of a drag", |ui| widgets::side_note(ui, &meaning));
         }
     }
 

@@ -27,7 +27,7 @@ pub struct Library {
     rename: InlineRename<TextureId>,
     /// The last image that was selected, to scroll to the next.
     followed: Option<TextureId>,
-    /// The last click was in this panel.
+    /// The last click or drag ended in this panel.
     is_in_use: bool,
 }
 
@@ -42,6 +42,7 @@ impl Library {
     }
 
     pub(super) fn run(&mut self, command: Command, editor: &Editor) {
+        self.is_in_use &= !matches!(command, FindLayer | PlaceImages | ResetLayout);
         if let (RenameImage, Some((id, texture))) = (command, editor.selected_image()) {
             self.search.clear();
             self.rename.begin(id, &texture.name);
@@ -49,7 +50,7 @@ impl Library {
     }
 
     pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor) {
-        if ui.input(|input| input.pointer.any_pressed()) {
+        if ui.input(|input| input.pointer.any_pressed() || input.pointer.any_released()) && !ui.any_popup_open() {
             self.is_in_use = ui.rect_contains_pointer(ui.max_rect());
         }
         widgets::toolbar(ui, |ui| {
@@ -116,7 +117,7 @@ impl Library {
 }
 
 fn footer(ui: &mut Ui, editor: &mut Editor) {
-    widgets::footer(ui, |ui| {
+    widgets::footer(ui, "image buttons", |ui| {
         for command in [PlaceImages, SwapImage, MakeSequence, CutSheet] {
             command.button(ui, editor);
         }
