@@ -44,6 +44,6 @@ mod tests {
         assert_eq!(command_for(Key::S, Modifiers::NONE), Some(Command::ScaleTool));
         assert_eq!(command_for(Key::S, Modifiers::COMMAND), Some(Command::Save));
         assert_eq!(command_for(Key::S, Modifiers::COMMAND | Modifiers::SHIFT), Some(Command::SaveAs));
-        assert_eq!(command_for(Key::S, Modifiers::ALT), None);
+        assert_eq!(command_for(Key::S, Modifiers::ALT | Modifiers::SHIFT), None);
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use eframe::egui::{Context, Key, Modifiers, Rect, Sense, StrokeKind, Ui, vec2};
+use eframe::egui::{Context, Rect, Sense, StrokeKind, Ui, vec2};
 use glam::DVec2;
 use moorea_engine::unstable::{Region, Texture};
 
@@ -109,7 +109,5 @@ fn whole_number(ui: &mut Ui, name: &str, number: &mut u32, most: u32) {
     let field = NumberField::new(name, (*number).into()).whole().per_point(0.1).range(1.0..=most.into());
     if let Some(change) = widgets::property(ui, name, |ui| field.width(size::PROPERTY_LABEL).show(ui)) {
         *number = change.value as u32;
-        // The Enter that ends the typing must not also close the dialog before the result is seen.
-        ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Enter));
     }
 }

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::ops::RangeInclusive;
 
-use eframe::egui::{Align2, DragValue, Id, Key, Margin, Response, RichText, TextEdit, Ui, vec2};
+use eframe::egui::{Align2, DragValue, Id, Key, Margin, Modifiers, Response, RichText, TextEdit, Ui, vec2};
 
 use super::arithmetic::evaluate;
 use crate::theme::{color, size};
@@ -86,6 +86,8 @@ impl<'a> NumberField<'a> {
         let response = ui.add_sized(vec2(width, size::CONTROL), field).accessible_name(self.name);
         if was_typed.get() && !is_echo {
             ui.data_mut(|data| data.insert_temp(memory, pass));
+            // The Enter that ends the typing must not also close a dialog before the result is seen.
+            ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Enter));
         }
         // Entering a field and leaving it must not round the value to what the field shows.
         let retyped = format_number(value, self.decimals) == format_number(self.value, self.decimals);

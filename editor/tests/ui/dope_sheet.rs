@@ -120,6 +120,7 @@ fn simplify_drops_a_key_only_within_the_tolerance() {
         driver.click("Keys");
         driver.click("Simplify keys…");
         driver.enter("Tolerance in pixels", tolerance);
+        driver.key(Key::Enter);
         assert_eq!(driver.keys("box", Channel::Rotation).len(), kept);
     }
 }
