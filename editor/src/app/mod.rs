@@ -6,6 +6,7 @@ mod files;
 mod format_badge;
 mod import;
 mod menus;
+mod pacing;
 mod palette;
 mod preview;
 mod prompts;
@@ -66,6 +67,7 @@ pub struct App {
 impl App {
     pub fn new(context: &eframe::CreationContext, surroundings: Surroundings) -> Self {
         theme::install(&context.egui_ctx);
+        context.egui_ctx.add_plugin(pacing::InputPacing::default());
         context.egui_ctx.options_mut(|options| {
             // Ctrl and plus zooms the stage, not the interface.
             options.zoom_with_keyboard = false;

@@ -5,7 +5,7 @@ use eframe::egui::Context;
 use super::App;
 use super::prompts::Prompt;
 use crate::command::Command;
-use crate::panels::{Dock, Panel};
+use crate::panels::{self, Dock, Panel};
 use crate::preferences::Preferences;
 use crate::state::Notice;
 
@@ -30,6 +30,11 @@ impl App {
             Command::NormalInterface => self.set_scale(1.0),
             Command::RenameLayer | Command::FindLayer => self.dock.reveal(Panel::Layers),
             Command::ShowLibrary | Command::RenameImage => self.dock.reveal(Panel::Library),
+            Command::AddEvent => {
+                self.dock.reveal(Panel::Inspector);
+                panels::begin_naming_event(&self.ctx);
+            }
+            Command::KeyDrawOrder => self.dock.reveal(Panel::Inspector),
             Command::ShowHistory => self.dock.reveal(Panel::History),
             Command::ShowProblems => self.dock.reveal(Panel::Problems),
             Command::StageSettings => {

@@ -4,8 +4,7 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use eframe::egui::text::{CCursor, CCursorRange};
-use eframe::egui::{Context, Frame, Label, RichText, TextEdit, Ui};
+use eframe::egui::{Context, Frame, Label, RichText, Ui};
 
 use super::chooser::{PathKind, PathRequest, has_extension};
 use super::frame::{Outcome, confirm_or_cancel, dialog};
@@ -119,11 +118,7 @@ impl Browser {
             ui.request_repaint();
         }
         if is_topmost && !ui.is_sizing_pass() && std::mem::take(&mut self.wants_focus) {
-            field.request_focus();
-            let mut state = TextEdit::load_state(ui.ctx(), field.id).unwrap_or_default();
-            let everything = CCursorRange::two(CCursor::new(0), CCursor::new(self.typed.chars().count()));
-            state.cursor.set_char_range(Some(everything));
-            state.store(ui.ctx(), field.id);
+            widgets::focus_and_select(&field, &self.typed);
         }
     }
 

@@ -8,7 +8,7 @@ mod questions;
 mod sequence;
 
 pub use chooser::{Chooser, PathKind, PathRequest, has_extension};
-pub use export::ExportDialog;
+pub use export::{ExportDialog, Titled};
 pub use frame::{Outcome, buttons, confirm_button, confirm_or_cancel, dialog, wide_dialog};
 pub use questions::{Choice, Message, Unsaved, ask_about_unsaved};
 pub use sequence::{SequenceDialog, SheetDialog};

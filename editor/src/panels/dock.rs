@@ -83,6 +83,16 @@ fn split(tiles: &mut Tiles<Panel>, direction: LinearDir, parts: &[(TileId, f32)]
     tiles.insert_container(linear)
 }
 
+fn titles_within(tiles: &Tiles<Panel>, tile: TileId) -> Vec<&'static str> {
+    match tiles.get(tile) {
+        Some(Tile::Pane(panel)) => vec![panel.title()],
+        Some(Tile::Container(container)) => {
+            container.children().flat_map(|&child| titles_within(tiles, child)).collect()
+        }
+        None => Vec::new(),
+    }
+}
+
 struct Docked<'a> {
     panels: &'a mut Panels,
     editor: &'a mut Editor,
@@ -98,6 +108,11 @@ impl Behavior<Panel> for Docked<'_> {
 
     fn tab_title_for_pane(&mut self, panel: &Panel) -> WidgetText {
         panel.title().into()
+    }
+
+    /// A tab that has been split is named after the panels in it.
+    fn tab_title_for_tile(&mut self, tiles: &Tiles<Panel>, tile: TileId) -> WidgetText {
+        titles_within(tiles, tile).join(" + ").into()
     }
 
     fn tab_ui(&mut self, tiles: &mut Tiles<Panel>, ui: &mut Ui, id: Id, tile: TileId, state: &TabState) -> Response {

@@ -19,6 +19,7 @@ use moorea_engine::unstable::{Layer, LayerId};
 use serde::{Deserialize, Serialize};
 
 pub use dock::Dock;
+pub use inspector::begin_naming_event;
 pub use viewport::{Camera, install_renderer, tool_hint};
 
 use crate::command::Command;

@@ -3,10 +3,13 @@
 use std::cell::Cell;
 use std::ops::RangeInclusive;
 
-use eframe::egui::{Align2, DragValue, Id, Key, Margin, Modifiers, Response, RichText, TextEdit, Ui, vec2};
+use eframe::egui::text::{CCursor, CCursorRange};
+use eframe::egui::{
+    Align2, ComboBox, Context, DragValue, Id, Key, Margin, Modifiers, Response, RichText, TextEdit, Ui, vec2,
+};
 
 use super::arithmetic::evaluate;
-use crate::theme::{color, size};
+use crate::theme::{color, icon, size};
 
 /// A number that is dragged, or typed as a sum.
 #[must_use]
@@ -110,12 +113,39 @@ pub fn text_field(ui: &mut Ui, name: &str, text: &mut String) -> Response {
     ui.add_sized(vec2(ui.available_width(), size::CONTROL), field).accessible_name(name)
 }
 
+/// A list of choices that opens from a field, across the width that is left.
+pub fn drop_down(ui: &mut Ui, name: &str, current: &str, choices: impl FnOnce(&mut Ui)) {
+    let list = ComboBox::from_id_salt(name).selected_text(current).width(ui.available_width()).height(320.0).truncate();
+    let list = list.icon(|ui, rect, _, _| icon::CARET_DOWN.paint_sized(ui.painter(), rect.center(), 10.0, color::TEXT));
+    list.show_ui(ui, choices).response.accessible_name(name);
+}
+
+/// Gives the keyboard to the [`name_field`] of `subject` when it is next shown, with its text selected.
+pub fn focus_name_field(ctx: &Context, subject: Id) {
+    ctx.data_mut(|data| data.insert_temp(subject, WantsFocus));
+}
+
+#[derive(Clone, Default)]
+struct WantsFocus;
+
+/// Gives a text field the keyboard, so that typing replaces its `text`.
+pub fn focus_and_select(field: &Response, text: &str) {
+    field.request_focus();
+    let mut state = TextEdit::load_state(&field.ctx, field.id).unwrap_or_default();
+    state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()))));
+    state.store(&field.ctx, field.id);
+    field.ctx.request_repaint();
+}
+
 /// Shows `current` and returns the new text once the user has finished changing it. Esc keeps the old text.
 ///
 /// `subject` identifies what is being named, so that half-typed text never passes to something else.
 pub fn name_field(ui: &mut Ui, name: &str, subject: Id, current: &str) -> Option<String> {
     let mut text = ui.data(|data| data.get_temp::<String>(subject)).unwrap_or_else(|| current.to_owned());
     let response = text_field(ui, name, &mut text);
+    if ui.data_mut(|data| data.remove_temp::<WantsFocus>(subject)).is_some() {
+        focus_and_select(&response, &text);
+    }
     if response.has_focus() {
         ui.data_mut(|data| data.insert_temp(subject, text));
         return None;

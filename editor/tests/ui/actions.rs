@@ -56,6 +56,16 @@ fn closing_the_loop_keys_the_end_like_the_start_and_leaves_a_whole_turn() {
 }
 
 #[test]
+fn a_new_event_is_named_by_typing_even_if_the_inspector_was_behind() {
+    let mut driver = Driver::with_box();
+    driver.click("History");
+    driver.key_with(Modifiers::SHIFT, Key::E);
+    driver.harness.event(eframe::egui::Event::Text("bounce".to_owned()));
+    driver.key(Key::Enter);
+    assert_eq!(events::at(driver.editor().action().unwrap(), 0.0)[0].name, "bounce");
+}
+
+#[test]
 fn an_event_gets_a_name_and_data_and_joins_another_that_it_is_dragged_onto() {
     let mut driver = with_keys();
     driver.key_with(Modifiers::SHIFT, Key::E);

@@ -35,13 +35,13 @@ fn saved_gecko() -> Driver {
 fn the_dialogs_choices_reach_the_package_and_are_saved_with_the_project() {
     let mut driver = saved_gecko();
     driver.ctrl(Key::E);
-    for control in ["webgl", "jump", "beach", "Replace the stage's", "Module format", "esm"] {
+    for control in ["WebGL", "jump", "beach", "Replace the stage's", "Module format", "ES modules"] {
         driver.click(control);
     }
     driver.type_in("Picture scale", "0.5");
     driver.enter("Export folder", "out");
     wait_until(&mut driver, |driver| driver.shows("Export finished"));
-    assert!(driver.shows("Show the canvas folder") && !driver.path("work/out/webgl").exists());
+    assert!(driver.shows("Show the Canvas folder") && !driver.path("work/out/webgl").exists());
     let movie = std::fs::read_to_string(driver.path("work/out/canvas/movie.js")).unwrap();
     assert!(movie.starts_with("export default") && movie.contains(r#""worn":["beach"]"#) && !movie.contains("jump"));
 

@@ -1,15 +1,16 @@
 //! The export dialog's fields.
 
-use std::fmt::Display;
 use std::path::Path;
 
-use eframe::egui::{ComboBox, Label, RichText, Role, ScrollArea, Ui, WidgetInfo};
+use eframe::egui::{Label, RichText, Role, ScrollArea, Ui, WidgetInfo, vec2};
 use moorea_exporters::{ExportOptions, Module, PictureFormat, Target};
 
+use super::Titled;
 use crate::state::{Editor, ExportSettings};
 use crate::theme::{icon, size};
 use crate::widgets::{self, NumberField};
 
+const CHOICE_WIDTH: f32 = 140.0;
 const GREY: [u8; 3] = [128; 3];
 
 /// Returns whether the user asked to browse for the folder.
@@ -65,7 +66,7 @@ fn picture_fields(ui: &mut Ui, options: &mut ExportOptions, stage_colour: Option
 }
 
 /// A tick box for each of `all`. `chosen` keeps their order.
-fn checklist<T: Clone + PartialEq + Display>(ui: &mut Ui, label: &str, all: &[T], chosen: &mut Vec<T>) {
+fn checklist<T: Clone + PartialEq + Titled>(ui: &mut Ui, label: &str, all: &[T], chosen: &mut Vec<T>) {
     if all.is_empty() {
         return;
     }
@@ -75,9 +76,13 @@ fn checklist<T: Clone + PartialEq + Display>(ui: &mut Ui, label: &str, all: &[T]
                 ui,
                 |ui| {
                     ui.horizontal_wrapped(|ui| {
+                        ui.spacing_mut().item_spacing = vec2(size::INDENT, size::GAP_SMALL);
                         let mut is_ticked = |item: &&T| {
                             let mut ticked = chosen.contains(item);
-                            ui.checkbox(&mut ticked, item.to_string());
+                            let checkbox = ui.checkbox(&mut ticked, item.title());
+                            if let Some(hint) = item.hint() {
+                                checkbox.on_hover_text(hint);
+                            }
                             ticked
                         };
                         *chosen = all.iter().filter(&mut is_ticked).cloned().collect();
@@ -88,11 +93,13 @@ fn checklist<T: Clone + PartialEq + Display>(ui: &mut Ui, label: &str, all: &[T]
     });
 }
 
-fn choice<T: Copy + PartialEq + Display>(ui: &mut Ui, name: &str, all: &[T], chosen: &mut T) {
-    let combo = ComboBox::from_id_salt(name).selected_text(chosen.to_string()).show_ui(ui, |ui| {
-        for each in all {
-            ui.selectable_value(chosen, *each, each.to_string());
-        }
+fn choice<T: Copy + PartialEq + Titled>(ui: &mut Ui, name: &str, all: &[T], chosen: &mut T) {
+    let current = *chosen;
+    ui.allocate_ui(vec2(CHOICE_WIDTH, size::CONTROL), |ui| {
+        widgets::drop_down(ui, name, current.title(), |ui| {
+            for each in all {
+                ui.selectable_value(chosen, *each, each.title());
+            }
+        });
     });
-    combo.response.widget_info(|| WidgetInfo::labeled(Role::ComboBox, true, name));
 }

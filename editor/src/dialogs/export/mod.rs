@@ -1,6 +1,7 @@
 //! Asks what to export, exports on another thread, and shows the report.
 
 mod form;
+mod names;
 mod report;
 
 use std::path::{Path, PathBuf};
@@ -11,6 +12,7 @@ use eframe::egui::{Context, ProgressBar};
 use moorea_exporters::unstable::{Progress, export_document};
 use moorea_exporters::{ExportError, Report};
 
+pub use self::names::Titled;
 use super::browser::expand_home;
 use super::chooser::{Chooser, PathKind, PathRequest};
 use super::frame::{Outcome, buttons, confirm_or_cancel, dialog};

@@ -3,6 +3,7 @@
 use eframe::egui::{Grid, Label, RichText, ScrollArea, Ui};
 use moorea_exporters::Report;
 
+use super::Titled;
 use crate::dialogs::frame::{Outcome, buttons, confirm_button};
 use crate::theme::{color, size};
 
@@ -14,16 +15,17 @@ pub fn show(ui: &mut Ui, report: &Report) -> Outcome<()> {
         }
         ui.end_row();
         for package in &report.packages {
-            ui.label(RichText::new(package.target.name()).color(color::TEXT_STRONG));
+            ui.label(RichText::new(package.target.title()).color(color::TEXT_STRONG));
             ui.label(kilobytes(package.bytes));
             ui.label(kilobytes(package.gzipped_bytes));
-            if ui.link(format!("Show the {} folder", package.target)).clicked() {
+            if ui.link(format!("Show the {} folder", package.target.title())).clicked() {
                 // The folder's path is on the screen for a desktop that opens nothing.
                 open::that_detached(&package.folder).ok();
             }
             ui.end_row();
         }
     });
+    ui.add_space(size::GAP_SMALL);
     if let Some(folder) = report.packages.first().and_then(|package| package.folder.parent()) {
         ui.add(Label::new(format!("The packages are in {}", folder.display())).selectable(true));
     }

@@ -1,13 +1,12 @@
 //! A layer's image, tint and blend.
 
-use eframe::egui::{ComboBox, Ui};
+use eframe::egui::Ui;
 use moorea_engine::unstable::{Blend, Channel, Document, Layer, Properties, Shown, Subject, Value, parse_colour};
 
 use super::key_button::Keyable;
 use crate::edit::layers;
 use crate::edit::pose::Change;
 use crate::state::{Editor, Notice};
-use crate::theme::{color, icon};
 use crate::widgets;
 
 /// Only the primary layer's image changes, since the others may not have its displays.
@@ -15,7 +14,7 @@ pub(super) fn image(ui: &mut Ui, editor: &mut Editor, layer: &Layer, values: &Pr
     let (subject, channel) = (layer.id.into(), Channel::Image);
     Keyable { label: "Image", subjects: &[subject], channels: &[channel] }.row(ui, editor, |ui, editor| {
         let (document, mut chosen) = (editor.document(), values.image);
-        drop_down(ui, "Layer image", image_name(document, layer, chosen), |ui| {
+        widgets::drop_down(ui, "Layer image", image_name(document, layer, chosen), |ui| {
             let displays = layer.displays.iter().map(|display| Shown::Display(display.id));
             let images = displays.chain(document.textures.keys().map(|&texture| Shown::Texture(texture)));
             for (index, image) in std::iter::once(None).chain(images.map(Some)).enumerate() {
@@ -67,7 +66,7 @@ pub(super) fn tint(ui: &mut Ui, editor: &mut Editor, subjects: &[Subject], value
 pub(super) fn blend(ui: &mut Ui, editor: &mut Editor, layer: &Layer) {
     let mut chosen = None;
     widgets::property(ui, "Blend", |ui| {
-        drop_down(ui, "Blend mode", &blend_name(layer.blend), |ui| {
+        widgets::drop_down(ui, "Blend mode", &blend_name(layer.blend), |ui| {
             for &blend in Blend::ALL {
                 if ui.selectable_label(blend == layer.blend, blend_name(blend)).clicked() {
                     chosen = Some(blend);
@@ -86,10 +85,4 @@ pub(super) fn blend(ui: &mut Ui, editor: &mut Editor, layer: &Layer) {
 fn blend_name(blend: Blend) -> String {
     let mut letters = blend.name().chars();
     letters.next().map(|first| first.to_ascii_uppercase()).into_iter().chain(letters).collect()
-}
-
-fn drop_down(ui: &mut Ui, name: &str, current: &str, choices: impl FnOnce(&mut Ui)) {
-    let list = ComboBox::from_id_salt(name).selected_text(current).width(ui.available_width()).height(320.0).truncate();
-    let list = list.icon(|ui, rect, _, _| icon::CARET_DOWN.paint_sized(ui.painter(), rect.center(), 10.0, color::TEXT));
-    list.show_ui(ui, choices).response.accessible_name(name);
 }

@@ -10,6 +10,7 @@ mod stage;
 
 use eframe::egui::{ScrollArea, Ui};
 
+pub use self::keys::begin_naming_event;
 use crate::state::Editor;
 
 pub fn show(ui: &mut Ui, editor: &mut Editor) {

@@ -53,7 +53,8 @@ fn background(ui: &mut Ui, editor: &mut Editor) {
     let current = editor.document().stage.background;
     let mut filled = current.is_some();
     let mut rgb = current.unwrap_or([255; 3]);
-    ui.checkbox(&mut filled, "").accessible_name("Fill the background");
+    let checkbox = ui.checkbox(&mut filled, if current.is_some() { "" } else { "Fill with a colour" });
+    checkbox.accessible_name("Fill the background").on_hover_text("Without a colour the stage is transparent");
     if filled {
         ui.spacing_mut().interact_size.x = 2.0 * size::CONTROL;
         ui.color_edit_button_srgb(&mut rgb).accessible_name("Background colour");
@@ -65,8 +66,6 @@ fn background(ui: &mut Ui, editor: &mut Editor) {
                 None => editor.notice = Some(Notice::Problem(format!("“{typed}” is not a colour such as #3366cc"))),
             }
         }
-    } else {
-        ui.weak("Transparent");
     }
     let chosen = filled.then_some(rgb);
     if chosen != current {

@@ -7,8 +7,9 @@ use moorea_exporters::Target;
 
 use self::checks::{Check, Checks, Failure, Subject};
 use crate::command::Command;
+use crate::dialogs::Titled;
 use crate::state::Editor;
-use crate::theme::{color, icon, size};
+use crate::theme::{self, color, icon, size};
 use crate::widgets;
 
 /// The editor's cell and the five targets'.
@@ -65,7 +66,13 @@ impl Targets {
         let hint =
             "Enlarge the difference: black where a target draws what the editor does, four times brighter where not";
         self.difference_first ^= toggle.on_hover_text(hint).clicked();
-        widgets::right_aligned(ui, |ui| Command::Preview.labelled_button(ui, editor));
+        widgets::right_aligned(ui, |ui| {
+            Command::Preview.labelled_button(ui, editor);
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                ui.add_space(size::GAP);
+                widgets::side_note(ui, "Black means no difference from the editor.");
+            });
+        });
     }
 
     fn target_cell(
@@ -84,7 +91,7 @@ impl Targets {
             }
             _ => RichText::new("not checked").weak(),
         };
-        let area = header(ui, cell, target.name(), figure);
+        let area = header(ui, cell, target.title(), figure);
         let mut note =
             ui.new_child(UiBuilder::new().max_rect(area.shrink(size::PADDING)).layout(Layout::top_down(Align::Center)));
         match outcome {
@@ -95,12 +102,17 @@ impl Targets {
                     [&pictures.browser, &pictures.difference]
                 };
                 let picture = paint(ui, large, area, is_current);
-                paint(
-                    ui,
-                    small,
-                    Rect::from_min_max(picture.max - picture.size() * INSET_SHARE, picture.max),
-                    is_current,
-                );
+                let inset = Rect::from_min_max(picture.max - picture.size() * INSET_SHARE, picture.max);
+                paint(ui, small, inset, is_current);
+                if !self.difference_first {
+                    let above = inset.center_top();
+                    let caption =
+                        ui.painter().layout_no_wrap("Difference".to_owned(), theme::small_font(), color::TEXT);
+                    let strip = Rect::from_min_max(inset.left_top() - vec2(0.0, caption.size().y), inset.right_top());
+                    let painter = ui.painter_at(strip);
+                    painter.rect_filled(strip, 0.0, color::BAR);
+                    painter.galley(above - caption.size() * vec2(0.5, 1.0), caption, color::TEXT);
+                }
             }
             Some(Err(Failure::NoRuffle)) => {
                 note.weak("Flash plays in Ruffle.");

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use eframe::egui::{ComboBox, Id, Key, Popup, Ui, vec2};
+use eframe::egui::{Context, Id, Key, Popup, Ui, vec2};
 use moorea_engine::unstable::{ActionId, Channel, Document, Event, LayerId, Subject, Value};
 
 use crate::edit::events;
@@ -10,12 +10,23 @@ use crate::state::{Editor, Notice};
 use crate::theme::{icon, size};
 use crate::widgets;
 
+/// Gives the keyboard to the name of the frame's last event, when the inspector next shows it.
+pub fn begin_naming_event(ctx: &Context) {
+    widgets::focus_name_field(ctx, last_name_id());
+}
+
+fn last_name_id() -> Id {
+    Id::unique("last event's name")
+}
+
 pub fn show(ui: &mut Ui, editor: &mut Editor, action: ActionId, frame: f64) {
     let together = editor.action().map(|action| events::at(action, frame).to_vec()).unwrap_or_default();
     for (index, event) in together.iter().enumerate() {
         ui.push_id(index, |ui| {
             widgets::section(ui, &format!("Event at frame {frame}"), |ui| {
-                if let Some((step, changed)) = fields(ui, editor, event) {
+                let is_last = index + 1 == together.len();
+                let name_id = if is_last { last_name_id() } else { ui.make_persistent_id("name") };
+                if let Some((step, changed)) = fields(ui, editor, event, name_id) {
                     editor.edit(step, |document| {
                         events::change(document, action, frame, index, |event| *event = changed)
                     });
@@ -24,10 +35,9 @@ pub fn show(ui: &mut Ui, editor: &mut Editor, action: ActionId, frame: f64) {
                     if widgets::toggle_button(ui, icon::TRASH, "Remove", false).clicked() {
                         editor.edit("Remove event", |document| events::remove(document, action, frame, index));
                     }
-                    if index + 1 == together.len()
-                        && widgets::toggle_button(ui, icon::PLUS, "Add another", false).clicked()
-                    {
+                    if is_last && widgets::toggle_button(ui, icon::PLUS, "Add another", false).clicked() {
                         editor.edit("Add event", |document| events::add(document, action, frame, "event"));
+                        begin_naming_event(ui.ctx());
                     }
                 });
             });
@@ -36,8 +46,8 @@ pub fn show(ui: &mut Ui, editor: &mut Editor, action: ActionId, frame: f64) {
 }
 
 /// Returns the name of the undo step and the event as changed.
-fn fields(ui: &mut Ui, editor: &mut Editor, event: &Event) -> Option<(&'static str, Event)> {
-    let name = widgets::property(ui, "Name", |ui| name(ui, editor.document(), event));
+fn fields(ui: &mut Ui, editor: &mut Editor, event: &Event, name_id: Id) -> Option<(&'static str, Event)> {
+    let name = widgets::property(ui, "Name", |ui| name(ui, name_id, editor.document(), event));
     let data_id = ui.make_persistent_id("data");
     let data = widgets::property(ui, "Data", |ui| data(ui, data_id, event));
     let layer = widgets::property(ui, "Layer", |ui| layer(ui, editor.document(), event.layer));
@@ -55,9 +65,8 @@ fn fields(ui: &mut Ui, editor: &mut Editor, event: &Event) -> Option<(&'static s
 }
 
 /// A field for the name, and a menu of the names that the project already uses.
-fn name(ui: &mut Ui, document: &Document, event: &Event) -> Option<String> {
+fn name(ui: &mut Ui, id: Id, document: &Document, event: &Event) -> Option<String> {
     let room = vec2(ui.available_width() - size::ROW - size::GAP_SMALL, size::CONTROL);
-    let id = ui.make_persistent_id("name");
     let mut name = ui.allocate_ui(room, |ui| widgets::name_field(ui, "Event name", id, &event.name)).inner;
     let button = widgets::icon_button(ui, icon::CARET_DOWN, "Event names in use", false);
     Popup::menu(&button.on_hover_text("Event names in use")).show(|ui| {
@@ -95,13 +104,11 @@ fn names_in_use(document: &Document) -> BTreeSet<&str> {
 
 fn layer(ui: &mut Ui, document: &Document, mut chosen: Option<LayerId>) -> Option<LayerId> {
     let current = chosen.and_then(|id| document.root().layer(id)).map_or("None", |layer| &layer.name);
-    let combo = ComboBox::from_id_salt("layer").selected_text(current).width(ui.available_width()).truncate();
-    let shown = combo.show_ui(ui, |ui| {
+    widgets::drop_down(ui, "Event layer", current, |ui| {
         ui.selectable_value(&mut chosen, None, "None");
         for layer in &document.root().layers {
             ui.selectable_value(&mut chosen, Some(layer.id), &layer.name);
         }
     });
-    shown.response.accessible_name("Event layer");
     chosen
 }

@@ -6,6 +6,7 @@ mod order;
 use eframe::egui::Ui;
 use moorea_engine::unstable::{ActionId, Channel, Subject, Value};
 
+pub use self::events::begin_naming_event;
 use crate::edit::keys::{self, KeyId};
 use crate::panels::time::names;
 use crate::state::Editor;

@@ -1,0 +1,73 @@
+//! Spreads the input that piles up during a slow frame over the next few.
+//!
+//! egui handles a frame's events as if they came at once. It would move the keyboard on before the last digits
+//! reach a field, and take a whole drag for a click at its end.
+
+use eframe::egui::{Context, Event, Key, Plugin, RawInput, Ui};
+
+#[derive(Default)]
+pub struct InputPacing {
+    waiting: Vec<Event>,
+}
+
+impl Plugin for InputPacing {
+    fn debug_name(&self) -> &'static str {
+        "input pacing"
+    }
+
+    fn input_hook(&mut self, _: &Context, input: &mut RawInput) {
+        self.waiting.append(&mut input.events);
+        input.events = self.waiting.drain(..count_for_one_frame(&self.waiting)).collect();
+    }
+
+    fn on_end_pass(&mut self, ui: &mut Ui) {
+        if !self.waiting.is_empty() {
+            ui.request_repaint();
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Step {
+    Type,
+    Tab,
+    Press,
+    Move,
+    Release,
+}
+
+impl Step {
+    fn of(event: &Event) -> Option<Self> {
+        match event {
+            Event::Text(_) => Some(Self::Type),
+            Event::Key { key: Key::Tab, pressed: true, .. } => Some(Self::Tab),
+            Event::PointerButton { pressed: true, .. } => Some(Self::Press),
+            Event::PointerMoved(_) => Some(Self::Move),
+            Event::PointerButton { pressed: false, .. } => Some(Self::Release),
+            _ => None,
+        }
+    }
+
+    /// The steps that must have had a frame of their own before this one.
+    fn waits_for(self) -> &'static [Self] {
+        match self {
+            Self::Type => &[Self::Tab],
+            Self::Tab | Self::Press => &[Self::Type],
+            Self::Move => &[Self::Press],
+            Self::Release => &[Self::Move],
+        }
+    }
+}
+
+/// How many of `events`, from the first, mean the same together as one after another.
+fn count_for_one_frame(events: &[Event]) -> usize {
+    let mut taken = Vec::new();
+    for (index, event) in events.iter().enumerate() {
+        let Some(step) = Step::of(event) else { continue };
+        if step.waits_for().iter().any(|earlier| taken.contains(earlier)) {
+            return index;
+        }
+        taken.push(step);
+    }
+    events.len()
+}

@@ -1,0 +1,43 @@
+//! Input that arrives all in one frame, as it does after a slow one.
+
+use eframe::egui::{Event, Key, Modifiers, PointerButton};
+use glam::DVec2;
+
+use crate::driver::{Driver, MIDDLE, assert_near};
+
+fn all_at_once(driver: &mut Driver, events: impl IntoIterator<Item = Event>) {
+    driver.harness.input_mut().events.extend(events);
+    driver.settle();
+}
+
+#[test]
+fn digits_typed_around_a_tab_reach_their_own_fields() {
+    let mut driver = Driver::with_box();
+    driver.type_in("Position X", "13");
+    let tab =
+        Event::Key { key: Key::Tab, physical_key: None, pressed: true, repeat: false, modifiers: Modifiers::NONE };
+    all_at_once(&mut driver, [Event::Text("5".to_owned()), tab, Event::Text("65".to_owned())]);
+    driver.key(Key::Enter);
+    assert_eq!(driver.values("box").transform.position, DVec2::new(135.0, 65.0));
+}
+
+#[test]
+fn a_drag_within_one_frame_still_moves_the_layer() {
+    let mut driver = Driver::with_box();
+    let [from, to] =
+        [DVec2::new(-40.0, 40.0), DVec2::new(-140.0, 90.0)].map(|offset| driver.on_screen(MIDDLE + offset));
+    let button = |pos, pressed| Event::PointerButton {
+        pos,
+        button: PointerButton::Primary,
+        pressed,
+        modifiers: Modifiers::NONE,
+    };
+    all_at_once(
+        &mut driver,
+        [Event::PointerMoved(from), button(from, true), Event::PointerMoved(to), button(to, false)],
+    );
+    let position = driver.values("box").transform.position;
+    assert_near(position.x, MIDDLE.x - 100.0, 0.02);
+    assert_near(position.y, MIDDLE.y + 50.0, 0.02);
+    assert_eq!(driver.steps().len(), 2);
+}
