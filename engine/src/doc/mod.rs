@@ -24,6 +24,8 @@ pub use ids::{ActionId, ConstraintId, DisplayId, LayerId, SymbolId, TextureId};
 pub use layer::{Blend, Inherit, Layer, Properties};
 pub use picture::Picture;
 pub use symbol::{Constraint, ConstraintKind, Ik, Symbol};
+#[cfg(feature = "unstable")]
+pub(crate) use texture::premultiplied;
 pub use texture::{Bitmap, Region, Texture, Trim};
 pub use track::{Key, Track, Value};
 pub use transform::{Transform, wrap_degrees};

@@ -151,6 +151,11 @@ impl Texture {
     }
 }
 
+pub(crate) fn premultiplied([red, green, blue, alpha]: [u8; 4]) -> [u8; 4] {
+    let scaled = |value: u8| ((u32::from(value) * u32::from(alpha) + 127) / 255) as u8;
+    [scaled(red), scaled(green), scaled(blue), alpha]
+}
+
 /// An outlined box with a cross.
 fn placeholder(x: u32, y: u32, width: u32, height: u32) -> [u8; 4] {
     let (u, v) = ((f64::from(x) + 0.5) / f64::from(width), (f64::from(y) + 0.5) / f64::from(height));
@@ -179,10 +184,8 @@ impl Bitmap {
         let mut texels = vec![[0; 4]; stride * (height + 2 * border) as usize];
         for y in 0..height + 2 * extra {
             for x in 0..width + 2 * extra {
-                let [r, g, b, a] =
-                    pixel(x.saturating_sub(extra).min(width - 1), y.saturating_sub(extra).min(height - 1));
-                let scaled = |value: u8| ((u32::from(value) * u32::from(a) + 127) / 255) as u8;
-                texels[(y as usize + 2) * stride + x as usize + 2] = [scaled(r), scaled(g), scaled(b), a];
+                let straight = pixel(x.saturating_sub(extra).min(width - 1), y.saturating_sub(extra).min(height - 1));
+                texels[(y as usize + 2) * stride + x as usize + 2] = premultiplied(straight);
             }
         }
         Self { width: width + 2 * border, height: height + 2 * border, border, texels }

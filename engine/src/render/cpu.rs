@@ -20,25 +20,38 @@ impl Renderer for CpuRenderer {
     fn render(&mut self, list: &DrawList, view: &View) -> Result<Image, Box<dyn std::error::Error + Send + Sync>> {
         limits::check_area("the picture", view.width.into(), view.height.into())?;
         let pixels = vec![view.backdrop(); view.width as usize * view.height as usize];
-        let mut target = Target { width: view.width.into(), height: view.height.into(), pixels };
-        let picture_from_document = view.picture_from_document();
-        let mut corners = Vec::new();
-        for part in list.parts() {
-            let bitmap = part.bitmap();
-            let size = DVec2::new(bitmap.width().into(), bitmap.height().into());
-            corners.clear();
-            corners.extend(part.vertices().map(|vertex| {
-                let position = picture_from_document.transform_point2(Vec2::from(vertex.position).as_dvec2());
-                let snap = |at: f64| (at.clamp(-FARTHEST_PIXEL, FARTHEST_PIXEL) * SUBPIXELS as f64).round() as i64;
-                Corner { x: snap(position.x), y: snap(position.y), texel: Vec2::from(vertex.uv).as_dvec2() * size }
-            }));
-            let paint = Paint { bitmap, colour: part.colour().into(), blend: part.blend() };
-            for triangle in part.triangles() {
-                target.fill(triangle.map(|index| corners[index as usize]), &paint);
-            }
-        }
-        Ok(Image::from_premultiplied(view.width, view.height, target.pixels.into_flattened()).ok_or("no pixels")?)
+        Ok(draw(list, view, pixels).ok_or("no pixels")?)
     }
+}
+
+#[cfg(feature = "unstable")]
+impl CpuRenderer {
+    /// Draws over a picture with straight alpha, in place of the view's background. `None` if their sizes differ.
+    pub fn render_over(&self, list: &DrawList, view: &View, behind: &image::RgbaImage) -> Option<Image> {
+        let pixels = behind.pixels().map(|pixel| crate::doc::premultiplied(pixel.0)).collect();
+        (behind.dimensions() == (view.width, view.height)).then(|| draw(list, view, pixels))?
+    }
+}
+
+fn draw(list: &DrawList, view: &View, pixels: Vec<[u8; 4]>) -> Option<Image> {
+    let mut target = Target { width: view.width.into(), height: view.height.into(), pixels };
+    let picture_from_document = view.picture_from_document();
+    let mut corners = Vec::new();
+    for part in list.parts() {
+        let bitmap = part.bitmap();
+        let size = DVec2::new(bitmap.width().into(), bitmap.height().into());
+        corners.clear();
+        corners.extend(part.vertices().map(|vertex| {
+            let position = picture_from_document.transform_point2(Vec2::from(vertex.position).as_dvec2());
+            let snap = |at: f64| (at.clamp(-FARTHEST_PIXEL, FARTHEST_PIXEL) * SUBPIXELS as f64).round() as i64;
+            Corner { x: snap(position.x), y: snap(position.y), texel: Vec2::from(vertex.uv).as_dvec2() * size }
+        }));
+        let paint = Paint { bitmap, colour: part.colour().into(), blend: part.blend() };
+        for triangle in part.triangles() {
+            target.fill(triangle.map(|index| corners[index as usize]), &paint);
+        }
+    }
+    Image::from_premultiplied(view.width, view.height, target.pixels.into_flattened())
 }
 
 #[derive(Clone, Copy)]

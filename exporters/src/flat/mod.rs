@@ -177,13 +177,15 @@ impl<'a> Film<'a> {
                 arrivals.extend(pieces.map(|piece| (piece.look, piece)));
             }
             self.draw(clip, moment, &mut list)?;
-            let mut shot = Vec::new();
+            let (mut shot, mut backdrop) = (Vec::new(), prerender::Backdrop::default());
             for (depth, part) in list.parts().enumerate() {
                 let node = part.draw().node;
                 let piece = match (lack_at(&part), stand_ins.get(&node)) {
                     (None, _) => self.piece(&part),
                     (Some(_), Some(stand_in)) => stand_in.clone(),
-                    (Some(lack), None) => stand_ins.entry(node).or_insert(self.prerender(&list, depth, lack)?).clone(),
+                    (Some(lack), None) => {
+                        stand_ins.entry(node).or_insert(self.prerender(&list, depth, lack, &mut backdrop)?).clone()
+                    }
                 };
                 shot.extend(piece.map(|from| Step { to: arrivals.remove(&from.look).unwrap_or(from.clone()), from }));
             }

@@ -34,6 +34,14 @@ impl Lack {
     }
 }
 
+/// One frame's stage as far as it has been painted, so that many blended parts do not each paint all behind them.
+#[derive(Default)]
+pub(super) struct Backdrop {
+    /// How many parts it holds.
+    depth: usize,
+    pixels: Option<RgbaImage>,
+}
+
 impl Film<'_> {
     /// A stand-in for the part at `depth` of the current pose; `None` if it paints nothing on the stage.
     pub(super) fn prerender(
@@ -41,6 +49,7 @@ impl Film<'_> {
         list: &DrawList,
         depth: usize,
         lack: Lack,
+        backdrop: &mut Backdrop,
     ) -> Result<Option<Piece>, ExportError> {
         let Some(part) = list.parts().nth(depth) else { return Ok(None) };
         let made = match lack {
@@ -48,7 +57,7 @@ impl Film<'_> {
                 self.piece(&part).map(|piece| (tinted(&self.pictures[piece.look.picture], piece.tint), piece))
             }
             Lack::Skew | Lack::Mesh | Lack::Fold => self.render_alone(&part)?,
-            Lack::Blend => self.render_blended(list, depth, &part)?,
+            Lack::Blend => self.render_blended(list, depth, &part, backdrop)?,
         };
         let Some((pixels, mut piece)) = made else { return Ok(None) };
         let pixel_count = pixels.len() / 4;
@@ -81,16 +90,45 @@ impl Film<'_> {
         whole: &DrawList,
         depth: usize,
         part: &Part,
+        backdrop: &mut Backdrop,
     ) -> Result<Option<(RgbaImage, Piece)>, ExportError> {
-        let Some((mut view, corner)) = self.view_around(part) else { return Ok(None) };
-        view.background = self.prepared.source.background;
-        let mut list = DrawList::default();
-        whole.parts().take(depth).for_each(|behind| list.push(behind.draw().clone(), behind.points()));
-        let before = render(&list, &view)?;
-        list.push(part.draw().clone(), part.points());
-        let mut pixels = render(&list, &view)?;
+        for behind in whole.parts().take(depth).skip(backdrop.depth) {
+            self.paint(&behind, backdrop)?;
+        }
+        backdrop.depth = depth + 1;
+        let Some((before, mut pixels, corner)) = self.paint(part, backdrop)? else { return Ok(None) };
         pixels.pixels_mut().zip(before.pixels()).for_each(|(after, before)| *after = cover(*before, *after));
         Ok(self.stand_in(&pixels, corner, &Draw { alpha: 1.0, blend: Blend::Normal, ..part.draw().clone() }))
+    }
+
+    /// Adds a part to the backdrop. Returns the area around it before and after, and that area's corner.
+    fn paint(
+        &self,
+        part: &Part,
+        backdrop: &mut Backdrop,
+    ) -> Result<Option<(RgbaImage, RgbaImage, DVec2)>, ExportError> {
+        let Some((view, corner)) = self.view_around(part) else { return Ok(None) };
+        let source = &self.prepared.source;
+        let stage = match &mut backdrop.pixels {
+            Some(stage) => stage,
+            empty => {
+                let stage = &source.rig.document().stage;
+                let [width, height] =
+                    [stage.width, stage.height].map(|side| (f64::from(side) * self.prerender_scale).ceil() as u32);
+                let mut whole = View::new(width, height);
+                whole.background = source.background;
+                empty.insert(render(&DrawList::default(), &whole)?)
+            }
+        };
+        let before = imageops::crop_imm(stage, corner.x as u32, corner.y as u32, view.width, view.height).to_image();
+        let mut list = DrawList::default();
+        list.push(part.draw().clone(), part.points());
+        let Some(after) = CpuRenderer::default().render_over(&list, &view, &before) else {
+            return Err(ExportError::Encode("a pre-rendered part lies outside the stage".to_owned()));
+        };
+        let after = after.into_rgba();
+        imageops::replace(stage, &after, corner.x as i64, corner.y as i64);
+        Ok(Some((before, after, corner)))
     }
 
     /// A view of the stage around a part at the pre-rendering scale, and its top-left corner in those pixels.
