@@ -101,7 +101,7 @@ impl<'a> NumberField<'a> {
 }
 
 /// `value` with at most `decimals` decimals and no trailing zeros.
-fn format_number(value: f64, decimals: usize) -> String {
+pub fn format_number(value: f64, decimals: usize) -> String {
     let unit = 10f64.powi(decimals as i32);
     // Adding zero turns a negative zero into a plain one.
     ((value * unit).round() / unit + 0.0).to_string()

@@ -9,7 +9,9 @@ mod row;
 mod thumbnail;
 
 pub use button::{icon_button, primary_button, secondary_button, toggle_button};
-pub use field::{FieldChange, NumberField, drop_down, focus_and_select, focus_name_field, name_field, text_field};
+pub use field::{
+    FieldChange, NumberField, drop_down, focus_and_select, focus_name_field, format_number, name_field, text_field,
+};
 pub use layout::{divider, empty_note, footer, list, property, right_aligned, section, side_note, toolbar};
 pub use list_tools::{
     InlineRename, drag_label, matches_search, paint_drop_target, scroll_while_dragging, search_field,

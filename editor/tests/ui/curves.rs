@@ -60,6 +60,16 @@ fn a_key_is_dragged_in_time_and_value_and_esc_puts_it_back() {
 }
 
 #[test]
+fn a_scale_key_is_typed_in_percent_as_in_the_inspector() {
+    let mut driver = Driver::with_box();
+    driver.enter("Scale X", "50");
+    driver.click("Key of box at frame 0");
+    driver.click("Curves");
+    driver.enter("Value of the selected keys", "135");
+    assert_eq!(driver.keys("box", Channel::ScaleX), [(0.0, 1.35)]);
+}
+
+#[test]
 fn keys_of_several_channels_move_together_and_a_channel_can_be_shown_alone() {
     let mut driver = with_keys();
     driver.enter("Opacity", "50");

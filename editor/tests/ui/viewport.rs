@@ -24,7 +24,7 @@ fn a_locked_layer_is_neither_picked_nor_moved() {
     let mut driver = Driver::with_box();
     driver.click("Lock Layer box");
     driver.drag_on_stage(BODY, BODY + 30.0);
-    assert_eq!(driver.steps(), ["Import images", "Lock layers"]);
+    assert_eq!(driver.steps(), ["Import images", "Lock layer"]);
     driver.click_at(driver.on_screen(BODY));
     assert_eq!(driver.editor().selection.layers(), []);
 }

@@ -116,5 +116,6 @@ fn image<'a>(texture: &'a Texture, pictures: &mut Vec<&'a Arc<Picture>>) -> Clip
         trim: texture.trim.map(|trim| [trim.offset.to_array(), trim.size.to_array()]),
         scale: texture.scale,
         abuts: texture.abuts(),
+        fills_picture: texture.fills_picture(),
     }
 }

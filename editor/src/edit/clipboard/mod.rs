@@ -85,6 +85,8 @@ struct ClipImage {
     trim: Option<[[f64; 2]; 2]>,
     scale: f64,
     abuts: bool,
+    /// Its size follows its picture's.
+    fills_picture: bool,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -180,7 +180,10 @@ impl Paster<'_> {
         limits::check_area(name, image.size[0].abs(), image.size[1].abs())?;
         let region =
             Region { corner: image.corner.into(), size: DVec2::from(image.size).abs(), rotated: image.rotated };
-        let mut texture = Texture::new(name, self.picture(image.picture)?, region).with_abuts(image.abuts);
+        let picture = self.picture(image.picture)?;
+        let texture =
+            if image.fills_picture { Texture::whole(name, picture) } else { Texture::new(name, picture, region) };
+        let mut texture = texture.with_abuts(image.abuts);
         texture.trim = image.trim.map(|[offset, size]| Trim { offset: offset.into(), size: size.into() });
         texture.scale = image.scale;
         Ok(self.document.add_texture(texture))

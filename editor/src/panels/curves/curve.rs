@@ -5,7 +5,9 @@ use moorea_engine::unstable::{Channel, Ease, Key, Subject, Track};
 
 use crate::edit::keys::KeyId;
 use crate::panels::time::TimeAxis;
+use crate::panels::time::names;
 use crate::theme::{self, color};
+use crate::widgets;
 
 /// Names a curve.
 pub type CurveId = (Subject, Channel);
@@ -128,6 +130,7 @@ impl Curve {
     /// Level lines across `area`, numbered in this curve's units at the right.
     pub fn paint_scale(&self, painter: &Painter, area: Rect) {
         let (step, decimals) = self.scale.step(26.0);
+        let (factor, unit) = names::unit(self.id.1);
         let ends = [area.top(), area.bottom()].map(|y| self.scale.number(y) / step);
         for line in (ends[0].min(ends[1]).ceil() as i64..=ends[0].max(ends[1]).floor() as i64).take(200) {
             let number = line as f64 * step;
@@ -137,7 +140,7 @@ impl Curve {
             painter.text(
                 anchor,
                 Align2::RIGHT_CENTER,
-                format!("{number:.decimals$}"),
+                widgets::format_number(number * factor, decimals) + unit,
                 theme::small_font(),
                 tint(self.id.1),
             );

@@ -86,7 +86,8 @@ impl ChannelList {
         let root = editor.document().root();
         let (label, is_shown) = (names::channel(root, id.0, id.1), shown.contains(&id));
         let number = action.track(id.0, id.1).and_then(|track| track.number(editor.playback.position()));
-        let note = number.map(|number| ((number * 100.0).round() / 100.0 + 0.0).to_string()).unwrap_or_default();
+        let (factor, unit) = names::unit(id.1);
+        let note = number.map(|number| widgets::format_number(number * factor, 2) + unit).unwrap_or_default();
         let row = Row::new(&label).accessible_name(format!("Curve {} {label}", names::subject(root, id.0).0));
         let row = row.note(&note).tree(2, Fold::Leaf).dimmed(!is_shown).show(ui);
         let dot = row.label_rect.left_center() - vec2(11.0, 0.0);

@@ -199,11 +199,11 @@ fn value_field(ui: &mut Ui, editor: &mut Editor, rect: Rect) {
     let area = UiBuilder::new().id_salt(first).max_rect(rect.shrink2(vec2(size::GAP, 0.0))).layout(layout);
     let mut ui = ui.new_child(area);
     ui.weak("Key value");
-    if let Some(change) =
-        NumberField::new("Value of the selected keys", number).per_point(per_point.max(0.01)).show(&mut ui)
-    {
+    let (factor, unit) = names::unit(first.channel);
+    let field = NumberField::new("Value of the selected keys", number * factor).unit(unit);
+    if let Some(change) = field.per_point(per_point.max(0.01) * factor).show(&mut ui) {
         editor.edit_or_drag("Change key value", change.dragging, |document| {
-            keys::change_numbers(document, id, &selected, |_, _| change.value);
+            keys::change_numbers(document, id, &selected, |_, _| change.value / factor);
         });
     }
 }

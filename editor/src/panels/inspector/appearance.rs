@@ -43,7 +43,7 @@ pub(super) fn tint(ui: &mut Ui, editor: &mut Editor, subjects: &[Subject], value
     let channel = Channel::Tint;
     Keyable { label: "Tint", subjects, channels: &[channel] }.row(ui, editor, |ui, editor| {
         let shown = values.tint.map(|share| (share * 255.0).round() as u8);
-        let hex = format!("{:02X}{:02X}{:02X}", shown[0], shown[1], shown[2]);
+        let hex = format!("#{:02x}{:02x}{:02x}", shown[0], shown[1], shown[2]);
         let mut rgb = shown;
         ui.spacing_mut().interact_size.x = super::shared_width(ui, 2);
         ui.color_edit_button_srgb(&mut rgb).accessible_name("Tint colour");

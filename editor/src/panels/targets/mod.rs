@@ -105,13 +105,7 @@ impl Targets {
                 let inset = Rect::from_min_max(picture.max - picture.size() * INSET_SHARE, picture.max);
                 paint(ui, small, inset, is_current);
                 if !self.difference_first {
-                    let above = inset.center_top();
-                    let caption =
-                        ui.painter().layout_no_wrap("Difference".to_owned(), theme::small_font(), color::TEXT);
-                    let strip = Rect::from_min_max(inset.left_top() - vec2(0.0, caption.size().y), inset.right_top());
-                    let painter = ui.painter_at(strip);
-                    painter.rect_filled(strip, 0.0, color::BAR);
-                    painter.galley(above - caption.size() * vec2(0.5, 1.0), caption, color::TEXT);
+                    paint_caption_above(ui, inset, "Difference");
                 }
             }
             Some(Err(Failure::NoRuffle)) => {
@@ -158,4 +152,12 @@ fn paint(ui: &Ui, texture: &TextureHandle, area: Rect, is_current: bool) -> Rect
     let tint = if is_current { Color32::WHITE } else { Color32::from_gray(110) };
     ui.painter().image(texture.id(), rect, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), tint);
     rect
+}
+
+fn paint_caption_above(ui: &Ui, picture: Rect, text: &str) {
+    let caption = ui.painter().layout_no_wrap(text.to_owned(), theme::small_font(), color::TEXT);
+    let strip = Rect::from_min_max(picture.left_top() - vec2(0.0, caption.size().y), picture.right_top());
+    let painter = ui.painter_at(strip);
+    painter.rect_filled(strip, 0.0, color::BAR);
+    painter.galley(strip.center() - caption.size() / 2.0, caption, color::TEXT);
 }

@@ -16,6 +16,16 @@ pub fn subject(symbol: &Symbol, subject: Subject) -> (&str, Icon) {
     found.unwrap_or(("Action", icon::FILM_STRIP))
 }
 
+/// What a channel's number is multiplied by to read as it does in the inspector, and the unit that it then has.
+pub fn unit(channel: Channel) -> (f64, &'static str) {
+    match channel {
+        Channel::ScaleX | Channel::ScaleY | Channel::Weight => (100.0, "%"),
+        Channel::Alpha => (1.0, "%"),
+        Channel::Rotation | Channel::Skew => (1.0, "°"),
+        _ => (1.0, ""),
+    }
+}
+
 pub fn channel(symbol: &Symbol, subject: Subject, channel: Channel) -> String {
     let name = match channel {
         Channel::X => "X",
