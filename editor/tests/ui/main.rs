@@ -12,6 +12,7 @@ mod files;
 mod keying;
 mod layers;
 mod library;
+mod look;
 mod pacing;
 mod panels;
 mod posing;
