@@ -40,6 +40,9 @@ impl Served {
     fn page(&self) -> Browser {
         let mut browser = Browser::launch().unwrap();
         browser.open(&format!("http://{}/", self.host)).unwrap();
+        // Paused, since without a GPU five playing cells leave little time for loading.
+        browser.wait_for("toggle.onclick").unwrap();
+        browser.evaluate("toggle.click()").unwrap();
         browser
     }
 
@@ -87,6 +90,7 @@ fn one_set_of_controls_works_all_five_targets_and_events_are_logged() {
     browser.wait_for(&every(&FIVE, "/kB gzipped/.test(cell.textContent)")).unwrap();
 
     set(&mut browser, "action", "wave", "change");
+    browser.evaluate("toggle.click()").unwrap();
     for source in ["CSS3", "DOM", "Canvas", "WebGL", "Flash"] {
         browser.wait_for(&format!("/{source}\\W+hello/.test(events.textContent)")).unwrap();
     }
