@@ -50,6 +50,7 @@ pub mod unstable {
     pub use crate::export::export_document;
     pub use crate::package::{Package, gzipped_len};
     pub use crate::prepare::{PackedTexture, PackedTextures, Prepared, Source};
+    pub use crate::preview::http::{Response, Server};
     pub use crate::preview::{Playhead, Preview};
     pub use crate::progress::Progress;
     pub use crate::verify::{Comparison, Verifier, VerifyError};

@@ -9,7 +9,8 @@ use moorea_engine::{CpuRenderer, DrawList, Renderer};
 
 use crate::browser::{Browser, BrowserError, Difference};
 use crate::prepare::Prepared;
-use crate::preview::{Built, Server, Shared};
+use crate::preview::http::Server;
+use crate::preview::{Built, Shared, serve};
 use crate::text::script_literal;
 use crate::{ExportError, ExportOptions, Note, Progress, Target};
 
@@ -61,7 +62,7 @@ impl Verifier {
     pub fn start(document: &Document, name: &str, options: &ExportOptions) -> Result<Self, VerifyError> {
         let (browser, shared) = (Browser::launch()?, Arc::new(Shared::default()));
         let prepared = prepare(document, name, options, &shared)?;
-        Ok(Self { browser, server: Server::start(0, shared.clone())?, shared, prepared, open: None })
+        Ok(Self { browser, server: serve(0, shared.clone())?, shared, prepared, open: None })
     }
 
     /// Moves on to another document, in the same browser.

@@ -1,7 +1,8 @@
 //! The live preview: the five packages of a changing document, served on loopback under shared controls.
 
 mod builder;
-mod server;
+pub(crate) mod http;
+mod routes;
 mod site;
 
 use std::io;
@@ -10,7 +11,8 @@ use std::sync::Arc;
 use moorea_engine::unstable::Document;
 
 use crate::ExportOptions;
-pub(crate) use server::Server;
+use http::Server;
+pub(crate) use routes::serve;
 pub use site::Playhead;
 use site::Request;
 pub(crate) use site::{Built, Shared};
@@ -25,7 +27,7 @@ impl Preview {
     /// Listens on a loopback port; 0 picks a free one.
     pub fn start(port: u16) -> io::Result<Self> {
         let shared = Arc::new(Shared::default());
-        let server = Server::start(port, shared.clone())?;
+        let server = serve(port, shared.clone())?;
         let for_builder = shared.clone();
         std::thread::Builder::new().name("preview builder".to_owned()).spawn(move || builder::run(&for_builder))?;
         Ok(Self { shared, server })

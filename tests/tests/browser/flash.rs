@@ -9,7 +9,6 @@ use moorea_engine::unstable::{Action, Document, Layer, Picture, Shown, Texture};
 use moorea_exporters::Target;
 use moorea_exporters::unstable::{Browser, Progress};
 use serde_json::{Value, json};
-use tiny_http::{Header, Response, Server};
 
 use crate::fixture::{LENGTH, showcase};
 use crate::flat::*;
@@ -19,27 +18,12 @@ const RUFFLE: &str = "@ruffle-rs/ruffle";
 
 /// The address of the package's page. Where the package has no Ruffle, the one from npm stands in.
 fn serve(export: &Export) -> String {
-    let server = Server::http("127.0.0.1:0").unwrap();
-    let (address, folder) = (format!("http://{}/index.html", server.server_addr()), export.file(Target::Flash, ""));
-    std::thread::spawn(move || {
-        for request in server.incoming_requests() {
-            let path = request.url().split('?').next().unwrap().trim_start_matches('/');
-            let file = match path.strip_prefix("ruffle/").filter(|_| !folder.join("ruffle").exists()) {
-                Some(name) => npm_file(RUFFLE).join(name),
-                None => folder.join(path),
-            };
-            let kind = match path.rsplit('.').next().unwrap() {
-                "html" => "text/html",
-                "js" => "text/javascript",
-                "wasm" => "application/wasm",
-                _ => "application/x-shockwave-flash",
-            };
-            let response = Response::from_data(fs::read(file).unwrap_or_default());
-            // The browser may hang up first.
-            let _ = request.respond(response.with_header(Header::from_bytes("Content-Type", kind).unwrap()));
-        }
-    });
-    address
+    let folder = export.file(Target::Flash, "");
+    let locate = move |path: &str| match path.strip_prefix("ruffle/").filter(|_| !folder.join("ruffle").exists()) {
+        Some(name) => npm_file(RUFFLE).join(name),
+        None => folder.join(path),
+    };
+    serve_files(locate) + "index.html"
 }
 
 #[test]

@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 use image::RgbaImage;
 use moorea_engine::unstable::{Document, Pose, Rig};
 use moorea_engine::{CpuRenderer, DrawList, Renderer};
-use moorea_exporters::unstable::{Browser, Difference, Prepared, Progress, export_document, file_url};
+use moorea_exporters::unstable::{
+    Browser, Difference, Prepared, Progress, Response, Server, export_document, file_url,
+};
 use moorea_exporters::{ExportOptions, Report, Target};
 use tempfile::TempDir;
 
@@ -94,4 +96,13 @@ pub fn npm_file(path: &str) -> PathBuf {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("node_modules").join(path);
     assert!(path.exists(), "{} is missing; run `npm ci` in tests/", path.display());
     path
+}
+
+/// Serves files on loopback until the tests end, and returns the address. `locate` finds a path's file.
+pub fn serve_files(locate: impl Fn(&str) -> PathBuf + Send + Sync + 'static) -> String {
+    let server = Server::start(0, move |request| match std::fs::read(locate(&request.path[1..])) {
+        Ok(bytes) => Response::file(&request.path, bytes),
+        Err(error) => Response::refusal(404, &error.to_string()),
+    });
+    Box::leak(Box::new(server.unwrap())).url()
 }

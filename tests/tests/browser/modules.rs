@@ -83,16 +83,7 @@ fn commonjs_loads_in_node() {
 fn esm_loads_from_a_server() {
     let export = export_as(Module::Esm);
     write_readme_page(&export, None, "module");
-    let server = tiny_http::Server::http("127.0.0.1:0").unwrap();
-    let (address, folder) = (format!("http://{}", server.server_addr()), export.file(TARGET, ""));
-    std::thread::spawn(move || {
-        for request in server.incoming_requests() {
-            let name = request.url().split('?').next().unwrap().rsplit('/').next().unwrap();
-            let kind = if name.ends_with(".js") { "Content-Type: text/javascript" } else { "Content-Type: text/html" };
-            let response = tiny_http::Response::from_data(fs::read(folder.join(name)).unwrap_or_default());
-            // The browser may hang up first.
-            let _ = request.respond(response.with_header(kind.parse::<tiny_http::Header>().unwrap()));
-        }
-    });
-    check_pages(&export, Module::Esm, &address);
+    let folder = export.file(TARGET, "");
+    let address = serve_files(move |path| folder.join(path));
+    check_pages(&export, Module::Esm, address.trim_end_matches('/'));
 }
