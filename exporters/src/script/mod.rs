@@ -3,10 +3,24 @@
 mod join;
 mod minify;
 
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+use std::sync::{Mutex, PoisonError};
+
 use crate::{ExportError, Module};
 
 /// One minified script of the runtime modules `entries` and all that they import, offering `exports`.
 pub(crate) fn runtime_script(entries: &[&str], exports: &[&str], module: Module) -> Result<String, ExportError> {
+    // The preview asks for the same few scripts after every edit.
+    static MADE: Mutex<BTreeMap<(String, Module), String>> = Mutex::new(BTreeMap::new());
+    let mut made = MADE.lock().unwrap_or_else(PoisonError::into_inner);
+    Ok(match made.entry((format!("{entries:?}{exports:?}"), module)) {
+        Entry::Occupied(script) => script.get().clone(),
+        Entry::Vacant(place) => place.insert(make_runtime_script(entries, exports, module)?).clone(),
+    })
+}
+
+fn make_runtime_script(entries: &[&str], exports: &[&str], module: Module) -> Result<String, ExportError> {
     let (body, exports) = (join::join(entries)?, exports.join(", "));
     let source = match module {
         Module::Esm => format!("{body}\nexport {{ {exports} }};"),
