@@ -11,6 +11,7 @@ mod posing;
 mod run;
 mod table;
 mod timeline;
+mod tools;
 
 pub use keyboard::take_shortcuts;
 pub use table::Command;

@@ -6,7 +6,7 @@ use moorea_engine::unstable::{Channel, Document, LayerId, Subject, Value};
 use super::Command;
 use crate::edit::arrange::{self, Along, Bounds, Placed};
 use crate::edit::pose::{self, Change, Target};
-use crate::state::{Axes, Editor, Mode, Notice, Tool};
+use crate::state::{Axes, Editor, Mode, Notice};
 
 /// How many pixels Shift and an arrow move a layer.
 const FAR: f64 = 10.0;
@@ -32,8 +32,6 @@ impl Command {
         let view = &editor.view;
         Some(match self {
             Self::AutoKey => view.auto_key,
-            Self::SkewTool => view.tool == Tool::Skew,
-            Self::PivotTool => view.tool == Tool::Pivot,
             Self::LocalAxes => view.axes == Axes::Local,
             Self::ParentAxes => view.axes == Axes::Parent,
             Self::StageAxes => view.axes == Axes::Stage,
@@ -59,8 +57,6 @@ impl Command {
             Self::PastePose => paste_pose(editor),
             Self::ResetPose => reset_pose(editor),
 
-            Self::SkewTool => editor.view.tool = Tool::Skew,
-            Self::PivotTool => editor.view.tool = Tool::Pivot,
             Self::LocalAxes => editor.view.axes = Axes::Local,
             Self::ParentAxes => editor.view.axes = Axes::Parent,
             Self::StageAxes => editor.view.axes = Axes::Stage,

@@ -2,7 +2,7 @@
 
 use super::Command;
 use crate::edit::{actions, keys, layers};
-use crate::state::{Editor, Mode, Tool};
+use crate::state::{Editor, Mode};
 
 impl Command {
     pub fn is_enabled(self, editor: &Editor) -> bool {
@@ -27,13 +27,13 @@ impl Command {
 
     /// Whether a switch is on; `None` for a command that is not a switch.
     pub fn is_on(self, editor: &Editor) -> Option<bool> {
+        if let Some(tool) = self.tool() {
+            return Some(editor.view.tool == tool);
+        }
         Some(match self {
             Self::AsExported => editor.view.as_exported,
             Self::SetupMode => editor.mode() == Mode::Setup,
             Self::AnimateMode => editor.mode() == Mode::Animate,
-            Self::MoveTool => editor.view.tool == Tool::Move,
-            Self::RotateTool => editor.view.tool == Tool::Rotate,
-            Self::ScaleTool => editor.view.tool == Tool::Scale,
             Self::ShowBones => editor.view.show_bones,
             Self::Loop => editor.playback.looping,
             Self::ActionLoops => editor.action().is_some_and(|action| action.plays == 0),
@@ -46,6 +46,7 @@ impl Command {
         super::timeline::run(self, editor);
         let length = editor.action().map_or(0, |action| action.length);
         let frame = editor.playback.frame();
+        editor.view.tool = self.tool().unwrap_or(editor.view.tool);
         self.run_posing(editor);
         self.run_on_layers(editor);
         match self {
@@ -60,9 +61,6 @@ impl Command {
             Self::AnimateMode if editor.document().root().actions.is_empty() => new_action(editor),
             Self::AnimateMode => editor.set_mode(Mode::Animate),
 
-            Self::MoveTool => editor.view.tool = Tool::Move,
-            Self::RotateTool => editor.view.tool = Tool::Rotate,
-            Self::ScaleTool => editor.view.tool = Tool::Scale,
             Self::ShowBones => editor.view.show_bones ^= true,
 
             Self::PlayPause if editor.playback.is_playing() => editor.playback.pause(),

@@ -17,5 +17,6 @@ mod pacing;
 mod panels;
 mod posing;
 mod shell;
+mod shipping;
 mod timeline;
 mod viewport;

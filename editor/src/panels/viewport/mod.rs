@@ -1,5 +1,6 @@
 //! The viewport: the stage, with tools to pose what is on it.
 
+mod authoring;
 mod camera;
 mod exported;
 mod gesture;
@@ -19,6 +20,7 @@ use eframe::egui::{CursorIcon, Painter, PointerButton, Pos2, Rect, Response, Rol
 use glam::DVec2;
 use moorea_engine::unstable::Stage;
 
+use self::authoring::Author;
 pub use self::camera::Camera;
 use self::gesture::Gesture;
 use self::path::MotionPath;
@@ -44,13 +46,16 @@ pub struct Viewport {
     /// Until the user pans or zooms, the stage stays fitted.
     adjusted: bool,
     gesture: Option<Gesture>,
+    /// The tool that `author` was made for.
+    tool: Tool,
+    author: Option<Box<dyn Author>>,
     /// As last shown.
     path: Option<MotionPath>,
 }
 
 /// What a tool does, for the status bar.
 pub fn tool_hint(tool: Tool) -> &'static str {
-    tools::behaviour(tool).hint()
+    authoring::author(tool).map_or(tools::behaviour(tool).hint(), |author| author.hint())
 }
 
 impl Viewport {
@@ -85,10 +90,20 @@ impl Viewport {
 
     pub(super) fn show(&mut self, ui: &mut Ui, editor: &mut Editor) {
         widgets::toolbar(ui, |ui| toolbar::show(ui, editor, self.camera.map_or(1.0, |camera| camera.zoom())));
+        toolbar::tool_strip(ui, editor);
+        if std::mem::replace(&mut self.tool, editor.view.tool) != self.tool {
+            self.author = authoring::author(self.tool);
+        }
+        if let Some(author) = &mut self.author {
+            widgets::toolbar(ui, |ui| author.options(ui, editor));
+        }
         let (area, response) = ui.allocate_exact_size(ui.available_size(), Sense::CLICK | Sense::DRAG);
         response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Stage"));
         let camera = self.navigate(ui, &response, area, &editor.document().stage);
-        self.use_tool(ui, editor, &camera, &response);
+        match &mut self.author {
+            Some(author) => author.interact(ui, editor, &camera, &response),
+            None => self.use_tool(ui, editor, &camera, &response),
+        }
         response.context_menu(|ui| toolbar::context_menu(ui, editor));
 
         let painter = ui.painter_at(area);
@@ -97,7 +112,10 @@ impl Viewport {
             Ok(scene) => {
                 self.path = MotionPath::refreshed(self.path.take(), editor, &scene);
                 self.paint_picture(&painter, editor, &scene, &camera);
-                self.paint_controls(&painter, editor, &scene, &camera, response.hover_pos());
+                match &self.author {
+                    Some(author) => author.paint(&painter, editor, &scene, &camera, &response),
+                    None => self.paint_controls(&painter, editor, &scene, &camera, response.hover_pos()),
+                }
             }
             Err(fault) => notes::paint_in_middle(&painter, area, &format!("This project cannot be shown: {fault}")),
         }

@@ -1,6 +1,6 @@
-//! The viewport's toolbar and its context menu.
+//! The viewport's toolbar, its strip of tools and its context menu.
 
-use eframe::egui::{Button, Frame, Margin, Popup, PopupCloseBehavior, Response, ScrollArea, Ui, vec2};
+use eframe::egui::{Button, Frame, Margin, Panel, Popup, PopupCloseBehavior, Response, ScrollArea, Ui, vec2};
 
 use crate::command::Command::{self, *};
 use crate::state::{Axes, Editor};
@@ -11,7 +11,6 @@ const POPOVER_WIDTH: f32 = 180.0;
 const MOST_GHOSTS: f64 = 10.0;
 
 pub fn show(ui: &mut Ui, editor: &mut Editor, zoom: f64) {
-    buttons(ui, editor, &[MoveTool, RotateTool, ScaleTool, SkewTool, PivotTool]);
     axes(ui, editor);
     widgets::divider(ui);
     buttons(ui, editor, &[FlipHorizontal, FlipVertical]);
@@ -36,6 +35,21 @@ pub fn show(ui: &mut Ui, editor: &mut Editor, zoom: f64) {
             ui.weak(format!("{:.0}%", zoom * 100.0));
         });
     }
+}
+
+/// Every tool, down the left of the stage.
+pub fn tool_strip(ui: &mut Ui, editor: &mut Editor) {
+    let frame = Frame::new().inner_margin(Margin::same(size::GAP_SMALL as i8));
+    let strip = Panel::left(ui.make_persistent_id("tools")).resizable(false).exact_size(size::TOOLBAR).frame(frame);
+    strip.show(ui, |ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        ScrollArea::vertical().show(ui, |ui| {
+            for group in Command::TOOLS {
+                group.iter().for_each(|(command, _)| command.button(ui, editor));
+                ui.add_space(size::GAP);
+            }
+        });
+    });
 }
 
 pub fn context_menu(ui: &mut Ui, editor: &mut Editor) {

@@ -70,13 +70,14 @@ pub trait Motion {
     }
 }
 
+/// A tool with no gizmo of its own moves layers, if it leaves a drag to the viewport.
 pub fn behaviour(tool: Tool) -> &'static dyn Behaviour {
     match tool {
-        Tool::Move => &translate::Translate,
         Tool::Rotate => &rotate::Rotate,
         Tool::Scale => &scale::Scale,
         Tool::Skew => &skew::Skew,
         Tool::Pivot => &pivot::Pivot,
+        _ => &translate::Translate,
     }
 }
 

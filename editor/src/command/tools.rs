@@ -1,0 +1,23 @@
+//! The commands that choose a tool.
+
+use super::Command;
+use crate::state::Tool;
+
+impl Command {
+    /// In the groups of the strip beside the stage.
+    #[rustfmt::skip]
+    pub const TOOLS: &[&[(Self, Tool)]] = &[
+        &[
+            (Self::MoveTool, Tool::Move),
+            (Self::RotateTool, Tool::Rotate),
+            (Self::ScaleTool, Tool::Scale),
+            (Self::SkewTool, Tool::Skew),
+            (Self::PivotTool, Tool::Pivot),
+        ],
+    ];
+
+    /// The tool that it chooses.
+    pub(super) fn tool(self) -> Option<Tool> {
+        Self::TOOLS.iter().copied().flatten().find(|(command, _)| *command == self).map(|(_, tool)| *tool)
+    }
+}

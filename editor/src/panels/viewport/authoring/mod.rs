@@ -1,0 +1,25 @@
+//! The tools that make things. Each takes over the pointer and the overlay, where those in `tools` lend a gizmo.
+
+use eframe::egui::{Painter, Response, Ui};
+
+use super::Camera;
+use crate::state::{Editor, Scene, Tool};
+
+/// One such tool. It is made when the tool is chosen, and dropped when another is.
+pub trait Author {
+    /// For the status bar.
+    fn hint(&self) -> &'static str;
+    /// Its settings, in a bar above the stage.
+    fn options(&mut self, ui: &mut Ui, editor: &mut Editor);
+    /// Handles this frame's input. The viewport keeps the wheel and the other buttons, to pan and zoom.
+    fn interact(&mut self, ui: &Ui, editor: &mut Editor, camera: &Camera, stage: &Response);
+    /// Draws over the picture.
+    fn paint(&self, painter: &Painter, editor: &Editor, scene: &Scene, camera: &Camera, stage: &Response);
+}
+
+/// `None` for a tool with a gizmo.
+pub fn author(tool: Tool) -> Option<Box<dyn Author>> {
+    match tool {
+        Tool::Move | Tool::Rotate | Tool::Scale | Tool::Skew | Tool::Pivot => None,
+    }
+}
