@@ -44,6 +44,9 @@ const MENUS: &[Menu] = &[
         &[ReplacePicture, RenameImage],
         &[DeleteImages, DeleteUnusedImages],
     ]),
+    ("Rig", &[
+        &[ShowBones],
+    ]),
     ("Pose", &[
         &[MoveTool, RotateTool, ScaleTool, SkewTool, PivotTool],
         &[LocalAxes, ParentAxes, StageAxes, NextAxes],

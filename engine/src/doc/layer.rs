@@ -15,6 +15,8 @@ pub struct Layer {
     pub parent: Option<LayerId>,
     /// Present on a bone: its length along its x axis.
     pub length: Option<f64>,
+    /// The red, green and blue in which the editor draws it as a bone.
+    pub bone_colour: Option<[u8; 3]>,
     /// Its values where no key says otherwise.
     pub setup: Properties,
     /// What it takes from its parent's transform.
@@ -41,6 +43,7 @@ impl Layer {
             name: name.into(),
             parent: None,
             length: None,
+            bone_colour: None,
             setup: Properties::default(),
             inherit: Inherit::default(),
             blend: Blend::Normal,

@@ -49,7 +49,7 @@ fn first_reason<const N: usize>(reasons: [(bool, &'static str); N]) -> Option<&'
 fn layer_reason(layer: &Layer) -> Option<&'static str> {
     first_reason([
         (layer.parent.is_some(), "a parent"),
-        (layer.length.is_some(), "a bone"),
+        (layer.length.is_some() || layer.bone_colour.is_some(), "a bone"),
         (layer.blend != Blend::Normal, "a blend mode"),
         (layer.mask.is_some(), "a mask"),
         (layer.inherit != Inherit::default(), "an inherit flag"),

@@ -16,9 +16,10 @@ use crate::{Error, limits};
 
 const MOST_ID: u32 = limits::NUMBER as u32;
 const SYMBOL_KEYS: [&str; 4] = ["fps", "actions", "layers", "constraints"];
-const LAYER_KEYS: [&str; 13] = [
-    "id", "name", "parent", "length", "image", "setup", "inherit", "blend", "mask", "hidden", "locked", "displays",
-    "frames",
+#[rustfmt::skip]
+const LAYER_KEYS: [&str; 14] = [
+    "id", "name", "parent", "length", "boneColor", "image", "setup", "inherit", "blend", "mask", "hidden", "locked",
+    "displays", "frames",
 ];
 
 /// What the names and numbers inside one symbol refer to.
@@ -98,9 +99,11 @@ pub fn read(json: Json, folder: &Folder, warnings: &mut Vec<String>) -> Result<D
     Ok(document)
 }
 
+fn colour(json: Json) -> Result<[u8; 3], Error> {
+    crate::doc::parse_colour(&json.text()?).ok_or_else(|| json.expected("a colour like \"#80c0ff\""))
+}
+
 fn read_stage_look(stage: Json, document: &mut Document) -> Result<(), Error> {
-    let colour =
-        |json: Json| crate::doc::parse_colour(&json.text()?).ok_or_else(|| json.expected("a colour like \"#80c0ff\""));
     let origin = |json: Json| match json.array::<2>()? {
         origin if origin.iter().all(|at| at.fract() == 0.0) => Ok(origin.map(|at| at as i32)),
         _ => Err(json.error("expected whole pixels")),
@@ -197,6 +200,7 @@ fn read_layer(json: Json, id: LayerId, names: &Names, document: &mut Document) -
     layer.parent = json.optional("parent", |id| names.layer(id))?;
     layer.mask = json.optional("mask", |id| names.layer(id))?;
     layer.length = json.optional("length", Json::number)?;
+    layer.bone_colour = json.optional("boneColor", colour)?;
     layer.inherit = json.optional("inherit", inherit)?.unwrap_or_default();
     layer.blend = json.optional("blend", blend)?.unwrap_or_default();
     layer.displays = read_display::read_displays(json, names, document)?;

@@ -54,7 +54,7 @@ impl<'a> ShownNames<'a> {
 
 pub fn write<'a>(document: &'a Document, files: &mut ProjectFiles<'a>) -> Extra {
     let stage = Fields::stage(document)
-        .maybe("background", document.stage.background.map(|[r, g, b]| format!("#{r:02x}{g:02x}{b:02x}")))
+        .maybe("background", document.stage.background.map(colour))
         .maybe("origin", (document.stage.origin != [0, 0]).then_some(document.stage.origin));
     let textures = document
         .textures
@@ -75,6 +75,10 @@ pub fn write<'a>(document: &'a Document, files: &mut ProjectFiles<'a>) -> Extra 
         )
         .filled("symbols", symbols.collect::<Extra>());
     file.with_unknown(&document.extra).0
+}
+
+fn colour([red, green, blue]: [u8; 3]) -> String {
+    format!("#{red:02x}{green:02x}{blue:02x}")
 }
 
 fn write_texture(texture: &Texture, file: String) -> Value {
@@ -125,6 +129,7 @@ fn write_layer(document: &Document, symbol: &Symbol, layer: &Layer) -> Value {
         .set("name", &*layer.name)
         .maybe("parent", existing(layer.parent))
         .maybe("length", layer.length.map(crate::io::number))
+        .maybe("boneColor", layer.bone_colour.map(colour))
         .maybe("image", layer.setup.image.and_then(|shown| names.of(shown)))
         .filled("setup", setup)
         .filled("inherit", inherit)
