@@ -131,6 +131,8 @@ pub struct Mesh {
     pub uvs: Vec<DVec2>,
     /// Indices of vertices.
     pub triangles: Vec<[u32; 3]>,
+    /// Pairs of vertices that the editor keeps joined when it makes the triangles again. Drawing ignores them.
+    pub edges: Vec<[u32; 2]>,
     /// Present when bones move the vertices in place of the layer.
     pub skinning: Option<Skinning>,
 }
@@ -171,6 +173,9 @@ impl Mesh {
         }
         if let Some(index) = self.triangles.iter().flatten().find(|index| **index as usize >= count) {
             return Some(format!("a triangle uses vertex {index}, and there are {count}"));
+        }
+        if let Some(index) = self.edges.iter().flatten().find(|index| **index as usize >= count) {
+            return Some(format!("an edge uses vertex {index}, and there are {count}"));
         }
         let skinning = self.skinning.as_ref()?;
         if skinning.weights.len() != count {

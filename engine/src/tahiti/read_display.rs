@@ -50,7 +50,7 @@ fn read_kind(
         ("image", _) => (DisplayKind::Image { texture: texture()? }, &["texture"]),
         ("mesh", None) => (
             DisplayKind::Mesh { texture: texture()?, mesh: Arc::new(read_mesh(json, names)?) },
-            &["texture", "vertices", "uvs", "triangles", "bones", "weights"],
+            &["texture", "vertices", "uvs", "triangles", "edges", "bones", "weights"],
         ),
         ("mesh", Some(name)) => {
             let source = named(name, "display", |name| siblings.iter().find(|(other, _)| *other == name))?.1;
@@ -91,6 +91,10 @@ fn read_mesh(json: Json, names: &Names) -> Result<Mesh, Error> {
     let (triangles, []) = indices.as_chunks::<3>() else {
         return Err(json.error("\"triangles\" must list three vertices for each"));
     };
+    let ends = json.list("edges")?.into_iter().map(index).collect::<Result<Vec<_>, _>>()?;
+    let (edges, []) = ends.as_chunks::<2>() else {
+        return Err(json.error("\"edges\" must list two vertices for each"));
+    };
     let binding = |json: Json| {
         let bone_from_mesh = DAffine2::from_cols_array(&json.require("matrix")?.array()?);
         Ok(Binding { layer: names.layer(json.require("layer")?)?, bone_from_mesh })
@@ -106,6 +110,6 @@ fn read_mesh(json: Json, names: &Names) -> Result<Mesh, Error> {
         Ok(Skinning { bones, weights: weights.items()?.into_iter().map(influences).collect::<Result<_, _>>()? })
     };
     let (uvs, skinning) = (json.require("uvs")?.points()?, json.optional("weights", skinning)?);
-    let mesh = Mesh { vertices, uvs, triangles: triangles.to_vec(), skinning };
+    let mesh = Mesh { vertices, uvs, triangles: triangles.to_vec(), edges: edges.to_vec(), skinning };
     mesh.fault().map_or(Ok(mesh), |fault| Err(json.error(fault)))
 }

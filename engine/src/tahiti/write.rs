@@ -182,7 +182,8 @@ fn write_mesh(fields: Fields, mesh: &Mesh) -> Fields {
     let fields = fields
         .set("vertices", points(&mesh.vertices))
         .set("uvs", points(&mesh.uvs))
-        .set("triangles", mesh.triangles.as_flattened());
+        .set("triangles", mesh.triangles.as_flattened())
+        .filled("edges", mesh.edges.as_flattened());
     let Some(skinning) = &mesh.skinning else { return fields };
     let bones = skinning.bones.iter().map(|bone| {
         Fields::default().set("layer", bone.layer.0).set("matrix", numbers(bone.bone_from_mesh.to_cols_array()))

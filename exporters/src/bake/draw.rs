@@ -38,7 +38,7 @@ impl ExportedView {
                 vertices: mesh.vertices.as_chunks().0.iter().copied().map(DVec2::from_array).collect(),
                 uvs: mesh.uvs.as_chunks().0.iter().copied().map(DVec2::from_array).map(across_cell).collect(),
                 triangles: mesh.triangles.as_chunks().0.to_vec(),
-                skinning: None,
+                ..Mesh::default()
             }))
         };
         let textures = movie.images.iter().zip(sources).map(texture).collect();

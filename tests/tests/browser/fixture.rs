@@ -197,7 +197,7 @@ fn add_looks(scene: &mut Builder) {
 fn strip() -> Mesh {
     let uvs: Vec<DVec2> = (0..10).map(|i| dvec2(f64::from(i / 2) / 4.0, f64::from(i % 2))).collect();
     let vertices = uvs.iter().map(|uv| uv * dvec2(120.0, 40.0)).collect();
-    Mesh { vertices, uvs, triangles: (0..8).map(|i| [i, i + 1, i + 2]).collect(), skinning: None }
+    Mesh { vertices, uvs, triangles: (0..8).map(|i| [i, i + 1, i + 2]).collect(), ..Mesh::default() }
 }
 
 /// The far end of a strip folds back over the rest.

@@ -162,6 +162,6 @@ impl Filling<'_> {
         let tidied = |points: &[DVec2]| points.iter().map(|point| point.map(tidy)).collect();
         let (vertices, uvs, triangles) =
             (tidied(&geometry.vertices), tidied(&geometry.uvs), geometry.triangles.clone());
-        DisplayKind::Mesh { texture, mesh: Arc::new(Mesh { vertices, uvs, triangles, skinning }) }
+        DisplayKind::Mesh { texture, mesh: Arc::new(Mesh { vertices, uvs, triangles, edges: Vec::new(), skinning }) }
     }
 }
