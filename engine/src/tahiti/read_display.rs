@@ -91,7 +91,8 @@ fn read_mesh(json: Json, names: &Names) -> Result<Mesh, Error> {
     let (triangles, []) = indices.as_chunks::<3>() else {
         return Err(json.error("\"triangles\" must list three vertices for each"));
     };
-    let ends = json.list("edges")?.into_iter().map(index).collect::<Result<Vec<_>, _>>()?;
+    let ends = json.optional("edges", Json::items)?.unwrap_or_default();
+    let ends = ends.into_iter().map(index).collect::<Result<Vec<_>, _>>()?;
     let (edges, []) = ends.as_chunks::<2>() else {
         return Err(json.error("\"edges\" must list two vertices for each"));
     };
