@@ -45,7 +45,9 @@ const MENUS: &[Menu] = &[
         &[DeleteImages, DeleteUnusedImages],
     ]),
     ("Rig", &[
-        &[ShowBones],
+        &[BoneTool, PoseTool],
+        &[AttachToBone, MirrorLimb],
+        &[CreateIk, KeepLevel, DeleteIk],
     ]),
     ("Pose", &[
         &[MoveTool, RotateTool, ScaleTool, SkewTool, PivotTool],

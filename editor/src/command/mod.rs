@@ -8,6 +8,7 @@ mod controls;
 mod keyboard;
 mod layers;
 mod posing;
+mod rigging;
 mod run;
 mod table;
 mod timeline;

@@ -21,7 +21,7 @@ impl Command {
             | Self::DeleteAction => editor.action().is_some(),
             _ if !self.has_its_layers_and_images(editor) => false,
             Self::ShowWarnings => !editor.warnings().is_empty(),
-            _ => self.can_pose(editor).unwrap_or(true),
+            _ => self.can_rig(editor).or_else(|| self.can_pose(editor)).unwrap_or(true),
         }
     }
 
@@ -35,6 +35,7 @@ impl Command {
             Self::SetupMode => editor.mode() == Mode::Setup,
             Self::AnimateMode => editor.mode() == Mode::Animate,
             Self::ShowBones => editor.view.show_bones,
+            Self::KeepLevel => super::rigging::is_level(editor) == Some(true),
             Self::Loop => editor.playback.looping,
             Self::ActionLoops => editor.action().is_some_and(|action| action.plays == 0),
             _ => return self.is_posing_switch_on(editor),
@@ -48,6 +49,7 @@ impl Command {
         let frame = editor.playback.frame();
         editor.view.tool = self.tool().unwrap_or(editor.view.tool);
         self.run_posing(editor);
+        self.run_rigging(editor);
         self.run_on_layers(editor);
         match self {
             Self::AsExported => editor.view.as_exported ^= true,

@@ -122,6 +122,15 @@ commands! {
     PastePose: "Paste pose", [shift(Key::V)], "Take the copied pose at the playhead";
     ResetPose: "Reset to setup pose", [shift(Key::R)], "Give the selected layers, or all, their setup values here";
 
+    // Bones
+    BoneTool: "Bone tool", [key(Key::B)], icon::BONE, "Draw bones and move their joints, in Setup";
+    PoseTool: "Pose tool", [key(Key::A)], icon::HAND_GRABBING, "Drag a chain of bones by its tip";
+    AttachToBone: "Attach to bone", [], icon::LINK_SIMPLE, "Hang the other selected layers from the bone selected last";
+    MirrorLimb: "Mirror limb", [], icon::BUTTERFLY, "Copy the selected bone to the other side, with its children, images and IK";
+    CreateIk: "Create IK", [key(Key::I)], icon::TARGET, "Make the one or two selected bones reach for a new target";
+    KeepLevel: "Keep level", [], icon::SNEAKER, "The selected bone keeps its angle while its parents turn, as a foot should";
+    DeleteIk: "Delete IK", [], icon::TRASH, "Delete the IK of the selected bones or target";
+
     // Arranging
     FlipHorizontal: "Flip horizontally", [], icon::FLIP_HORIZONTAL, "Mirror the selection from left to right";
     FlipVertical: "Flip vertically", [], icon::FLIP_VERTICAL, "Mirror the selection from top to bottom";

@@ -14,6 +14,10 @@ impl Command {
             (Self::SkewTool, Tool::Skew),
             (Self::PivotTool, Tool::Pivot),
         ],
+        &[
+            (Self::BoneTool, Tool::Bone),
+            (Self::PoseTool, Tool::Pose),
+        ],
     ];
 
     /// The tool that it chooses.

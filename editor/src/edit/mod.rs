@@ -14,6 +14,7 @@ pub mod order;
 pub mod order_keys;
 pub mod pose;
 pub mod reparent;
+pub mod rig;
 pub mod sequence;
 pub mod simplify;
 pub mod stage;

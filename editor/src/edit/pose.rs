@@ -215,6 +215,17 @@ fn set_setup(document: &mut Document, layer: LayerId, channel: Channel, value: &
     }
 }
 
+/// Converts a number of a layer in the setup pose and in every key.
+pub(super) fn map_channel(document: &mut Document, layer: LayerId, channel: Channel, convert: impl Fn(f64) -> f64) {
+    let root = document.root_mut();
+    if let Some(number) = root.layer_mut(layer).and_then(|layer| layer.setup.number_mut(channel)) {
+        *number = convert(*number);
+    }
+    for action in root.actions.iter_mut().filter(|action| action.track(layer, channel).is_some()) {
+        map_numbers(Arc::make_mut(action), layer, channel, &convert);
+    }
+}
+
 fn map_numbers(action: &mut Action, layer: LayerId, channel: Channel, convert: impl Fn(f64) -> f64) {
     let converted = |key: &Key| match key.value {
         Value::Number(number) => Key { value: Value::Number(convert(number)), ..key.clone() },

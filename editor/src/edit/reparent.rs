@@ -9,6 +9,8 @@ use moorea_engine::unstable::{
 
 use super::pose::Target;
 
+/// Why a parent that [`can_adopt`] turns down is refused.
+pub const CYCLE: &str = "A layer cannot hang from itself or from one of its children";
 const POSITION: &[Channel] = &[Channel::X, Channel::Y];
 const SHAPE: &[Channel] = &[Channel::Rotation, Channel::Skew, Channel::ScaleX, Channel::ScaleY];
 /// Smaller differences are rounding.
@@ -36,7 +38,7 @@ pub fn set_parent(
     moment: Target,
 ) -> Result<(), String> {
     if parent.is_some_and(|parent| !can_adopt(document.root(), parent, layers)) {
-        return Err("A layer cannot hang from itself or from one of its children".to_owned());
+        return Err(CYCLE.to_owned());
     }
     let rig = Rig::new(document)?;
     let mut pose = Pose::new(&rig);
@@ -44,20 +46,30 @@ pub fn set_parent(
         pose.set(&rig, Some(action), frame.into());
     }
     let world_of = |layer: Option<LayerId>| Some(pose.nodes().get(rig.node_of(layer?)?)?.world);
+    let mut edited = document.clone();
     for id in outermost(document.root(), layers) {
         let Some(layer) = document.root().layer(id).filter(|layer| layer.parent != parent) else { continue };
         let (old, new) = (world_of(layer.parent).unwrap_or_default(), world_of(parent).unwrap_or_default());
         if new.matrix2.determinant().abs() < NEGLIGIBLE {
             return Err(format!("“{}” cannot keep its place in a parent that is scaled to nothing", layer.name));
         }
-        let change = SpaceChange {
-            position: if layer.inherit.position { new.inverse() * old } else { DAffine2::IDENTITY },
-            shape: inherited(new.matrix2, layer.inherit).inverse() * inherited(old.matrix2, layer.inherit),
-        };
-        change.apply(document.root_mut(), id);
-        super::layers::change(document, id, |layer| layer.parent = parent);
+        carry(&mut edited, id, old, new, DAffine2::IDENTITY);
+        super::layers::change(&mut edited, id, |layer| layer.parent = parent);
     }
+    super::rig::ik::refuse_if_broken(&rig, &edited)?;
+    *document = edited;
     Ok(())
+}
+
+/// Converts a layer's setup pose and keys for a parent that stood at `old` and will stand at `new`, so that on the
+/// stage the layer changes by `movement` alone.
+pub(super) fn carry(document: &mut Document, id: LayerId, old: DAffine2, new: DAffine2, movement: DAffine2) {
+    let Some(inherit) = document.root().layer(id).map(|layer| layer.inherit) else { return };
+    let change = SpaceChange {
+        position: if inherit.position { new.inverse() * movement * old } else { movement },
+        shape: inherited(new.matrix2, inherit).inverse() * movement.matrix2 * inherited(old.matrix2, inherit),
+    };
+    change.apply(document.root_mut(), id);
 }
 
 /// The part of a parent's rotation and scale that a child follows.

@@ -79,7 +79,7 @@ pub fn duplicate(document: &mut Document, chosen: &[LayerId]) -> Vec<LayerId> {
     chosen.iter().filter_map(|layer| ids.layers.get(layer)).copied().collect()
 }
 
-fn free_name(document: &Document, wanted: &str) -> String {
+pub(super) fn free_name(document: &Document, wanted: &str) -> String {
     unique_name(wanted, |name| document.root().layers.iter().any(|layer| layer.name == name))
 }
 

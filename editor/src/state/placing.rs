@@ -30,6 +30,12 @@ impl Scene {
         })
     }
 
+    /// The far end of a bone, in the document.
+    pub fn tip(&self, bone: LayerId) -> Option<DVec2> {
+        let length = self.rig().document().root().layer(bone)?.length?;
+        Some(self.layer_pose(bone)?.world.transform_point2(DVec2::new(length, 0.0)))
+    }
+
     /// Whether a node is `layer` itself, inside its symbol, or below it in the tree.
     pub fn is_carried_by(&self, node: usize, layer: impl Fn(LayerId) -> bool) -> bool {
         let nodes = self.rig().nodes();

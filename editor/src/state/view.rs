@@ -1,6 +1,7 @@
 //! Switches that commands flip and panels read. None of them is part of the document.
 
 use crate::edit::pose::Change;
+use crate::edit::rig::joints::Carry;
 
 /// What a drag in the viewport does.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -11,6 +12,8 @@ pub enum Tool {
     Scale,
     Skew,
     Pivot,
+    Bone,
+    Pose,
 }
 
 /// Whose directions the gizmos follow.
@@ -52,6 +55,24 @@ impl Default for Onion {
     }
 }
 
+/// The settings of the bone and pose tools.
+#[derive(Clone, Copy, Debug)]
+pub struct RiggingOptions {
+    /// A drag moves a joint, where otherwise it draws a bone.
+    pub adjusts: bool,
+    /// A new bone takes the picture under it.
+    pub attaches: bool,
+    pub carry: Carry,
+    /// The most bones that one drag bends.
+    pub longest_chain: usize,
+}
+
+impl Default for RiggingOptions {
+    fn default() -> Self {
+        Self { adjusts: false, attaches: true, carry: Carry::default(), longest_chain: 8 }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct ViewOptions {
     /// The viewport draws the baked movie from the packed atlas.
@@ -60,6 +81,7 @@ pub struct ViewOptions {
     pub retime_keys: bool,
     pub tool: Tool,
     pub axes: Axes,
+    pub rigging: RiggingOptions,
     pub auto_key: bool,
     pub show_grid: bool,
     /// In pixels.
@@ -78,6 +100,7 @@ impl Default for ViewOptions {
             retime_keys: true,
             tool: Tool::default(),
             axes: Axes::default(),
+            rigging: RiggingOptions::default(),
             auto_key: true,
             show_grid: false,
             grid_size: 20.0,

@@ -7,6 +7,11 @@ const fn hex(rgb: u32) -> Color32 {
     Color32::from_rgb(red, green, blue)
 }
 
+/// A colour that the user chose.
+pub fn of_user([red, green, blue]: [u8; 3]) -> Color32 {
+    Color32::from_rgb(red, green, blue)
+}
+
 // Depth comes from steps of grey, not from outlines.
 pub const PASTEBOARD: Color32 = hex(0x0b0c0e);
 pub const PANEL: Color32 = hex(0x151619);

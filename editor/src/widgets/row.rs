@@ -11,6 +11,7 @@ pub struct Row<'a> {
     label: &'a str,
     accessible_name: Option<String>,
     icon: Option<Icon>,
+    icon_tint: Option<Color32>,
     note: Option<&'a str>,
     depth: usize,
     fold: Fold,
@@ -54,6 +55,7 @@ impl<'a> Row<'a> {
             label,
             accessible_name: None,
             icon: None,
+            icon_tint: None,
             note: None,
             depth: 0,
             fold: Fold::None,
@@ -71,6 +73,10 @@ impl<'a> Row<'a> {
 
     pub fn icon(self, icon: Icon) -> Self {
         Self { icon: Some(icon), ..self }
+    }
+
+    pub fn icon_tint(self, icon_tint: Option<Color32>) -> Self {
+        Self { icon_tint, ..self }
     }
 
     pub fn note(self, note: &'a str) -> Self {
@@ -124,7 +130,8 @@ impl<'a> Row<'a> {
         free.min.x += (self.depth as f32 * size::PADDING).min(rect.width() * 0.5);
         let fold_clicked = self.fold_button(ui, &response, &mut free, detail);
         if let Some(icon) = self.icon {
-            icon.paint(ui.painter(), take_left(&mut free, size::INDENT).center(), detail);
+            let tint = self.icon_tint.filter(|_| !self.dimmed).unwrap_or(detail);
+            icon.paint(ui.painter(), take_left(&mut free, size::INDENT).center(), tint);
             free.min.x += size::GAP_SMALL + 2.0;
         }
         let switch_clicked = self.switch_buttons(ui, &response, &mut free, hovered, detail);

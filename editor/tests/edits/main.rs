@@ -6,6 +6,7 @@
 
 mod projects;
 mod random;
+mod rigging;
 
 use std::collections::BTreeSet;
 use std::path::Path;

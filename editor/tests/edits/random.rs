@@ -24,6 +24,9 @@ type Edit<'a> = (&'static str, &'a dyn Fn(&mut Document));
 /// Selects something, moves the playhead, and does what a command or a gesture would. It may change nothing.
 pub fn edit(editor: &mut Editor, rng: &mut Rng) {
     wander(editor, rng);
+    if rng.u8(..8) == 0 {
+        return crate::rigging::edit(editor, rng);
+    }
     match (rng.u8(..10), editor.action().map(|action| action.id)) {
         (0..4, _) => run_command(editor, rng),
         (4..7, Some(action)) => edit_keys(editor, rng, action),

@@ -4,6 +4,7 @@
 
 mod actions;
 mod arranging;
+mod bones;
 mod curves;
 mod dope_sheet;
 mod driver;

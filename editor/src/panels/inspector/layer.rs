@@ -90,6 +90,7 @@ fn identity(ui: &mut Ui, editor: &mut Editor, id: LayerId) {
         if let Some(name) = renamed {
             editor.edit("Rename layer", |document| layers::change(document, id, |layer| layer.name = name));
         }
+        rigging::bone(ui, editor, id);
     });
 }
 

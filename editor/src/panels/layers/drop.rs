@@ -9,7 +9,7 @@ use super::Listing;
 use crate::edit::order::{self, Restack};
 use crate::edit::pose::Target;
 use crate::edit::{layers, reparent};
-use crate::state::{Editor, OutlineRow};
+use crate::state::{Editor, Notice, OutlineRow};
 use crate::theme::{color, size};
 use crate::widgets;
 
@@ -71,6 +71,10 @@ pub fn offer(ui: &Ui, editor: &mut Editor, symbol: &Symbol, dragged: &[LayerId],
     }
     let is_allowed = |at: &Landing| at.listing == Listing::DrawOrder || reparent::can_adopt(symbol, at.layer, dragged);
     let Some(landing) = landing.filter(is_allowed) else {
+        let is_on_child = landing.is_some_and(|at| !dragged.contains(&at.layer));
+        if is_on_child && ui.input(|input| input.pointer.primary_released()) {
+            editor.notice = Some(Notice::Problem(reparent::CYCLE.to_owned()));
+        }
         return ui.set_cursor_icon(CursorIcon::NoDrop);
     };
     let line = |y: f32| ui.painter_at(area).hline(landing.rect.x_range(), y, (2.0, color::ACCENT_BRIGHT));

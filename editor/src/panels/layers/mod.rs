@@ -11,9 +11,10 @@ use moorea_engine::unstable::{Document, LayerId};
 use super::{SelectionFollower, layer_icon, library};
 use crate::command::Command::{self, *};
 use crate::edit::pose::Target;
+use crate::edit::rig::ik;
 use crate::edit::{layers, order};
 use crate::state::{Editor, OutlineRow, Selection};
-use crate::theme::{icon, size};
+use crate::theme::{color, icon, size};
 use crate::widgets::{self, Fold, InlineRename, Row, RowResponse, Switch};
 
 const HIDE_SWITCH: usize = 0;
@@ -23,6 +24,7 @@ const SOLO_SWITCH: usize = 2;
 const CONTEXT_MENU: &[&[Command]] = &[
     &[RenameLayer, DuplicateLayers, Delete],
     &[GroupLayers, Unparent, SelectChildren],
+    &[AttachToBone, CreateIk, MirrorLimb],
     &[BringToFront, BringForward, SendBackward, SendToBack],
     &[HideLayers, LockLayers, SoloLayers],
 ];
@@ -170,9 +172,11 @@ impl Layers {
         let (padlock, lock) =
             if layer.locked { (icon::LOCK_SIMPLE, "Unlock") } else { (icon::LOCK_SIMPLE_OPEN, "Lock") };
         let is_unseen = editor.posed_scene().is_ok_and(|scene| scene.layer_pose(layer.id).is_some_and(|it| it.hidden));
+        let is_target = ik::all(editor.document().root()).any(|(_, ik)| ik.target == layer.id);
         Row::new(&layer.name)
             .accessible_name(format!("Layer {}", layer.name))
-            .icon(layer_icon(layer))
+            .icon(if is_target { icon::TARGET } else { layer_icon(layer) })
+            .icon_tint(if is_target { Some(color::IK_TARGET) } else { layer.bone_colour.map(color::of_user) })
             .tree(row.depth, fold)
             .switch(Switch { icon: eye, name: hide, on: layer.hidden })
             .switch(Switch { icon: padlock, name: lock, on: layer.locked })

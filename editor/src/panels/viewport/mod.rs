@@ -167,7 +167,8 @@ impl Viewport {
 
     fn paint_picture(&mut self, painter: &Painter, editor: &Editor, scene: &Scene, camera: &Camera) {
         self.exported.update(painter.ctx(), editor);
-        let list = self.exported.draw_list(editor).unwrap_or_else(|| {
+        let from_tool = self.author.as_ref().and_then(|author| author.picture(scene)).map(Arc::new);
+        let list = from_tool.or_else(|| self.exported.draw_list(editor)).unwrap_or_else(|| {
             let list = Arc::clone(scene.draw_list());
             onion::with_ghosts(editor, scene, &list).map_or(list, Arc::new)
         });

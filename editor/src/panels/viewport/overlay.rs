@@ -1,17 +1,25 @@
-//! What is drawn over the picture: bones, and the outlines of selected layers.
+//! What is drawn over the picture: bones, IK targets, and the outlines of selected layers.
 
-use eframe::egui::{Color32, Painter, Pos2, Rect, Shape, Stroke};
+use eframe::egui::{Color32, Painter, Pos2, Rect, Shape, Stroke, Vec2};
 use glam::DVec2;
-use moorea_engine::unstable::{Constraint, ConstraintKind, Geometry, LayerId, Symbol};
+use moorea_engine::Part;
+use moorea_engine::unstable::{Geometry, LayerId, Symbol};
 
 use super::Camera;
+use crate::edit::rig::ik;
 use crate::state::{Scene, Selection};
 use crate::theme::color;
 
 /// How far from a bone a click still takes it, in points.
 const BONE_REACH: f32 = 5.0;
+/// The same for a joint or a tip.
+pub const END_REACH: f32 = 9.0;
 const JOINT_RADIUS: f32 = 3.5;
-const TARGET_RADIUS: f32 = 8.0;
+const TARGET_RADIUS: f32 = 9.0;
+/// How much of a coloured bone shows while it is not selected.
+const RESTING_OPACITY: f32 = 0.75;
+/// Dashes are made for the whole of a line, even far outside the window.
+const LONGEST_DASHED: f32 = 4000.0;
 
 /// A bone on the screen.
 pub struct Bone {
@@ -19,11 +27,12 @@ pub struct Bone {
     pub joint: Pos2,
     pub tip: Pos2,
     /// An IK constraint reaches for it.
-    is_target: bool,
+    pub is_target: bool,
+    colour: Option<Color32>,
 }
 
 impl Bone {
-    fn distance_to(&self, point: Pos2) -> f32 {
+    pub fn distance_to(&self, point: Pos2) -> f32 {
         let along = self.tip - self.joint;
         let fraction = ((point - self.joint).dot(along) / along.length_sq().max(f32::EPSILON)).clamp(0.0, 1.0);
         let distance = point.distance(self.joint + along * fraction);
@@ -31,24 +40,42 @@ impl Bone {
         if self.is_target { distance.min(point.distance(self.joint) - TARGET_RADIUS) } else { distance }
     }
 
-    fn paint(&self, painter: &Painter, fill: Color32) {
-        let edge = Stroke::new(1.0, color::SHADE);
-        let along = self.tip - self.joint;
-        if along.length() > 2.0 * JOINT_RADIUS {
-            let half_width = (along.length() * 0.08).clamp(2.5, BONE_REACH);
-            let shoulder = self.joint + along.normalized() * 2.0 * half_width;
-            let side = along.normalized().rot90() * half_width;
-            painter.add(Shape::convex_polygon(
-                vec![self.joint, shoulder + side, self.tip, shoulder - side],
-                fill,
-                edge,
-            ));
-        }
-        painter.circle(self.joint, JOINT_RADIUS, fill, edge);
+    pub fn paint(&self, painter: &Painter, fill: Color32, selected: bool) {
+        let edge = if selected { Stroke::new(1.5, color::TEXT_STRONG) } else { Stroke::new(1.0, color::SHADE) };
+        paint_bone_shape(painter, self.joint, self.tip, fill, edge);
         if self.is_target {
-            painter.circle_stroke(self.joint, TARGET_RADIUS - 1.0, (3.5, color::SHADE));
-            painter.circle_stroke(self.joint, TARGET_RADIUS, (1.5, color::IK_TARGET));
+            let ticks = [Vec2::UP, Vec2::RIGHT, Vec2::DOWN, Vec2::LEFT]
+                .map(|arm| [TARGET_RADIUS, TARGET_RADIUS + 5.0].map(|radius| self.joint + arm * radius));
+            for (width, tint) in [(4.5, color::SHADE), (2.0, color::IK_TARGET)] {
+                painter.circle_stroke(self.joint, TARGET_RADIUS - width / 2.0, (width, tint));
+                painter.extend(ticks.map(|tick| Shape::line_segment(tick, (width, tint))));
+            }
         }
+    }
+}
+
+pub fn paint_bone_shape(painter: &Painter, joint: Pos2, tip: Pos2, fill: Color32, edge: Stroke) {
+    let along = tip - joint;
+    if along.length() > 2.0 * JOINT_RADIUS {
+        let half_width = (along.length() * 0.08).clamp(2.5, BONE_REACH);
+        let shoulder = joint + along.normalized() * 2.0 * half_width;
+        let side = along.normalized().rot90() * half_width;
+        painter.add(Shape::convex_polygon(vec![joint, shoulder + side, tip, shoulder - side], fill, edge));
+    }
+    painter.circle(joint, JOINT_RADIUS, fill, edge);
+}
+
+/// A joint or a tip that can be grabbed.
+pub fn paint_handle(painter: &Painter, at: Pos2, lit: bool) {
+    let (radius, fill) = if lit { (6.0, color::ACCENT) } else { (3.5, color::POPUP) };
+    painter.circle(at, radius, fill, (1.5, color::TEXT_STRONG));
+}
+
+/// A dashed line between two things that belong together and lie apart.
+pub fn paint_link(painter: &Painter, from: Pos2, to: Pos2, tint: Color32) {
+    if (END_REACH..LONGEST_DASHED).contains(&from.distance(to)) {
+        painter.line_segment([from, to], (2.5, color::SHADE));
+        painter.extend(Shape::dashed_line(&[from, to], (1.0, tint), 4.0, 4.0));
     }
 }
 
@@ -56,14 +83,14 @@ pub fn bones<'a>(scene: &'a Scene, camera: &'a Camera) -> impl Iterator<Item = B
     let root = scene.rig().document().root();
     let posed = root.layers.iter().zip(scene.pose().nodes());
     posed.filter(|(_, pose)| !pose.hidden).filter_map(|(layer, pose)| {
-        let is_target =
-            root.constraints.iter().any(|Constraint { kind: ConstraintKind::Ik(ik), .. }| ik.target == layer.id);
+        let is_target = ik::all(root).any(|(_, ik)| ik.target == layer.id);
         let tip = pose.world.transform_point2(DVec2::new(layer.length.or(is_target.then_some(0.0))?, 0.0));
         Some(Bone {
             layer: layer.id,
             joint: camera.to_screen(pose.world.translation),
             tip: camera.to_screen(tip),
             is_target,
+            colour: layer.bone_colour.map(color::of_user),
         })
     })
 }
@@ -82,14 +109,31 @@ pub fn bone_at(scene: &Scene, camera: &Camera, point: Pos2) -> Option<LayerId> {
     near.min_by(|a, b| a.distance_to(point).total_cmp(&b.distance_to(point))).map(|bone| bone.layer)
 }
 
+/// The unlocked bone whose tip is nearest to `point`, within reach.
+pub fn tip_at(scene: &Scene, camera: &Camera, point: Pos2) -> Option<LayerId> {
+    let is_near = |bone: &Bone| bone.tip != bone.joint && bone.tip.distance(point) <= END_REACH;
+    let near = bones(scene, camera).filter(|bone| is_near(bone) && scene.is_grabbable(bone.layer));
+    near.min_by(|a, b| a.tip.distance(point).total_cmp(&b.tip.distance(point))).map(|bone| bone.layer)
+}
+
 pub fn paint_bones(painter: &Painter, scene: &Scene, camera: &Camera, selection: &Selection, hovered: Option<LayerId>) {
-    for bone in bones(scene, camera) {
-        let fill = match (selection.contains(bone.layer), hovered == Some(bone.layer)) {
-            (true, _) => color::ACCENT_BRIGHT,
-            (false, true) => color::TEXT_STRONG,
-            (false, false) => color::BONE,
+    let mut bones: Vec<_> = bones(scene, camera).collect();
+    bones.sort_by_key(|bone| (bone.is_target, selection.contains(bone.layer)));
+    let find = |layer| bones.iter().find(|bone| bone.layer == layer);
+    for (_, ik) in ik::all(scene.rig().document().root()) {
+        if let Some((bone, target)) = find(ik.bone).zip(find(ik.target)) {
+            paint_link(painter, bone.tip, target.joint, color::IK_TARGET);
+        }
+    }
+    for bone in &bones {
+        let selected = selection.contains(bone.layer);
+        let fill = match bone.colour {
+            colour if selected => colour.unwrap_or(color::ACCENT_BRIGHT),
+            _ if hovered == Some(bone.layer) => color::TEXT_STRONG,
+            Some(colour) => colour.gamma_multiply(RESTING_OPACITY),
+            None => color::BONE,
         };
-        bone.paint(painter, fill);
+        bone.paint(painter, fill, selected);
     }
 }
 
@@ -110,11 +154,16 @@ pub fn paint_outlines(
             }
             _ => continue,
         };
-        let mut corners: Vec<_> = part.points().map(|point| camera.to_screen(point)).collect();
-        if matches!(part.draw().geometry, Geometry::Mesh { .. }) {
-            let bounds = Rect::from_points(&corners);
-            corners = vec![bounds.left_top(), bounds.right_top(), bounds.right_bottom(), bounds.left_bottom()];
-        }
-        painter.add(Shape::closed_line(corners, stroke));
+        painter.add(Shape::closed_line(outline(&part, camera), stroke));
     }
+}
+
+/// An image's corners on the screen, or those of the box round a mesh.
+pub fn outline(part: &Part, camera: &Camera) -> Vec<Pos2> {
+    let corners: Vec<_> = part.points().map(|point| camera.to_screen(point)).collect();
+    if !matches!(part.draw().geometry, Geometry::Mesh { .. }) {
+        return corners;
+    }
+    let bounds = Rect::from_points(&corners);
+    vec![bounds.left_top(), bounds.right_top(), bounds.right_bottom(), bounds.left_bottom()]
 }

@@ -54,7 +54,17 @@ pub fn tool_strip(ui: &mut Ui, editor: &mut Editor) {
 
 pub fn context_menu(ui: &mut Ui, editor: &mut Editor) {
     let (keys, poses) = ([KeySelection, BlankKey], [CopyPose, PastePose, ResetPose]);
-    menu(ui, editor, &[&keys, &poses, &[FlipHorizontal, FlipVertical], &[FitSelection, FitStage]]);
+    menu(
+        ui,
+        editor,
+        &[
+            &keys,
+            &poses,
+            &[AttachToBone, CreateIk, MirrorLimb],
+            &[FlipHorizontal, FlipVertical],
+            &[FitSelection, FitStage],
+        ],
+    );
 }
 
 fn buttons(ui: &mut Ui, editor: &mut Editor, commands: &[Command]) {

@@ -1,6 +1,11 @@
 //! The tools that make things. Each takes over the pointer and the overlay, where those in `tools` lend a gizmo.
 
+mod bone;
+mod bone_picture;
+mod pose;
+
 use eframe::egui::{Painter, Response, Ui};
+use moorea_engine::DrawList;
 
 use super::Camera;
 use crate::state::{Editor, Scene, Tool};
@@ -13,6 +18,10 @@ pub trait Author {
     fn options(&mut self, ui: &mut Ui, editor: &mut Editor);
     /// Handles this frame's input. The viewport keeps the wheel and the other buttons, to pan and zoom.
     fn interact(&mut self, ui: &Ui, editor: &mut Editor, camera: &Camera, stage: &Response);
+    /// What to draw in place of the scene's own picture.
+    fn picture(&self, _scene: &Scene) -> Option<DrawList> {
+        None
+    }
     /// Draws over the picture.
     fn paint(&self, painter: &Painter, editor: &Editor, scene: &Scene, camera: &Camera, stage: &Response);
 }
@@ -21,5 +30,7 @@ pub trait Author {
 pub fn author(tool: Tool) -> Option<Box<dyn Author>> {
     match tool {
         Tool::Move | Tool::Rotate | Tool::Scale | Tool::Skew | Tool::Pivot => None,
+        Tool::Bone => Some(Box::<bone::BoneTool>::default()),
+        Tool::Pose => Some(Box::<pose::PoseTool>::default()),
     }
 }

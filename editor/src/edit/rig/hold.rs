@@ -1,0 +1,125 @@
+//! Keeping pictures where they are while the bones under them move.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use glam::{DAffine2, DMat2};
+use moorea_engine::unstable::{
+    Binding, Channel, Display, DisplayKind, Document, Key, Layer, LayerId, Shown, TextureId, Transform, Value,
+    unique_name,
+};
+
+use super::{Posed, bound_bones, ik, is_collapsed};
+use crate::edit::{layers, pose, reparent};
+
+/// Smaller differences are rounding.
+const STILL: f64 = 1e-9;
+
+/// Whether a layer is part of the skeleton, as opposed to what hangs from it.
+pub(super) fn is_joint(posed: &Posed, layer: &Layer) -> bool {
+    layer.length.is_some() || ik::all(posed.symbol()).any(|(_, ik)| ik.target == layer.id)
+}
+
+/// Puts everything that is drawn back where it was `before` the skeleton changed.
+pub(super) fn pictures(document: &mut Document, before: &Posed) -> Result<(), String> {
+    let moved = |after: &Posed, layer: LayerId| {
+        let world = after.world(layer);
+        !world.abs_diff_eq(before.world(layer), STILL) && !is_collapsed(world.matrix2)
+    };
+    let (root, after) = (before.symbol(), Posed::setup(document)?);
+    let carried = root.layers.iter().filter(|layer| layer.parent.is_some_and(|parent| moved(&after, parent)));
+    let carried: Vec<_> = carried.filter(|layer| !is_joint(before, layer)).map(|layer| layer.id).collect();
+    for id in reparent::outermost(root, &carried) {
+        reparent::carry(document, id, before.parent_world(id), after.parent_world(id), DAffine2::IDENTITY);
+    }
+
+    let after = Posed::setup(document)?;
+    let new_from_old = |layer: LayerId| after.world(layer).inverse() * before.world(layer);
+    for layer in &root.layers {
+        if is_joint(before, layer) && moved(&after, layer.id) {
+            move_own_pictures(document, layer.id, new_from_old(layer.id));
+        }
+        if bound_bones(layer).any(|bone| moved(&after, bone)) {
+            for binding in bindings_mut(document, layer.id).filter(|binding| moved(&after, binding.layer)) {
+                binding.bone_from_mesh = new_from_old(binding.layer) * binding.bone_from_mesh;
+            }
+        }
+    }
+    Ok(())
+}
+
+/// In the order of [`bound_bones`].
+pub(super) fn bindings_mut(document: &mut Document, layer: LayerId) -> impl Iterator<Item = &mut Binding> {
+    let displays = document.root_mut().layer_mut(layer).into_iter().flat_map(|layer| &mut layer.displays);
+    let skinnings = displays.filter_map(|display| match &mut display.kind {
+        DisplayKind::Mesh { mesh, .. } => Arc::make_mut(mesh).skinning.as_mut(),
+        _ => None,
+    });
+    skinnings.flat_map(|skinning| &mut skinning.bones)
+}
+
+/// Moves what a layer itself shows, inside the layer.
+pub(super) fn move_own_pictures(document: &mut Document, id: LayerId, new_from_old: DAffine2) {
+    let bare = bare_textures(document, id);
+    let Some(layer) = document.root().layer(id).filter(|layer| !bare.is_empty() || !layer.displays.is_empty()) else {
+        return;
+    };
+    if new_from_old.matrix2.abs_diff_eq(DMat2::IDENTITY, STILL) {
+        let shift = new_from_old.translation;
+        pose::map_channel(document, id, Channel::OriginX, |x| x - shift.x);
+        return pose::map_channel(document, id, Channel::OriginY, |y| y - shift.y);
+    }
+    let pivot = DAffine2::from_translation(layer.setup.origin);
+    // A bare texture has no angle of its own.
+    wrap_in_displays(document, id, &bare);
+    layers::change(document, id, |layer| {
+        for display in &mut layer.displays {
+            let placed = pivot * new_from_old * pivot.inverse() * display.transform.matrix();
+            display.transform = Transform::from_matrix(&placed, &display.transform);
+        }
+    });
+}
+
+/// The textures that a layer shows without a display: in the setup pose, by a key or in a skin.
+fn bare_textures(document: &Document, id: LayerId) -> Vec<TextureId> {
+    let root = document.root();
+    let tracks = root.actions.iter().filter_map(|action| action.track(id, Channel::Image));
+    let keyed = tracks.flat_map(|track| track.keys()).filter_map(|key| match key.value {
+        Value::Image(shown) => shown,
+        _ => None,
+    });
+    let swaps = document.skins.iter().flat_map(|skin| &skin.swaps).filter(|((layer, _), _)| *layer == id);
+    let skinned = swaps.flat_map(|((_, shown), with)| with.iter().chain([shown]).copied());
+    let all = root.layer(id).and_then(|layer| layer.setup.image).into_iter().chain(keyed).chain(skinned);
+    let mut textures: Vec<_> =
+        all.filter_map(|shown| if let Shown::Texture(texture) = shown { Some(texture) } else { None }).collect();
+    textures.sort_unstable();
+    textures.dedup();
+    textures
+}
+
+fn wrap_in_displays(document: &mut Document, id: LayerId, textures: &[TextureId]) {
+    let mut wrappers = BTreeMap::new();
+    for &texture in textures {
+        let Some(name) = document.textures.get(&texture).map(|texture| texture.name.clone()) else { continue };
+        let display = document.new_id();
+        layers::change(document, id, |layer| {
+            let name = unique_name(&name, |name| layer.displays.iter().any(|display| display.name == name));
+            layer.displays.push(Display::new(display, name, DisplayKind::Image { texture }));
+        });
+        wrappers.insert(Shown::Texture(texture), Shown::Display(display));
+    }
+    let wrapped = |shown: Shown| wrappers.get(&shown).copied().unwrap_or(shown);
+    let wrapped_key = |key: &Key| match key.value {
+        Value::Image(shown) => Key { value: Value::Image(shown.map(wrapped)), ..key.clone() },
+        _ => key.clone(),
+    };
+    layers::change(document, id, |layer| layer.setup.image = layer.setup.image.map(wrapped));
+    for action in document.root_mut().actions.iter_mut().map(Arc::make_mut) {
+        action.edit_track(id, Channel::Image, |track| *track = track.keys().iter().map(wrapped_key).collect());
+    }
+    for skin in document.skins.iter_mut().map(Arc::make_mut) {
+        let own: Vec<_> = skin.swaps.extract_if(.., |(layer, _), _| *layer == id).collect();
+        skin.swaps.extend(own.into_iter().map(|((_, shown), with)| ((id, wrapped(shown)), with.map(wrapped))));
+    }
+}

@@ -1,0 +1,40 @@
+//! One random edit of the skeleton.
+
+use fastrand::Rng;
+use glam::DVec2;
+use moorea::edit::rig::bones::{self, NewBone};
+use moorea::edit::rig::joints::{self, Carry, Grip};
+use moorea::edit::rig::{ik, mirror};
+use moorea::state::Editor;
+
+pub fn edit(editor: &mut Editor, rng: &mut Rng) {
+    let (document, moment) = (editor.document().clone(), editor.target());
+    let root = document.root();
+    let bone = rng.choice(root.layers.iter().filter(|layer| layer.length.is_some()).collect::<Vec<_>>());
+    let (id, other) = (bone.map(|bone| bone.id), editor.selection.primary());
+    let constraint = rng.choice(ik::all(root).map(|(constraint, _)| constraint.id).collect::<Vec<_>>());
+    let [joint, tip] = [(); 2].map(|()| DVec2::new(rng.f64(), rng.f64()) * 200.0 - 50.0);
+    let (grip, carry) = (
+        rng.choice([Grip::Joint, Grip::Tip, Grip::Whole]).unwrap(),
+        Carry { children: rng.bool(), images: rng.bool() },
+    );
+    let (kind, flag) = (rng.u8(..12), rng.bool());
+    editor.try_edit(&format!("rig {kind}"), |document| match (kind, id, constraint.zip(other)) {
+        (0 | 1, Some(id), _) => joints::drag(document, id, grip, tip, carry),
+        (2, Some(id), _) => joints::set_length(document, id, tip.x.max(0.0)),
+        (3, Some(id), _) => bones::set_level(document, id, flag),
+        (4, Some(id), _) => bones::attach(document, other.as_slice(), id, moment),
+        (5, Some(id), _) => mirror::mirror(document, &[id]).map(drop),
+        (6, Some(id), _) => {
+            let chain: Vec<_> = root.ancestors(id).take(flag.into()).chain([id]).collect();
+            ik::add(document, &chain, moment).map(drop)
+        }
+        (7, _, Some((constraint, target))) => ik::retarget(document, constraint, target),
+        (8, _, Some((constraint, _))) => ik::set_two_bones(document, constraint, flag),
+        (9, _, Some((constraint, _))) => ik::rename(document, constraint, "a \"b\" 脚"),
+        _ => bones::add(document, NewBone { parent: id, joint, tip, picture: other.filter(|_| flag) }).map(drop),
+    });
+    let scene = editor.scene().unwrap();
+    let is_ik = |id| ik::all(editor.document().root()).any(|(constraint, _)| constraint.id == id);
+    assert!(!scene.rig().unsolvable_constraints().any(|constraint| is_ik(constraint.id)), "an IK cannot be solved");
+}
