@@ -23,6 +23,7 @@
 // Without `unstable`, what only the editor and exporters use is unreachable.
 #![cfg_attr(not(feature = "unstable"), allow(dead_code, unused_imports))]
 
+mod art;
 mod doc;
 mod dragonbones;
 mod error;
@@ -56,6 +57,11 @@ pub mod unstable {
     pub use crate::render::{GpuPainter, GpuRenderer};
     pub use crate::survey::{fit_stage, pose_report, write_pose_report};
     pub use crate::tahiti::why_not_classic;
+
+    /// Shapes, text and fonts.
+    pub mod art {
+        pub use crate::art::*;
+    }
 
     /// How large a project may be.
     pub mod limits {

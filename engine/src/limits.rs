@@ -14,6 +14,8 @@ pub const SYMBOL_DEPTH: usize = 16;
 pub const FRAMES: u32 = 100_000;
 /// Vertices in a mesh.
 pub const VERTICES: usize = 65_535;
+/// Characters in a text.
+pub const CHARACTERS: usize = 2000;
 /// The size of any number in a file.
 pub const NUMBER: f64 = 1e9;
 

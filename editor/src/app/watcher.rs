@@ -102,7 +102,7 @@ impl WatchedFile {
         let is_first_look = std::mem::replace(&mut self.last_read, stamp).is_none();
         let newest = self.versions.last()?;
         let decoded = match read_file(path) {
-            Ok(bytes) if newest.bytes() == Some(&bytes) => return None,
+            Ok(bytes) if newest.is_in_file(&bytes) => return None,
             Ok(bytes) => Picture::decode(newest.file(), bytes).map_err(|cause| format!("{}: {cause}", path.display())),
             Err(error) => Err(error.to_string()),
         };

@@ -19,7 +19,7 @@ pub fn place(document: &mut Document, texture: TextureId, position: DVec2) -> Op
     let mut layer = Layer::new(id, &shown.name);
     layer.setup.image = Some(Shown::Texture(texture));
     // Whole pixels keep an unmoved picture sharp.
-    layer.setup.origin = (shown.full_size() / 2.0).floor();
+    layer.setup.origin = shown.natural_pivot();
     layer.setup.transform.position = position.round();
     document.root_mut().layers.insert(0, Arc::new(layer));
     Some(id)

@@ -70,11 +70,10 @@ pub fn swap(document: &mut Document, layer: LayerId, texture: TextureId, target:
         let shown = display_for(document, layer, values.image, texture).unwrap_or(Shown::Texture(texture));
         // In a layer that never had an image, the pivot is still at its default and would be the picture's corner.
         let is_first = document.root().layer(layer).is_some_and(|layer| !ever_shows(document.root(), layer));
-        if let Some(size) = document.textures.get(&texture).map(|new| new.full_size())
+        if let Some(DVec2 { x, y }) = document.textures.get(&texture).map(|new| new.natural_pivot())
             && is_first
             && values.origin == DVec2::ZERO
         {
-            let DVec2 { x, y } = (size / 2.0).floor();
             pose::set_numbers(document, layer, Target::Setup, &[(Channel::OriginX, x), (Channel::OriginY, y)]);
         }
         pose::set(document, layer, target, Channel::Image, Value::Image(Some(shown)));

@@ -17,7 +17,8 @@ impl Editor {
 
     /// Says that `picture` is what the file at `path` holds, so that it is reloaded when that changes.
     pub fn note_picture_file(&mut self, path: PathBuf, picture: &Arc<Picture>) {
-        if !self.picture_files.iter().any(|(noted, same)| *noted == path && Arc::ptr_eq(same, picture)) {
+        let is_noted = self.picture_files.iter().any(|(noted, same)| *noted == path && Arc::ptr_eq(same, picture));
+        if !is_noted && picture.art().is_none() {
             self.picture_files.push((path, Arc::clone(picture)));
         }
     }

@@ -38,7 +38,7 @@ pub fn small_font() -> FontId {
 fn fonts() -> FontDefinitions {
     let mut fonts = FontDefinitions::default();
     let mut add = |name: &str, bytes| fonts.font_data.insert(name.to_owned(), Arc::new(FontData::from_static(bytes)));
-    add("Inter", include_bytes!("../../assets/fonts/Inter-Medium.otf").as_slice());
+    add("Inter", moorea_engine::unstable::art::BUNDLED_FONT);
     add("Phosphor", include_bytes!("../../assets/fonts/Phosphor.ttf").as_slice());
     fonts.families.entry(FontFamily::Proportional).or_default().insert(0, "Inter".to_owned());
     fonts.families.insert(FontFamily::Name(icon::FAMILY.into()), vec!["Phosphor".to_owned(), "Inter".to_owned()]);

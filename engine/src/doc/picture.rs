@@ -3,41 +3,57 @@
 use std::io::Cursor;
 use std::sync::Arc;
 
+use glam::DAffine2;
 use image::{DynamicImage, ImageDecoder, ImageReader, RgbaImage};
-use resvg::{tiny_skia, usvg};
 
+use crate::art::{Art, Vector};
 use crate::limits;
 
-/// An image file that textures are cut from. Its bytes are saved as they came.
+/// An image file that textures are cut from. Its bytes are saved as they came, except that an SVG's text
+/// becomes outlines.
 pub struct Picture {
     file: String,
     content: Option<Content>,
+    /// What it was drawn from, which is saved in place of a file.
+    art: Option<Art>,
 }
 
-#[derive(Clone)]
 struct Content {
+    /// As they were read.
     bytes: Arc<[u8]>,
-    pixels: Arc<RgbaImage>,
+    pixels: RgbaImage,
+    vector: Option<Vector>,
 }
 
 impl Picture {
     /// Reads a PNG, JPEG, WebP or SVG, whatever its name says. The error is the cause alone.
     pub fn decode(file: impl Into<String>, bytes: impl Into<Arc<[u8]>>) -> Result<Self, String> {
         let bytes = bytes.into();
-        let pixels = if image::guess_format(&bytes).is_ok() { decode_raster(&bytes) } else { decode_svg(&bytes) }?;
-        Ok(Self { file: file.into(), content: Some(Content { bytes, pixels: Arc::new(pixels) }) })
+        let (pixels, vector) = if image::guess_format(&bytes).is_ok() {
+            (decode_raster(&bytes)?, None)
+        } else {
+            let vector = Vector::parse(&bytes)?;
+            (vector.paint(vector.size(), DAffine2::IDENTITY)?, Some(vector))
+        };
+        Ok(Self { file: file.into(), content: Some(Content { bytes, pixels, vector }), art: None })
+    }
+
+    /// Draws a shape or a text, just filling the picture.
+    pub fn from_art(art: Art) -> Result<Self, String> {
+        let drawn = Self::decode("art.svg", art.svg()?.into_bytes())?;
+        Ok(Self { art: Some(art), ..drawn })
     }
 
     /// Makes a PNG from pixels with straight alpha.
     pub fn from_pixels(file: impl Into<String>, pixels: RgbaImage) -> Result<Self, String> {
         let mut bytes = Vec::new();
         pixels.write_to(&mut Cursor::new(&mut bytes), image::ImageFormat::Png).map_err(|error| error.to_string())?;
-        Ok(Self { file: file.into(), content: Some(Content { bytes: bytes.into(), pixels: Arc::new(pixels) }) })
+        Ok(Self { file: file.into(), content: Some(Content { bytes: bytes.into(), pixels, vector: None }), art: None })
     }
 
     /// Stands for a file that could not be read. Its textures draw as placeholders and keep their reference.
     pub fn missing(file: impl Into<String>) -> Self {
-        Self { file: file.into(), content: None }
+        Self { file: file.into(), content: None, art: None }
     }
 
     /// The path it would like to have in the project's folder, with forward slashes.
@@ -45,20 +61,47 @@ impl Picture {
         &self.file
     }
 
-    /// The file's bytes, unless it is missing.
+    /// The bytes to save, unless it is missing.
     pub fn bytes(&self) -> Option<&[u8]> {
-        self.content.as_ref().map(|content| &*content.bytes)
+        let outlined = self.vector().and_then(|vector| vector.outlined.as_deref());
+        outlined.or(self.content.as_ref().map(|content| &*content.bytes))
+    }
+
+    /// Whether a file with these bytes is the one that it was read from or saved as.
+    pub fn is_in_file(&self, bytes: &[u8]) -> bool {
+        self.bytes() == Some(bytes) || self.content.as_ref().is_some_and(|content| *content.bytes == *bytes)
+    }
+
+    /// The shape or text that it shows.
+    pub fn art(&self) -> Option<&Art> {
+        self.art.as_ref()
+    }
+
+    /// What was left out of an SVG, or stood in for.
+    pub fn warnings(&self) -> &[String] {
+        self.vector().map_or(&[], |vector| &vector.warnings)
+    }
+
+    /// Whether it is a vector that can be drawn again between two frames: one that is short and has no filter.
+    pub fn is_quick_to_redraw(&self) -> bool {
+        const SHORT_BYTES: usize = 256 << 10;
+        self.vector().is_some_and(|vector| !vector.has_filters())
+            && self.bytes().unwrap_or_default().len() < SHORT_BYTES
+    }
+
+    pub(super) fn vector(&self) -> Option<&Vector> {
+        self.content.as_ref()?.vector.as_ref()
     }
 
     /// Its upright pixels with straight alpha, unless it is missing.
     pub fn pixels(&self) -> Option<&RgbaImage> {
-        self.content.as_ref().map(|content| &*content.pixels)
+        self.content.as_ref().map(|content| &content.pixels)
     }
 }
 
 impl PartialEq for Picture {
     fn eq(&self, other: &Self) -> bool {
-        std::ptr::eq(self, other) || (self.file == other.file && self.bytes() == other.bytes())
+        std::ptr::eq(self, other) || (self.file == other.file && self.bytes() == other.bytes() && self.art == other.art)
     }
 }
 
@@ -85,17 +128,4 @@ fn decode_raster(bytes: &[u8]) -> Result<RgbaImage, String> {
     let mut image = DynamicImage::from_decoder(decoder).map_err(damaged)?;
     image.apply_orientation(orientation);
     Ok(image.into_rgba8())
-}
-
-fn decode_svg(bytes: &[u8]) -> Result<RgbaImage, String> {
-    let mut resolvers = usvg::Resolvers::default();
-    // An SVG must not pull in other files.
-    resolvers.image_href.resolve_string = Box::new(|_, _, _| None);
-    let tree = usvg::Tree::from_data(bytes, &usvg::Options::default(), &resolvers)
-        .map_err(|_| "it is not a PNG, JPEG, WebP or SVG image")?;
-    let size = tree.size().to_int_size();
-    check_size(size.width(), size.height())?;
-    let mut pixmap = tiny_skia::Pixmap::new(size.width(), size.height()).ok_or("the image is empty")?;
-    resvg::render(&tree, tiny_skia::Transform::identity(), &mut pixmap.as_mut());
-    RgbaImage::from_raw(size.width(), size.height(), pixmap.take_demultiplied()).ok_or("the image is empty".to_owned())
 }

@@ -2,10 +2,11 @@
 
 use std::sync::{Arc, OnceLock};
 
-use glam::DVec2;
+use glam::{DAffine2, DVec2};
 use image::RgbaImage;
 
 use super::{Extra, Picture};
+use crate::art::Art;
 
 /// A rectangle of a picture, in its pixels, as it is stored there.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -77,6 +78,45 @@ impl Texture {
         let (width, height) = picture.pixels().map_or((64, 64), RgbaImage::dimensions);
         let region = Region { size: DVec2::new(width.into(), height.into()), ..Region::default() };
         Self { fills_picture: true, ..Self::new(name, picture, region) }
+    }
+
+    /// A shape or a text. The error says why it cannot be drawn.
+    pub fn from_art(name: impl Into<String>, art: Art) -> Result<Self, String> {
+        let texture = Self::whole(name, Arc::new(Picture::from_art(art)?));
+        Ok(Self { trim: texture.art_trim(), ..texture })
+    }
+
+    /// The same texture, showing a shape or a text.
+    pub fn with_art(&self, art: Art) -> Result<Self, String> {
+        let new = Self::from_art(&self.name, art)?;
+        Ok(Self { scale: self.scale, abuts: self.abuts, extra: self.extra.clone(), ..new })
+    }
+
+    /// The shape or text that it is the whole of.
+    pub fn art(&self) -> Option<&Art> {
+        self.picture.art().filter(|_| self.fills_picture)
+    }
+
+    /// The trim that puts its art's (0, 0) on the image's.
+    pub(crate) fn art_trim(&self) -> Option<Trim> {
+        self.art()?.bounds().ok().map(|bounds| Trim { offset: bounds.corner, size: bounds.size })
+    }
+
+    /// Where a new layer has its pivot: a shape's or text's own (0, 0), or else the whole pixel in the middle.
+    pub fn natural_pivot(&self) -> DVec2 {
+        if self.art().is_some() { DVec2::ZERO } else { (self.full_size() / 2.0).floor() }
+    }
+
+    /// The same texture with its bitmap drawn again at `scale` times its size; `None` unless its picture is a vector.
+    pub fn redrawn(&self, scale: f64) -> Result<Option<Self>, String> {
+        let Some(vector) = self.picture.vector() else { return Ok(None) };
+        let stored = self.region.size.round().max(DVec2::ONE);
+        let size = (stored * scale).round().max(DVec2::ONE);
+        let from_region = DAffine2::from_scale(size / stored) * DAffine2::from_translation(-self.region.corner.round());
+        let pixels = vector.paint(size, from_region)?;
+        let pixels = if self.region.rotated { image::imageops::rotate270(&pixels) } else { pixels };
+        let bitmap = Bitmap::new(pixels.width(), pixels.height(), self.abuts, |x, y| pixels.get_pixel(x, y).0);
+        Ok(Some(Self { bitmap: BitmapCache(Arc::new(Arc::new(bitmap).into())), ..self.clone() }))
     }
 
     /// The same texture, cut from somewhere else.

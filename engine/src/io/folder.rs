@@ -107,10 +107,12 @@ impl Folder {
             let bytes = self.read(&found).map_err(|error| error.to_string())?;
             Picture::decode(found, bytes)
         };
-        Arc::new(load().unwrap_or_else(|cause| {
+        let picture = Arc::new(load().unwrap_or_else(|cause| {
             warnings.push(format!("picture \"{path}\" shows as placeholders: {cause}"));
             Picture::missing(path.replace('\\', "/"))
-        }))
+        }));
+        warnings.extend(picture.warnings().iter().map(|warning| format!("picture \"{path}\": {warning}")));
+        picture
     }
 
     fn has(&self, path: &str) -> bool {

@@ -22,6 +22,7 @@ pub fn why_not_classic(document: &Document) -> Option<&'static str> {
     };
     let reasons = [
         (document.classic.is_none(), "version 2"),
+        (textures().any(|texture| texture.picture().art().is_some()), "a shape or a text"),
         (textures().zip(textures().skip(1)).any(|(a, b)| a.picture() != b.picture()), "a second picture"),
         (textures().any(|t| t.trim.is_some() || t.scale != 1.0 || t.abuts() || t.region().rotated), "an image setting"),
         (document.stage.background.is_some(), "a stage colour"),

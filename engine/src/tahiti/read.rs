@@ -126,13 +126,18 @@ fn read_textures<'a>(
     };
     let (mut ids, mut pictures) = (HashMap::new(), HashMap::<String, Arc<Picture>>::new());
     for (name, entry) in json.entries("texture")? {
-        let file = entry.object()?.require("file")?.text()?;
-        let picture = pictures.entry(file).or_insert_with_key(|file| folder.picture(file, warnings)).clone();
+        let picture = match entry.object()?.get("art") {
+            Some(art) => Arc::new(Picture::from_art(super::art::read(art)?).map_err(|cause| art.error(cause))?),
+            None => {
+                let file = entry.require("file")?.text()?;
+                pictures.entry(file).or_insert_with_key(|file| folder.picture(file, warnings)).clone()
+            }
+        };
         let texture = read_texture(name, entry, picture, entry.flag_or("rotated", false)?, warnings)?;
         let mut texture = texture.with_abuts(entry.flag_or("abuts", false)?);
-        texture.trim = entry.optional("trim", trim)?;
+        texture.trim = entry.optional("trim", trim)?.or(texture.art_trim());
         texture.scale = entry.optional("scale", Json::positive)?.unwrap_or(1.0);
-        let known = ["file", "x", "y", "w", "h", "rotated", "trim", "scale", "abuts"];
+        let known = ["file", "art", "x", "y", "w", "h", "rotated", "trim", "scale", "abuts"];
         texture.extra = unknown_with(entry, &known, "trim", &["x", "y", "w", "h"]);
         let id = document.new_id();
         document.set_texture(id, texture);

@@ -56,10 +56,7 @@ pub fn write<'a>(document: &'a Document, files: &mut ProjectFiles<'a>) -> Extra 
     let stage = Fields::stage(document)
         .maybe("background", document.stage.background.map(colour))
         .maybe("origin", (document.stage.origin != [0, 0]).then_some(document.stage.origin));
-    let textures = document
-        .textures
-        .values()
-        .map(|texture| (texture.name.clone(), write_texture(texture, files.place(texture.picture()))));
+    let textures = document.textures.values().map(|texture| (texture.name.clone(), write_texture(texture, files)));
     let symbols = document.symbols().filter(|(id, _)| *id != SymbolId::ROOT).map(|(_, symbol)| {
         let fields = write_symbol(Fields::default().number("fps", symbol.fps), document, symbol);
         (symbol.name.clone(), fields.with_unknown(&symbol.extra).into())
@@ -81,15 +78,18 @@ fn colour([red, green, blue]: [u8; 3]) -> String {
     format!("#{red:02x}{green:02x}{blue:02x}")
 }
 
-fn write_texture(texture: &Texture, file: String) -> Value {
-    let trim = texture.trim.map(|trim| {
+fn write_texture<'a>(texture: &'a Texture, files: &mut ProjectFiles<'a>) -> Value {
+    let trim = texture.trim.filter(|trim| Some(*trim) != texture.art_trim()).map(|trim| {
         Fields::default()
             .number("x", trim.offset.x)
             .number("y", trim.offset.y)
             .number("w", trim.size.x)
             .number("h", trim.size.y)
     });
-    let fields = Fields::default().set("file", file);
+    let fields = match texture.picture().art() {
+        Some(art) => Fields::default().set("art", art.to_json()),
+        None => Fields::default().set("file", files.place(texture.picture())),
+    };
     let fields = if texture.fills_picture() { fields } else { fields.region(texture.region()) };
     let fields = fields.flag_unless("rotated", texture.region().rotated, false);
     let fields = fields.maybe("trim", trim).number_unless("scale", texture.scale, 1.0).flag_unless(

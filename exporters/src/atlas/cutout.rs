@@ -1,5 +1,7 @@
 //! A texture made ready for packing: scaled, trimmed and given its clear border.
 
+use std::sync::Arc;
+
 use glam::DVec2;
 use image::imageops::{self, FilterType};
 use image::{Rgba, RgbaImage};
@@ -16,6 +18,8 @@ pub struct Cutout {
     pub corner: DVec2,
     /// The size of one of them, in document pixels.
     pub texel: DVec2,
+    /// A shape, text or SVG as it was drawn again for this scale, to pre-render from.
+    pub redrawn: Option<Arc<Texture>>,
 }
 
 impl Cutout {
@@ -26,7 +30,9 @@ impl Cutout {
     /// mesh never samples a neighbour.
     pub fn new(texture: &Texture, scale: f64, kept: impl IntoIterator<Item = DVec2>) -> Result<Self, ExportError> {
         let too_large = |cause| ExportError::Limit(format!("image {:?} at scale {scale}: {cause}", texture.name));
-        let image = premultiplied(texture, scale).map_err(too_large)?;
+        let redrawn = if scale == 1.0 { None } else { texture.redrawn(scale).map_err(too_large)?.map(Arc::new) };
+        let (source, resampling) = redrawn.as_deref().map_or((texture, scale), |redrawn| (redrawn, 1.0));
+        let image = premultiplied(source, resampling).map_err(too_large)?;
         let size = DVec2::new(image.width().into(), image.height().into());
         let extruded = f64::from(texture.abuts());
 
@@ -47,7 +53,7 @@ impl Cutout {
             if is_inside { straight(*image.get_pixel(nearest.x as u32, nearest.y as u32)) } else { Rgba([0; 4]) }
         });
         let texel = texture.size() / size;
-        Ok(Self { pixels, corner: texture.offset() + low * texel, texel })
+        Ok(Self { pixels, corner: texture.offset() + low * texel, texel, redrawn })
     }
 }
 
@@ -75,8 +81,6 @@ fn straight(Rgba([red, green, blue, alpha]): Rgba<u8>) -> Rgba<u8> {
 
 #[cfg(test)]
 mod tests {
-    use std::sync::Arc;
-
     use moorea_engine::unstable::Picture;
 
     use super::*;

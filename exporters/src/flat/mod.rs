@@ -228,6 +228,12 @@ impl<'a> Film<'a> {
         let rig = &self.prepared.source.rig;
         self.pose.set(rig, clip.id, frame);
         self.pose.draw(rig, list);
+        for draw in list.draws_mut() {
+            let packed = self.prepared.textures.by_id.get(&draw.texture_id);
+            if let Some(redrawn) = packed.and_then(|packed| packed.cutout.redrawn.as_ref()) {
+                draw.texture = Arc::clone(redrawn);
+            }
+        }
         self.progress.check()
     }
 

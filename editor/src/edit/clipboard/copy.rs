@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use moorea_engine::unstable::art::Art;
 use moorea_engine::unstable::{
     ActionId, Channel, DisplayId, Document, Ease, Event, Key, LayerId, Picture, Shown, Subject, Texture, TextureId,
     Value,
@@ -26,6 +27,7 @@ pub fn copy(document: &Document, action: ActionId, chosen: &KeySet) -> Option<St
     let pictures = pictures.into_iter().map(|picture| ClipPicture {
         file: picture.file().to_owned(),
         base64: picture.bytes().map(|bytes| BASE64_STANDARD.encode(bytes)),
+        art: picture.art().map(Art::to_json),
     });
     serde_json::to_string(&Clip { length: (last - start).ceil() as u32, tracks, images, pictures: pictures.collect() })
         .ok()

@@ -94,4 +94,6 @@ struct ClipPicture {
     file: String,
     /// `None` for a file that is missing.
     base64: Option<String>,
+    /// The shape or text that it shows, which stays editable.
+    art: Option<serde_json::Value>,
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use glam::DVec2;
+use moorea_engine::unstable::art::Art;
 use moorea_engine::unstable::{
     ActionId, Channel, DisplayId, Document, Ease, Event, Key, LayerId, Picture, Region, Shown, Subject, Texture,
     TextureId, Trim, Value, limits,
@@ -194,9 +195,10 @@ impl Paster<'_> {
             return Ok(Arc::clone(picture));
         }
         let copied = self.clip.pictures.get(index).ok_or(DAMAGED)?;
-        let picture = Arc::new(match &copied.base64 {
-            Some(text) => Picture::decode(&copied.file, BASE64_STANDARD.decode(text).map_err(|_| DAMAGED)?)?,
-            None => Picture::missing(&copied.file),
+        let picture = Arc::new(match (&copied.art, &copied.base64) {
+            (Some(art), _) => Picture::from_art(Art::from_json(art).map_err(|_| DAMAGED)?)?,
+            (None, Some(text)) => Picture::decode(&copied.file, BASE64_STANDARD.decode(text).map_err(|_| DAMAGED)?)?,
+            (None, None) => Picture::missing(&copied.file),
         });
         self.pictures.insert(index, Arc::clone(&picture));
         Ok(picture)

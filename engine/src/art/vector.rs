@@ -1,0 +1,130 @@
+//! An SVG, parsed so that it depends on no other file and no font.
+
+use std::collections::BTreeSet;
+use std::io::Cursor;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use glam::{DAffine2, DVec2};
+use image::{ImageReader, RgbaImage};
+use resvg::usvg::fontdb::{Family, Weight};
+use resvg::usvg::{self, FontData, FontFamily, FontKey, FontResolver, ImageHrefResolver, ImageKind};
+use resvg::{render, tiny_skia};
+
+use super::{BUNDLED_FAMILY, Fonts};
+use crate::limits;
+
+/// A drawing that can be painted at any scale.
+pub(crate) struct Vector {
+    tree: usvg::Tree,
+    /// If the file had text: the same drawing with outlines in its place.
+    pub outlined: Option<Arc<[u8]>>,
+    /// What was left out or stood in for.
+    pub warnings: Vec<String>,
+}
+
+impl Vector {
+    pub fn parse(bytes: &[u8]) -> Result<Self, String> {
+        let reading = Reading::default();
+        let mut tree = reading.parse(bytes)?;
+        let mut outlined = None;
+        if reading.has_text.load(Ordering::Relaxed) {
+            // What is drawn now must be what a saved project draws, to the last digit.
+            let text = tree.to_string(&usvg::WriteOptions::default());
+            tree = reading.parse(text.as_bytes())?;
+            outlined = Some(text.into_bytes().into());
+        }
+        let warnings = reading.warnings.into_inner().unwrap_or_else(PoisonError::into_inner);
+        Ok(Self { tree, outlined, warnings: warnings.into_iter().collect() })
+    }
+
+    /// In whole pixels.
+    pub fn size(&self) -> DVec2 {
+        let size = self.tree.size().to_int_size();
+        DVec2::new(size.width().into(), size.height().into())
+    }
+
+    pub fn has_filters(&self) -> bool {
+        !self.tree.filters().is_empty()
+    }
+
+    /// Paints it on `size` pixels, with straight alpha.
+    pub fn paint(&self, size: DVec2, pixels_from_drawing: DAffine2) -> Result<RgbaImage, String> {
+        limits::check_area("the image", size.x, size.y)?;
+        let (width, height) = (size.x as u32, size.y as u32);
+        let mut pixmap = tiny_skia::Pixmap::new(width, height).ok_or("the image is empty")?;
+        let [a, b, c, d, x, y] = pixels_from_drawing.to_cols_array().map(|number| number as f32);
+        render(&self.tree, tiny_skia::Transform::from_row(a, b, c, d, x, y), &mut pixmap.as_mut());
+        RgbaImage::from_raw(width, height, pixmap.take_demultiplied()).ok_or("the image is empty".to_owned())
+    }
+}
+
+/// Answers usvg's questions about one file, and notes what they were.
+#[derive(Default)]
+struct Reading {
+    has_text: AtomicBool,
+    warnings: Mutex<BTreeSet<String>>,
+}
+
+impl Reading {
+    fn parse(&self, bytes: &[u8]) -> Result<usvg::Tree, String> {
+        let embedded = ImageHrefResolver::default_data_resolver();
+        let image_href = ImageHrefResolver {
+            resolve_data: Box::new(move |kind, data, options, resolvers| {
+                let image = embedded(kind, data, options, resolvers).filter(is_within_limits);
+                image.or_else(|| self.warn("an image inside it is damaged or too large, and is left out".to_owned()))
+            }),
+            // An SVG must not pull in other files. usvg itself denies them to one that is nested.
+            resolve_string: Box::new(|link, _, _| {
+                self.warn(format!("it links to \"{link}\", which is left out; embed that image"))
+            }),
+        };
+        let options = usvg::Options { font_family: BUNDLED_FAMILY.to_owned(), ..usvg::Options::default() };
+        let looks_like_svg = || bytes.windows(4).any(|window| window == b"<svg");
+        usvg::Tree::from_data(bytes, &options, &usvg::Resolvers { image_href, font: self }).map_err(|error| {
+            if looks_like_svg() {
+                format!("the SVG cannot be read: {error}")
+            } else {
+                "it is not a PNG, JPEG, WebP or SVG image".to_owned()
+            }
+        })
+    }
+
+    fn warn<T>(&self, warning: String) -> Option<T> {
+        self.warnings.lock().unwrap_or_else(PoisonError::into_inner).insert(warning);
+        None
+    }
+}
+
+fn is_within_limits(image: &ImageKind) -> bool {
+    let (ImageKind::PNG(data) | ImageKind::JPEG(data) | ImageKind::WEBP(data)) = image else { return true };
+    let reader = ImageReader::new(Cursor::new(data.as_slice())).with_guessed_format().ok();
+    let size = reader.and_then(|reader| reader.into_dimensions().ok());
+    size.is_some_and(|(width, height)| limits::check_area("it", width.into(), height.into()).is_ok())
+}
+
+impl FontResolver for Reading {
+    fn select_font(&self, font: &usvg::Font) -> Option<FontKey> {
+        self.has_text.store(true, Ordering::Relaxed);
+        let face = |family: Family| Fonts::installed().face(family, Weight(font.weight()), font.style().into());
+        let listed = font.families().iter().find_map(|family| match family {
+            FontFamily::Serif => face(Family::Serif),
+            FontFamily::SansSerif => face(Family::SansSerif),
+            FontFamily::Cursive => face(Family::Cursive),
+            FontFamily::Fantasy => face(Family::Fantasy),
+            FontFamily::Monospace => face(Family::Monospace),
+            FontFamily::Named(name) => face(Family::Name(name))
+                .or_else(|| self.warn(format!("its font \"{name}\" is not installed, so another stands in"))),
+        });
+        listed.or_else(|| face(Family::Name(BUNDLED_FAMILY)))
+    }
+
+    fn select_fallback(&self, character: char, font: &usvg::Font, _: &[FontKey]) -> Option<FontKey> {
+        let face = Fonts::installed().fallback(character, Weight(font.weight()), font.style().into());
+        face.or_else(|| self.warn(format!("no installed font has an outline for {character}")))
+    }
+
+    fn load(&self, face: FontKey) -> Option<FontData> {
+        Fonts::installed().load(face)
+    }
+}
