@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use moorea_engine::unstable::{
-    Action, ActionId, Channel, ConstraintKind, Document, Ease, Key, Properties, Subject, Track, Value, limits,
+    Action, ActionId, Channel, Document, Ease, Key, Properties, Subject, Track, Value, limits,
 };
 
 use super::{actions, pose};
@@ -168,10 +168,10 @@ pub fn setup_value(document: &Document, subject: Subject, channel: Channel) -> O
         Subject::Layer(_) if matches!(channel, Channel::Deform(_)) => Some(Value::Offsets([].into())),
         Subject::Layer(layer) => document.root().layer(layer)?.setup.get(channel),
         Subject::Constraint(id) => {
-            let ConstraintKind::Ik(ik) = document.root().constraints.iter().find(|each| each.id == id)?.kind;
+            let constraint = document.root().constraints.iter().find(|each| each.id == id)?;
             match channel {
-                Channel::Weight => Some(Value::Number(ik.weight)),
-                Channel::Bend => Some(Value::Flag(ik.bend_positive)),
+                Channel::Weight => Some(Value::Number(constraint.weight())),
+                Channel::Bend => Some(Value::Flag(constraint.ik()?.bend_positive)),
                 _ => None,
             }
         }

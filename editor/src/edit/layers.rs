@@ -4,8 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use moorea_engine::unstable::{
-    Action, Channel, Constraint, ConstraintKind, DisplayKind, Document, Event, Key, Layer, LayerId, Subject, Symbol,
-    Value,
+    Action, Channel, DisplayKind, Document, Event, Key, Layer, LayerId, Subject, Symbol, Value,
 };
 
 pub fn change(document: &mut Document, id: LayerId, change: impl FnOnce(&mut Layer)) {
@@ -27,7 +26,7 @@ pub fn delete(document: &mut Document, chosen: &[LayerId]) -> Result<(), String>
     for layer in root.layers.iter_mut().filter(|layer| layer.mask.is_some_and(|mask| gone.contains(&mask))) {
         Arc::make_mut(layer).mask = None;
     }
-    let broken = root.constraints.extract_if(.., |constraint| uses_any(constraint, &gone));
+    let broken = root.constraints.extract_if(.., |constraint| !constraint.outlives(|layer| gone.contains(&layer)));
     let mut subjects: BTreeSet<Subject> = broken.map(|constraint| constraint.id.into()).collect();
     subjects.extend(gone.iter().map(|&layer| Subject::Layer(layer)));
     for action in root.actions.iter_mut().map(Arc::make_mut) {
@@ -68,12 +67,6 @@ fn refuse_if_bound(symbol: &Symbol, gone: &BTreeSet<LayerId>) -> Result<(), Stri
         }
     }
     Ok(())
-}
-
-fn uses_any(constraint: &Constraint, layers: &BTreeSet<LayerId>) -> bool {
-    match constraint.kind {
-        ConstraintKind::Ik(ik) => layers.contains(&ik.bone) || layers.contains(&ik.target),
-    }
 }
 
 /// Takes deleted layers out of events.

@@ -36,10 +36,11 @@ pub fn channels(document: &Document, subject: Subject) -> Vec<Channel> {
             let own = Channel::NUMBERS.into_iter().chain([Channel::Tint, Channel::Image]);
             own.chain(meshes.map(|mesh| Channel::Deform(mesh.id))).collect()
         }),
-        Subject::Constraint(_) if setup_value(document, subject, Channel::Weight).is_some() => {
-            vec![Channel::Weight, Channel::Bend]
+        Subject::Constraint(_) => {
+            let has = |channel: &Channel| setup_value(document, subject, *channel).is_some();
+            [Channel::Weight, Channel::Bend].into_iter().filter(has).collect()
         }
-        _ => Vec::new(),
+        Subject::Action => Vec::new(),
     }
 }
 
@@ -68,10 +69,7 @@ fn setup_value(document: &Document, subject: Subject, channel: Channel) -> Optio
             document.root().layer(id)?.display(display).map(|_| Value::Offsets(Arc::default()))
         }
         (Subject::Layer(id), _) => document.root().layer(id)?.setup.get(channel),
-        (Subject::Constraint(id), Channel::Weight | Channel::Bend) => {
-            let ConstraintKind::Ik(ik) = document.root().constraints.iter().find(|each| each.id == id)?.kind;
-            Some(if channel == Channel::Weight { Value::Number(ik.weight) } else { Value::Flag(ik.bend_positive) })
-        }
+        (Subject::Constraint(_), _) => super::keys::setup_value(document, subject, channel),
         _ => None,
     }
 }
@@ -193,10 +191,10 @@ fn add_key(track: &mut Track, channel: Channel, frame: f64, setup_value: Value) 
 
 fn set_constraint(document: &mut Document, id: ConstraintId, value: &Value) {
     let Some(constraint) = document.root_mut().constraints.iter_mut().find(|each| each.id == id) else { return };
-    let ConstraintKind::Ik(ik) = &mut constraint.kind;
-    match *value {
-        Value::Number(weight) => ik.weight = weight,
-        Value::Flag(positive) => ik.bend_positive = positive,
+    match (&mut constraint.kind, value) {
+        (ConstraintKind::Ik(ik), Value::Number(weight)) => ik.weight = *weight,
+        (ConstraintKind::Ik(ik), Value::Flag(positive)) => ik.bend_positive = *positive,
+        (ConstraintKind::Spring(spring), Value::Number(mix)) => spring.mix = *mix,
         _ => {}
     }
 }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use glam::DVec2;
 use moorea_engine::unstable::{
-    Channel, Constraint, ConstraintKind, DisplayId, DisplayKind, Document, Ik, Key, Layer, LayerId, Shown, Subject,
-    Track, Tracks, Value, unique_name,
+    Channel, Constraint, DisplayId, DisplayKind, Document, Key, Layer, LayerId, Shown, Subject, Track, Tracks, Value,
+    unique_name,
 };
 
 use super::layers::with_descendants;
@@ -140,17 +140,16 @@ impl Copies {
 fn copy_constraints(document: &mut Document, ids: &Copies) -> Vec<(Subject, Subject)> {
     let mut pairs = Vec::new();
     for original in document.root().constraints.clone() {
-        let ConstraintKind::Ik(ik) = original.kind;
-        let parent = document.root().layer(ik.bone).and_then(|bone| bone.parent).filter(|_| ik.two_bones);
         // Half a chain would fight the original over the bone that they share.
-        if !parent.iter().chain([&ik.bone]).all(|bone| ids.layers.contains_key(bone)) {
+        if !original.turned_layers(document.root()).iter().all(|bone| ids.layers.contains_key(bone)) {
             continue;
         }
         let name = unique_name(&original.name, |name| document.root().constraints.iter().any(|each| each.name == name));
-        let kind = ConstraintKind::Ik(Ik { bone: ids.layer(ik.bone), target: ids.layer(ik.target), ..ik });
         let id = document.new_id();
         pairs.push((original.id.into(), Subject::Constraint(id)));
-        document.root_mut().constraints.push(Constraint { id, name, kind, ..original });
+        let mut copy = Constraint { id, name, ..original };
+        copy.remap_layers(|layer| ids.layer(layer));
+        document.root_mut().constraints.push(copy);
     }
     pairs
 }

@@ -1,6 +1,6 @@
 //! What is wrong with the project, and where.
 
-use moorea_engine::unstable::{Action, ActionId, ConstraintKind, Document, Ease, LayerId, Subject, TextureId, Track};
+use moorea_engine::unstable::{Action, ActionId, Document, Ease, LayerId, Subject, TextureId, Track};
 
 use super::Editor;
 
@@ -44,10 +44,9 @@ impl Editor {
             }
         };
         let problems = scene.rig().unsolvable_constraints().map(|constraint| {
-            let ConstraintKind::Ik(ik) = constraint.kind;
             let text = format!("The constraint “{}” is not applied: its own bones move its target", constraint.name);
-            let in_scene = self.document().root().layer(ik.target).is_some();
-            Problem { text, place: if in_scene { Place::Layer(ik.target) } else { Place::Project } }
+            let target = constraint.ik().and_then(|ik| self.document().root().layer(ik.target));
+            Problem { text, place: target.map_or(Place::Project, |target| Place::Layer(target.id)) }
         });
         problems.collect()
     }

@@ -3,7 +3,7 @@
 use eframe::egui::{Key, Modifiers};
 use glam::{DVec2, dvec2};
 use moorea_engine::Project;
-use moorea_engine::unstable::{Blend, Channel, ConstraintKind, Shown, Value, why_not_classic};
+use moorea_engine::unstable::{Blend, Channel, Shown, Value, why_not_classic};
 use serde_json::json;
 
 use crate::driver::{Driver, MIDDLE};
@@ -147,7 +147,7 @@ fn the_inspector_keys_ik_and_sets_what_a_bone_inherits() {
     driver.enter("IK weight", "75");
     driver.click("Inherit rotation");
     let root = driver.document().root();
-    let ConstraintKind::Ik(ik) = root.constraints[0].kind;
+    let ik = root.constraints[0].ik().unwrap();
     assert_eq!((ik.weight, root.layer(driver.layer("shin")).unwrap().inherit.rotation), (0.75, false));
 }
 

@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use super::{Channel, Display, DisplayId, Extra, LayerId, Shown, Transform, Value};
+use super::{Body, Channel, Display, DisplayId, Extra, LayerId, Shown, Transform, Value};
 
 /// A transform with an optional parent, which may show one thing at a time.
 #[derive(Clone, Debug, PartialEq)]
@@ -25,6 +25,8 @@ pub struct Layer {
     pub blend: Blend,
     /// The layer whose alpha masks this one. It is read and saved, and not drawn.
     pub mask: Option<LayerId>,
+    /// Present when it takes part in the editor's rigid-body simulation. Posing ignores it.
+    pub body: Option<Body>,
     /// What it may show besides a bare texture.
     pub displays: Vec<Display>,
     /// Neither it nor its children are drawn or exported.
@@ -48,6 +50,7 @@ impl Layer {
             inherit: Inherit::default(),
             blend: Blend::Normal,
             mask: None,
+            body: None,
             displays: Vec::new(),
             hidden: false,
             locked: false,

@@ -8,6 +8,7 @@ mod display;
 mod ease;
 mod ids;
 mod layer;
+mod physics;
 mod picture;
 mod symbol;
 mod texture;
@@ -22,6 +23,7 @@ pub use display::{Binding, Display, DisplayKind, HitShape, Influence, Mesh, Show
 pub use ease::{Curve, Direction, Ease};
 pub use ids::{ActionId, ConstraintId, DisplayId, LayerId, SymbolId, TextureId};
 pub use layer::{Blend, Inherit, Layer, Properties};
+pub use physics::{Body, BodyKind, Collider, Spring, World};
 pub use picture::Picture;
 pub use symbol::{Constraint, ConstraintKind, Ik, Symbol};
 #[cfg(feature = "unstable")]
@@ -44,6 +46,8 @@ pub struct Document {
     pub textures: Arc<BTreeMap<TextureId, Arc<Texture>>>,
     /// Sets of replacement displays.
     pub skins: Vec<Arc<Skin>>,
+    /// What its rigid bodies share.
+    pub physics: World,
     /// Present while the project is to be saved as classic Tahiti whenever that loses nothing.
     pub classic: Option<ClassicLabels>,
     /// Unknown top-level keys.
@@ -98,6 +102,7 @@ impl Default for Document {
             symbols: BTreeMap::from([(SymbolId::ROOT, Arc::default())]),
             textures: Arc::default(),
             skins: Vec::new(),
+            physics: World::default(),
             classic: None,
             extra: Arc::default(),
             last_id: 0,

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Action, ActionId, ConstraintId, Extra, Layer, LayerId};
+use super::{Action, ActionId, ConstraintId, Extra, Layer, LayerId, Spring};
 
 /// A set of layers that move together on one clock.
 #[derive(Clone, Debug, PartialEq)]
@@ -90,6 +90,63 @@ pub struct Constraint {
 pub enum ConstraintKind {
     /// Turns bones toward a target.
     Ik(Ik),
+    /// Lets bones swing.
+    Spring(Spring),
+}
+
+impl Constraint {
+    /// Its settings, if it is IK.
+    pub fn ik(&self) -> Option<Ik> {
+        if let ConstraintKind::Ik(ik) = self.kind { Some(ik) } else { None }
+    }
+
+    /// Its settings, if it is a spring.
+    pub fn spring(&self) -> Option<&Spring> {
+        if let ConstraintKind::Spring(spring) = &self.kind { Some(spring) } else { None }
+    }
+
+    /// How much of it applies where no key says otherwise, from 0 to 1.
+    pub fn weight(&self) -> f64 {
+        match &self.kind {
+            ConstraintKind::Ik(ik) => ik.weight,
+            ConstraintKind::Spring(spring) => spring.mix,
+        }
+    }
+
+    /// Every layer that it names.
+    pub fn layers(&self) -> Vec<LayerId> {
+        match &self.kind {
+            ConstraintKind::Ik(ik) => vec![ik.bone, ik.target],
+            ConstraintKind::Spring(spring) => spring.bones.clone(),
+        }
+    }
+
+    /// The layers of `symbol` that it turns.
+    pub fn turned_layers(&self, symbol: &Symbol) -> Vec<LayerId> {
+        match &self.kind {
+            ConstraintKind::Ik(ik) => symbol.ancestors(ik.bone).take(ik.two_bones.into()).chain([ik.bone]).collect(),
+            ConstraintKind::Spring(spring) => spring.bones.clone(),
+        }
+    }
+
+    /// Replaces each layer that it names.
+    pub fn remap_layers(&mut self, mut replace: impl FnMut(LayerId) -> LayerId) {
+        match &mut self.kind {
+            ConstraintKind::Ik(ik) => (ik.bone, ik.target) = (replace(ik.bone), replace(ik.target)),
+            ConstraintKind::Spring(spring) => spring.bones.iter_mut().for_each(|bone| *bone = replace(*bone)),
+        }
+    }
+
+    /// Lets go of layers that are being removed, and says whether it still has work to do.
+    pub fn outlives(&mut self, is_gone: impl Fn(LayerId) -> bool) -> bool {
+        match &mut self.kind {
+            ConstraintKind::Ik(ik) => !is_gone(ik.bone) && !is_gone(ik.target),
+            ConstraintKind::Spring(spring) => {
+                spring.bones.retain(|bone| !is_gone(*bone));
+                !spring.bones.is_empty()
+            }
+        }
+    }
 }
 
 /// Inverse kinematics over one bone, or over a bone and its parent.

@@ -4,7 +4,7 @@ use glam::DVec2;
 
 use super::clock::{Clock, skinned};
 use super::{InstancePose, Node, NodePose, Pose, Rig};
-use crate::doc::{Action, ActionId, Channel, ConstraintKind, Properties, Subject, Track, Tracks, Value, wrap_degrees};
+use crate::doc::{Action, ActionId, Channel, Properties, Subject, Track, Tracks, Value, wrap_degrees};
 
 impl Pose {
     /// Reads the keys at a frame, which is kept within the action. [`Self::solve`] must follow.
@@ -83,10 +83,10 @@ impl Properties {
 impl InstancePose {
     fn sample_constraints(&mut self, instance: &super::Instance, action: Option<&Action>) {
         for (state, constraint) in self.constraints.iter_mut().zip(&instance.symbol().constraints) {
-            let ConstraintKind::Ik(ik) = &constraint.kind;
+            let bend_positive = constraint.ik().is_none_or(|ik| ik.bend_positive);
             let value = |channel| action?.track(constraint.id, channel)?.value(self.frame);
-            let weight = value(Channel::Weight).and_then(|value| value.number()).unwrap_or(ik.weight);
-            *state = (weight, value(Channel::Bend).map_or(ik.bend_positive, |value| value == Value::Flag(true)));
+            let weight = value(Channel::Weight).and_then(|value| value.number()).unwrap_or(constraint.weight());
+            *state = (weight, value(Channel::Bend).map_or(bend_positive, |value| value == Value::Flag(true)));
         }
     }
 }

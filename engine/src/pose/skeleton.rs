@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
-use crate::doc::{Action, Channel, ConstraintKind, Ik, LayerId, Subject, Symbol, Tracks, Value};
+use crate::doc::{Action, Channel, Ik, LayerId, Subject, Symbol, Tracks, Value};
 
 /// A symbol with its ids turned into indices.
 #[derive(Debug)]
@@ -65,11 +65,12 @@ impl Skeleton {
             let parent = parents[bone].filter(|_| ik.two_bones);
             Some(Chain { constraint, first: parent.unwrap_or(bone), second: parent.map(|_| bone), target })
         };
-        let chains = symbol.constraints.iter().enumerate().filter_map(|(index, constraint)| match &constraint.kind {
-            ConstraintKind::Ik(ik) => chain(index, ik),
-        });
+        let chains =
+            symbol.constraints.iter().enumerate().filter_map(|(index, constraint)| chain(index, &constraint.ik()?));
         let (steps, solved) = solvable_steps(&parents, chains.collect());
-        let is_solved = |index: &usize| solved.iter().any(|chain| chain.constraint == *index);
+        let is_solved = |index: &usize| {
+            symbol.constraints[*index].ik().is_none() || solved.iter().any(|chain| chain.constraint == *index)
+        };
         Ok(Self {
             unsolvable: (0..symbol.constraints.len()).filter(|index| !is_solved(index)).collect(),
             actions: symbol.actions.iter().map(|_| OnceLock::new()).collect(),

@@ -7,7 +7,7 @@ use serde_json::Value as JsonValue;
 use super::classic_read::{Span, key_last_frames, same_numbers};
 use super::fields::Fields;
 use crate::doc::{
-    Action, Blend, Channel, Document, Ease, Extra, Inherit, Layer, Properties, Shown, Subject, Track, Value,
+    Action, Blend, Channel, Document, Ease, Extra, Inherit, Layer, Properties, Shown, Subject, Track, Value, World,
 };
 use crate::limits;
 
@@ -30,6 +30,7 @@ pub fn why_not_classic(document: &Document) -> Option<&'static str> {
         (document.symbols().count() > 1, "a symbol"),
         (!document.skins.is_empty(), "a skin"),
         (!scene.constraints.is_empty(), "a constraint"),
+        (document.physics != World::default(), "a physics setting"),
         (frames > limits::FRAMES.into(), "a very long timeline"),
         (frames == 0 && scene.layers.iter().any(|layer| layer.setup.image.is_some()), "a pose with no action"),
         // Only the layers' frames say how long a classic timeline is.
@@ -52,6 +53,7 @@ fn layer_reason(layer: &Layer) -> Option<&'static str> {
         (layer.parent.is_some(), "a parent"),
         (layer.length.is_some() || layer.bone_colour.is_some(), "a bone"),
         (layer.blend != Blend::Normal, "a blend mode"),
+        (layer.body.is_some(), "a rigid body"),
         (layer.mask.is_some(), "a mask"),
         (layer.inherit != Inherit::default(), "an inherit flag"),
         (!layer.displays.is_empty(), "a display"),

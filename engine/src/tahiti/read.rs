@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::DVec2;
 
 use super::fields::{channel_names, read_editor_flags, read_stage, read_texture, unknown_with};
-use super::{read_display, read_keys};
+use super::{physics, read_display, read_keys};
 use crate::doc::{
     Blend, Channel, Constraint, ConstraintKind, Document, Ik, Inherit, Layer, LayerId, Picture, Properties, Shown,
     Skin, Symbol, SymbolId, TextureId, Trim, Value,
@@ -64,10 +64,13 @@ pub(super) fn named<T>(name: Json, kind: &str, find: impl FnOnce(&str) -> Option
 
 pub fn read(json: Json, folder: &Folder, warnings: &mut Vec<String>) -> Result<Document, Error> {
     let mut document = Document::default();
-    let known = ["version", "stage", "texture", "actions", "layers", "constraints", "skins", "symbols", "export"];
+    let known =
+        ["version", "stage", "texture", "actions", "layers", "constraints", "skins", "symbols", "physics", "export"];
     document.extra = Arc::new(json.unknown(&known));
     read_stage(json, &mut document, warnings)?;
     json.optional("stage", |stage| read_stage_look(stage, &mut document))?;
+
+    document.physics = json.optional("physics", physics::read_world)?.unwrap_or_default();
 
     // Layers keep the ids that the file gives them, so those are set aside before any other is made.
     let symbols = json.entries("symbols")?;
@@ -208,10 +211,11 @@ fn read_layer(json: Json, id: LayerId, names: &Names, document: &mut Document) -
     layer.bone_colour = json.optional("boneColor", colour)?;
     layer.inherit = json.optional("inherit", inherit)?.unwrap_or_default();
     layer.blend = json.optional("blend", blend)?.unwrap_or_default();
+    layer.body = json.optional("body", physics::read_body)?;
     layer.displays = read_display::read_displays(json, names, document)?;
     layer.setup = json.optional("setup", read_properties)?.unwrap_or_default();
     layer.setup.image = json.optional("image", |name| names.shown(&layer, name))?;
-    layer.extra = unknown_with(json, &LAYER_KEYS, "setup", &channel_names(&Channel::NUMBERS, &["tint"]));
+    layer.extra = unknown_with(json, LAYER_KEYS, "setup", &channel_names(&Channel::NUMBERS, &["tint"]));
     read_editor_flags(json, &mut layer)?;
     Ok(layer)
 }
@@ -235,16 +239,23 @@ pub(super) fn read_properties(json: Json) -> Result<Properties, Error> {
 }
 
 fn read_constraint(json: Json, names: &Names, document: &mut Document) -> Result<Constraint, Error> {
-    named(json.require("type")?, "kind of constraint", |kind| (kind == "ik").then_some(()))?;
-    let ik = Ik {
+    let is_ik = |kind: &str| matches!(kind, "ik" | "spring").then_some(kind == "ik");
+    let (kind, known): (_, &[&str]) = if named(json.require("type")?, "kind of constraint", is_ik)? {
+        (ConstraintKind::Ik(read_ik(json, names)?), &["type", "name", "bone", "bones", "target", "weight", "bend"])
+    } else {
+        (ConstraintKind::Spring(physics::read_spring(json, names)?), &physics::SPRING_KEYS)
+    };
+    Ok(Constraint { id: document.new_id(), name: json.require("name")?.text()?, kind, extra: json.unknown(known) })
+}
+
+fn read_ik(json: Json, names: &Names) -> Result<Ik, Error> {
+    Ok(Ik {
         bone: names.layer(json.require("bone")?)?,
         two_bones: json.optional("bones", |count| count.whole(2))? == Some(2),
         target: names.layer(json.require("target")?)?,
         weight: json.number_or("weight", 1.0)?,
         bend_positive: json.flag_or("bend", true)?,
-    };
-    let extra = json.unknown(&["type", "name", "bone", "bones", "target", "weight", "bend"]);
-    Ok(Constraint { id: document.new_id(), name: json.require("name")?.text()?, kind: ConstraintKind::Ik(ik), extra })
+    })
 }
 
 fn read_skin(

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::fields::{Fields, numbers, points};
 use super::read_display::PLACEMENT;
-use super::{ProjectFiles, VERSION, write_keys};
+use super::{ProjectFiles, VERSION, physics, write_keys};
 use crate::doc::{
     Blend, Channel, Constraint, ConstraintKind, Display, DisplayKind, Document, Extra, HitShape, Layer, Mesh,
     Properties, Shown, Skin, Symbol, SymbolId, Texture, TextureId, unique_name,
@@ -70,7 +70,8 @@ pub fn write<'a>(document: &'a Document, files: &mut ProjectFiles<'a>) -> Extra 
             "skins",
             document.skins.iter().map(|skin| (skin.name.clone(), write_skin(document, skin))).collect::<Extra>(),
         )
-        .filled("symbols", symbols.collect::<Extra>());
+        .filled("symbols", symbols.collect::<Extra>())
+        .filled("physics", physics::write_world(&document.physics));
     file.with_unknown(&document.extra).0
 }
 
@@ -136,6 +137,7 @@ fn write_layer(document: &Document, symbol: &Symbol, layer: &Layer) -> Value {
         .maybe("blend", (layer.blend != Blend::Normal).then(|| layer.blend.name()))
         .maybe("mask", existing(layer.mask))
         .editor_flags(layer)
+        .maybe("body", layer.body.as_ref().map(physics::write_body))
         .filled("displays", displays.collect::<Extra>())
         .filled("frames", frames.collect::<Value>())
         .with_unknown(&layer.extra)
@@ -195,15 +197,17 @@ fn write_mesh(fields: Fields, mesh: &Mesh) -> Fields {
 
 /// `None` for a constraint that has lost a layer, and so does nothing.
 pub(super) fn write_constraint(constraint: &Constraint, symbol: &Symbol) -> Option<Fields> {
-    let ConstraintKind::Ik(ik) = &constraint.kind;
-    let fields = Fields::default()
-        .set("type", "ik")
-        .set("name", &*constraint.name)
-        .set("bone", symbol.layer(ik.bone)?.id.0)
-        .set("bones", if ik.two_bones { 2 } else { 1 })
-        .set("target", symbol.layer(ik.target)?.id.0)
-        .number_unless("weight", ik.weight, 1.0)
-        .flag_unless("bend", ik.bend_positive, true);
+    let fields = match &constraint.kind {
+        ConstraintKind::Spring(spring) => physics::write_spring(&constraint.name, spring, symbol),
+        ConstraintKind::Ik(ik) => Fields::default()
+            .set("type", "ik")
+            .set("name", &*constraint.name)
+            .set("bone", symbol.layer(ik.bone)?.id.0)
+            .set("bones", if ik.two_bones { 2 } else { 1 })
+            .set("target", symbol.layer(ik.target)?.id.0)
+            .number_unless("weight", ik.weight, 1.0)
+            .flag_unless("bend", ik.bend_positive, true),
+    };
     Some(fields.with_unknown(&constraint.extra))
 }
 

@@ -2,7 +2,7 @@
 
 use eframe::egui::{Modifiers, Painter, Pos2, Rect, StrokeKind};
 use glam::DVec2;
-use moorea_engine::unstable::{Channel, ConstraintKind, LayerId, Value};
+use moorea_engine::unstable::{Channel, LayerId, Value};
 
 use super::path::{KeyDrag, MotionPath};
 use super::picking::{Hit, Picker};
@@ -124,7 +124,7 @@ fn refuse_if_held(editor: &Editor, bone: LayerId) -> Result<(), String> {
     let root = editor.document().root();
     let name = |layer| root.layer(layer).map_or("", |layer| &layer.name);
     for constraint in root.constraints.iter().filter(|_| editor.view.tool == Tool::Rotate) {
-        let ConstraintKind::Ik(ik) = constraint.kind;
+        let Some(ik) = constraint.ik() else { continue };
         let turns_it = ik.bone == bone || (ik.two_bones && root.ancestors(ik.bone).next() == Some(bone));
         if turns_it && editor.value(constraint.id, Channel::Weight) == Some(Value::Number(1.0)) {
             return Err(format!(
