@@ -48,7 +48,7 @@ fn upper_direction(upper: f64, lower: f64, target: DVec2, clockwise_bend: bool) 
     target.to_angle() + if clockwise_bend { -opening } else { opening }
 }
 
-fn turn(node: &mut NodePose, radians: f64) {
+pub(super) fn turn(node: &mut NodePose, radians: f64) {
     node.world.matrix2 = DMat2::from_angle(radians) * node.world.matrix2;
     node.heading.degrees += radians.to_degrees();
 }

@@ -2,7 +2,7 @@
 //!
 //! Posing is a pure function of rig, skins, action and frame, and reuses its buffers. It runs in three stages:
 //! [`Pose::sample`] reads the keys, [`Pose::solve`] turns them into world transforms, and [`Pose::draw`] lists
-//! what shows.
+//! what shows. Springs keep to this: the rig simulates an action once, and posing looks the result up.
 
 mod clock;
 mod draw;
@@ -12,6 +12,7 @@ mod rig;
 mod sample;
 mod skeleton;
 mod solve;
+mod spring;
 
 use std::sync::Arc;
 
@@ -20,7 +21,7 @@ use glam::{DAffine2, DVec2};
 pub use events::TimedEvent;
 pub use rig::{Instance, Node, Rig};
 
-use crate::doc::{ActionId, Blend, Properties, Shown, Skin};
+use crate::doc::{ActionId, Blend, Layer, Properties, Shown, Skin};
 
 /// One of [`Rig::nodes`] at one moment. It is out of date while its instance is not [`InstancePose::active`].
 #[derive(Clone, Debug)]
@@ -59,7 +60,40 @@ pub struct InstancePose {
     pub constraints: Vec<(f64, bool)>,
     /// Its layers' indices, top to bottom.
     pub order: Vec<usize>,
+    /// How far springs turn each swinging bone, in radians.
+    swings: Vec<f64>,
     clock: clock::Clock,
+}
+
+impl NodePose {
+    fn new(layer: &Layer, most_vertices: usize) -> Self {
+        Self {
+            local: layer.setup,
+            shown: None,
+            deform: Vec::with_capacity(most_vertices),
+            world: DAffine2::IDENTITY,
+            alpha: 1.0,
+            tint: [1.0; 3],
+            blend: Blend::Normal,
+            hidden: false,
+            heading: solve::Heading::default(),
+        }
+    }
+}
+
+impl InstancePose {
+    fn new(skeleton: &skeleton::Skeleton) -> Self {
+        Self {
+            active: false,
+            action: None,
+            frame: 0.0,
+            world: DAffine2::IDENTITY,
+            constraints: vec![(0.0, true); skeleton.symbol.constraints.len()],
+            order: (0..skeleton.symbol.layers.len()).collect(),
+            swings: vec![0.0; skeleton.springs.layers.len()],
+            clock: clock::Clock::default(),
+        }
+    }
 }
 
 /// A rig at one moment. It must only be used with the rig that it was made for.
@@ -73,29 +107,9 @@ pub struct Pose {
 impl Pose {
     /// The setup pose, with no skin.
     pub fn new(rig: &Rig) -> Self {
-        let node = |node: &Node| NodePose {
-            local: node.layer.setup,
-            shown: None,
-            deform: Vec::with_capacity(node.most_vertices()),
-            world: DAffine2::IDENTITY,
-            alpha: 1.0,
-            tint: [1.0; 3],
-            blend: Blend::Normal,
-            hidden: false,
-            heading: solve::Heading::default(),
-        };
-        let instance = |instance: &Instance| InstancePose {
-            active: false,
-            action: None,
-            frame: 0.0,
-            world: DAffine2::IDENTITY,
-            constraints: vec![(0.0, true); instance.symbol().constraints.len()],
-            order: (0..instance.nodes.len()).collect(),
-            clock: clock::Clock::default(),
-        };
         let mut pose = Self {
-            nodes: rig.nodes().iter().map(node).collect(),
-            instances: rig.instances().iter().map(instance).collect(),
+            nodes: rig.nodes().iter().map(|node| NodePose::new(&node.layer, node.most_vertices())).collect(),
+            instances: rig.instances().iter().map(|instance| InstancePose::new(&instance.skeleton)).collect(),
             skins: Vec::new(),
         };
         pose.set(rig, None, 0.0);

@@ -69,7 +69,9 @@ impl Instance {
     /// Does now the work that each action would do on its first use.
     pub(crate) fn bind_actions(&self) {
         for action in 0..self.symbol().actions.len() {
-            self.skeleton.action(action);
+            if let Some(sway) = &self.skeleton.action(action).1.sway {
+                sway.prepare(&self.skeleton, action);
+            }
         }
     }
 

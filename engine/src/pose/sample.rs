@@ -3,8 +3,9 @@
 use glam::DVec2;
 
 use super::clock::{Clock, skinned};
+use super::skeleton::Skeleton;
 use super::{InstancePose, Node, NodePose, Pose, Rig};
-use crate::doc::{Action, ActionId, Channel, Properties, Subject, Track, Tracks, Value, wrap_degrees};
+use crate::doc::{Action, ActionId, Channel, Properties, Subject, Symbol, Track, Tracks, Value, wrap_degrees};
 
 impl Pose {
     /// Reads the keys at a frame, which is kept within the action. [`Self::solve`] must follow.
@@ -27,7 +28,12 @@ impl Pose {
             pose.clock = clock;
             pose.action = playing.map(|(action, _)| action.id);
             pose.frame = clock.pass_and_frame(instance).1;
-            pose.sample_constraints(instance, playing.map(|(action, _)| action));
+            pose.sample_constraints(instance.symbol(), playing.map(|(action, _)| action));
+            match clock.action.zip(playing.and_then(|(_, bound)| bound.sway.as_ref())) {
+                Some((action, sway)) => sway.sample(&instance.skeleton, action, pose.frame, &mut pose.swings),
+                None => pose.swings.fill(0.0),
+            }
+            pose.weigh_swings(&instance.skeleton);
 
             let order = playing.and_then(|(action, bound)| {
                 let passed = action.track(Subject::Action, Channel::Order)?.keys_until(pose.frame).len();
@@ -57,6 +63,9 @@ impl Pose {
             for ((weight, _), (their_weight, _)) in pose.constraints.iter_mut().zip(&theirs.constraints) {
                 *weight += (their_weight - *weight) * share;
             }
+            for (swing, their_swing) in pose.swings.iter_mut().zip(&theirs.swings) {
+                *swing += (their_swing - *swing) * share;
+            }
             for node in instance.nodes.clone() {
                 self.nodes[node].mix(&other.nodes[node], share);
             }
@@ -81,8 +90,15 @@ impl Properties {
 }
 
 impl InstancePose {
-    fn sample_constraints(&mut self, instance: &super::Instance, action: Option<&Action>) {
-        for (state, constraint) in self.constraints.iter_mut().zip(&instance.symbol().constraints) {
+    /// Applies each spring's mix. The constraints must have been sampled.
+    pub(super) fn weigh_swings(&mut self, skeleton: &Skeleton) {
+        for (swing, constraint) in self.swings.iter_mut().zip(&skeleton.springs.constraints) {
+            *swing *= self.constraints[*constraint].0.clamp(0.0, 1.0);
+        }
+    }
+
+    pub(super) fn sample_constraints(&mut self, symbol: &Symbol, action: Option<&Action>) {
+        for (state, constraint) in self.constraints.iter_mut().zip(&symbol.constraints) {
             let bend_positive = constraint.ik().is_none_or(|ik| ik.bend_positive);
             let value = |channel| action?.track(constraint.id, channel)?.value(self.frame);
             let weight = value(Channel::Weight).and_then(|value| value.number()).unwrap_or(constraint.weight());

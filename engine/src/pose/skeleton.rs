@@ -1,8 +1,9 @@
 //! What posing needs to know about one symbol, worked out once and shared by its instances.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::{Arc, OnceLock};
 
+use super::spring::{Springs, Sway};
 use crate::doc::{Action, Channel, Ik, LayerId, Subject, Symbol, Tracks, Value};
 
 /// A symbol with its ids turned into indices.
@@ -17,6 +18,7 @@ pub(super) struct Skeleton {
     pub needs_heading: Vec<bool>,
     /// Indices of constraints that no order can solve.
     pub unsolvable: Vec<usize>,
+    pub springs: Springs,
     actions: Vec<OnceLock<BoundAction>>,
 }
 
@@ -24,6 +26,12 @@ pub(super) struct Skeleton {
 pub(super) enum Step {
     Place(usize),
     Reach(Chain),
+    /// Turns `layer` about `pivot`, which is the layer of one of the swinging bones.
+    Swing {
+        bone: usize,
+        pivot: usize,
+        layer: usize,
+    },
 }
 
 /// An IK constraint, by layer indices.
@@ -41,6 +49,8 @@ pub(super) struct BoundAction {
     pub layers: Vec<Option<Arc<Tracks>>>,
     /// Every layer's index, top to bottom, for each draw-order key.
     pub orders: Vec<Vec<usize>>,
+    /// Present when the symbol has springs.
+    pub sway: Option<Sway>,
 }
 
 impl Skeleton {
@@ -54,7 +64,7 @@ impl Skeleton {
                 needs_heading[parent] |= layer.inherit.rotation != layer.inherit.scale;
             }
         }
-        if let Err(stuck) = order_steps(&parents, &[]) {
+        if let Err(stuck) = order_steps(&parents, &[], &[]) {
             // Climbing once per layer is sure to end on the cycle itself.
             let on_cycle = (0..layers.len()).fold(stuck, |layer, _| parents[layer].unwrap_or(layer));
             return Err(format!("layer \"{}\" is its own ancestor", layers[on_cycle].name));
@@ -67,7 +77,9 @@ impl Skeleton {
         };
         let chains =
             symbol.constraints.iter().enumerate().filter_map(|(index, constraint)| chain(index, &constraint.ik()?));
-        let (steps, solved) = solvable_steps(&parents, chains.collect());
+        let mut springs = Springs::new(symbol, &index_of, &parents);
+        let (steps, solved) = solvable_steps(&parents, chains.collect(), &springs.layers);
+        springs.keep_steps(&steps, &parents);
         let is_solved = |index: &usize| {
             symbol.constraints[*index].ik().is_none() || solved.iter().any(|chain| chain.constraint == *index)
         };
@@ -79,6 +91,7 @@ impl Skeleton {
             parents,
             steps,
             needs_heading,
+            springs,
         })
     }
 
@@ -98,6 +111,7 @@ impl Skeleton {
         BoundAction {
             layers: self.symbol.layers.iter().map(|layer| action.tracks.get(&layer.id.into()).cloned()).collect(),
             orders: order_keys.iter().map(|key| order(&key.value)).collect(),
+            sway: (!self.springs.layers.is_empty()).then(|| Sway::new(action, self.symbol.fps)),
         }
     }
 
@@ -111,23 +125,23 @@ impl Skeleton {
 }
 
 /// The steps for as many chains as can be solved, earlier ones first, and those chains.
-fn solvable_steps(parents: &[Option<usize>], chains: Vec<Chain>) -> (Vec<Step>, Vec<Chain>) {
-    if let Ok(steps) = order_steps(parents, &chains) {
+fn solvable_steps(parents: &[Option<usize>], chains: Vec<Chain>, swinging: &[usize]) -> (Vec<Step>, Vec<Chain>) {
+    if let Ok(steps) = order_steps(parents, &chains, swinging) {
         return (steps, chains);
     }
     let mut kept = Vec::new();
     for chain in chains {
         kept.push(chain);
-        if order_steps(parents, &kept).is_err() {
+        if order_steps(parents, &kept, &[]).is_err() {
             kept.pop();
         }
     }
-    (order_steps(parents, &kept).unwrap_or_default(), kept)
+    (order_steps(parents, &kept, swinging).unwrap_or_default(), kept)
 }
 
 /// A layer waits for its parent, and for the targets of the chains that start at it. The error is a layer that
 /// would wait for ever.
-fn order_steps(parents: &[Option<usize>], chains: &[Chain]) -> Result<Vec<Step>, usize> {
+fn order_steps(parents: &[Option<usize>], chains: &[Chain], swinging: &[usize]) -> Result<Vec<Step>, usize> {
     let count = parents.len();
     let (mut waits, mut followers, mut starting) = (vec![0; count], vec![Vec::new(); count], vec![Vec::new(); count]);
     let links = parents.iter().enumerate().filter_map(|(layer, parent)| Some((layer, (*parent)?)));
@@ -138,6 +152,7 @@ fn order_steps(parents: &[Option<usize>], chains: &[Chain]) -> Result<Vec<Step>,
     for chain in chains {
         starting[chain.first].push(*chain);
     }
+    let swinging: HashMap<usize, usize> = swinging.iter().copied().zip(0..).collect();
 
     let mut ready: Vec<usize> = (0..count).filter(|layer| waits[*layer] == 0).collect();
     let (mut steps, mut placed) = (Vec::with_capacity(count), vec![false; count]);
@@ -153,6 +168,15 @@ fn order_steps(parents: &[Option<usize>], chains: &[Chain]) -> Result<Vec<Step>,
                 place(&mut steps, second);
             }
             steps.push(Step::Reach(*chain));
+        }
+        if let Some(&bone) = swinging.get(&layer) {
+            // Springs act after IK, which has already placed its second bones.
+            let carried: BTreeSet<usize> = starting[layer].iter().filter_map(|chain| chain.second).collect();
+            steps.extend(carried.into_iter().chain([layer]).map(|moved| Step::Swing {
+                bone,
+                pivot: layer,
+                layer: moved,
+            }));
         }
         for &follower in &followers[layer] {
             waits[follower] -= 1;

@@ -1,9 +1,9 @@
 //! From local values to world transforms and colours.
 
-use glam::DAffine2;
+use glam::{DAffine2, DVec2};
 
-use super::skeleton::Step;
-use super::{NodePose, Pose, Rig, ik};
+use super::skeleton::{Skeleton, Step};
+use super::{InstancePose, NodePose, Pose, Rig, ik};
 use crate::doc::{Blend, Inherit, Transform, wrap_degrees};
 
 /// A layer's rotation in its symbol, for children that inherit rotation or scale but not both.
@@ -22,6 +22,10 @@ struct Look {
     hidden: bool,
 }
 
+impl Look {
+    const PLAIN: Self = Self { alpha: 1.0, tint: [1.0; 3], hidden: false };
+}
+
 impl NodePose {
     fn look(&self) -> Look {
         Look { alpha: self.alpha, tint: self.tint, hidden: self.hidden }
@@ -36,38 +40,59 @@ impl Pose {
                 continue;
             }
             let host = instance.host.map(|(host, _)| host);
-            let plain = Look { alpha: 1.0, tint: [1.0; 3], hidden: false };
-            let outer_look = host.map_or(plain, |host| self.nodes[host].look());
+            let outer_look = host.map_or(Look::PLAIN, |host| self.nodes[host].look());
             let outer_blend = host.map_or(Blend::Normal, |host| self.nodes[host].blend);
             let placement = host.map(|host| self.display_world(rig, host));
 
             // A symbol is solved in its own space, so that it looks the same wherever it is placed.
             let skeleton = &instance.skeleton;
             let nodes = &mut self.nodes[instance.nodes.clone()];
-            for step in &skeleton.steps {
-                match *step {
-                    Step::Place(at) => {
-                        let layer = &skeleton.symbol.layers[at];
-                        let parent = skeleton.parents[at].map(|parent| &nodes[parent]);
-                        let look = parent.map_or(outer_look, NodePose::look);
-                        let local = &nodes[at].local.transform;
-                        let (world, heading) = place(local, layer.inherit, parent, skeleton.needs_heading[at]);
-                        let node = &mut nodes[at];
-                        (node.world, node.heading) = (world, heading);
-                        node.alpha = look.alpha * (node.local.alpha / 100.0).clamp(0.0, 1.0);
-                        node.tint = [0, 1, 2].map(|i| look.tint[i] * node.local.tint[i].clamp(0.0, 1.0));
-                        node.hidden = look.hidden || layer.hidden;
-                        node.blend = if layer.blend == Blend::Normal { outer_blend } else { layer.blend };
-                    }
-                    Step::Reach(chain) => {
-                        let (weight, bend_positive) = self.instances[index].constraints[chain.constraint];
-                        ik::reach(nodes, skeleton, chain, weight, bend_positive);
-                    }
-                }
-            }
+            take_steps(skeleton, &skeleton.steps, nodes, &self.instances[index], outer_look, outer_blend);
             if let Some(placement) = placement {
                 self.instances[index].world = placement;
                 nodes.iter_mut().for_each(|node| node.world = placement * node.world);
+            }
+        }
+    }
+}
+
+/// Poses a symbol's layers as if nothing placed it.
+pub(super) fn solve_alone(skeleton: &Skeleton, steps: &[Step], nodes: &mut [NodePose], pose: &InstancePose) {
+    take_steps(skeleton, steps, nodes, pose, Look::PLAIN, Blend::Normal);
+}
+
+fn take_steps(
+    skeleton: &Skeleton,
+    steps: &[Step],
+    nodes: &mut [NodePose],
+    pose: &InstancePose,
+    outer_look: Look,
+    outer_blend: Blend,
+) {
+    for step in steps {
+        match *step {
+            Step::Place(at) => {
+                let layer = &skeleton.symbol.layers[at];
+                let parent = skeleton.parents[at].map(|parent| &nodes[parent]);
+                let look = parent.map_or(outer_look, NodePose::look);
+                let local = &nodes[at].local.transform;
+                let (world, heading) = place(local, layer.inherit, parent, skeleton.needs_heading[at]);
+                let node = &mut nodes[at];
+                (node.world, node.heading) = (world, heading);
+                node.alpha = look.alpha * (node.local.alpha / 100.0).clamp(0.0, 1.0);
+                node.tint = [0, 1, 2].map(|i| look.tint[i] * node.local.tint[i].clamp(0.0, 1.0));
+                node.hidden = look.hidden || layer.hidden;
+                node.blend = if layer.blend == Blend::Normal { outer_blend } else { layer.blend };
+            }
+            Step::Reach(chain) => {
+                let (weight, bend_positive) = pose.constraints[chain.constraint];
+                ik::reach(nodes, skeleton, chain, weight, bend_positive);
+            }
+            Step::Swing { bone, pivot, layer } => {
+                let (radians, pivot) = (pose.swings[bone], nodes[pivot].world.translation);
+                let node = &mut nodes[layer];
+                node.world.translation = pivot + DVec2::from_angle(radians).rotate(node.world.translation - pivot);
+                ik::turn(node, radians);
             }
         }
     }

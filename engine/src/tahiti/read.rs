@@ -17,9 +17,9 @@ use crate::{Error, limits};
 const MOST_ID: u32 = limits::NUMBER as u32;
 const SYMBOL_KEYS: [&str; 4] = ["fps", "actions", "layers", "constraints"];
 #[rustfmt::skip]
-const LAYER_KEYS: [&str; 14] = [
+const LAYER_KEYS: &[&str] = &[
     "id", "name", "parent", "length", "boneColor", "image", "setup", "inherit", "blend", "mask", "hidden", "locked",
-    "displays", "frames",
+    "displays", "frames", "body",
 ];
 
 /// What the names and numbers inside one symbol refer to.
