@@ -32,6 +32,7 @@ mod limits;
 mod player;
 mod pose;
 mod project;
+mod psd;
 mod render;
 mod survey;
 mod tahiti;
@@ -49,7 +50,7 @@ pub use render::{CpuRenderer, DrawList, Image, Part, Renderer, Vertex, View};
 #[cfg(feature = "unstable")]
 pub mod unstable {
     pub use crate::doc::*;
-    pub use crate::io::{IMAGE_EXTENSIONS, read_file, write_atomically};
+    pub use crate::io::{IMAGE_EXTENSIONS, absolute_path, read_file, write_atomically};
     pub use crate::pose::*;
     pub use crate::project::Details;
     pub use crate::render::{Draw, Geometry};
@@ -61,6 +62,11 @@ pub mod unstable {
     /// Shapes, text and fonts.
     pub mod art {
         pub use crate::art::*;
+    }
+
+    /// Photoshop files.
+    pub mod psd {
+        pub use crate::psd::{Artwork, EXTENSIONS, Part, Progress, Raster, Rect};
     }
 
     /// How large a project may be.

@@ -8,6 +8,7 @@ use serde_json::Value;
 use crate::doc::{Document, Skin};
 use crate::io::{Folder, Json, extension, parse_json, stem};
 use crate::pose::Rig;
+use crate::psd::{self, Artwork};
 use crate::{Error, View, dragonbones, tahiti};
 
 /// Choices for [`Project::open_with`].
@@ -34,12 +35,14 @@ pub struct Details {
     pub save_path: Option<PathBuf>,
     /// Every armature of the DragonBones file that it was imported from.
     pub armatures: Vec<String>,
+    /// Whether it was opened from a Photoshop file.
+    pub is_psd: bool,
     /// Saved under `export`, unless it is `Null`.
     pub export_settings: Value,
 }
 
 impl Project {
-    /// Opens a Tahiti file, or a DragonBones skeleton, atlas, folder or zip archive.
+    /// Opens a Tahiti file, a Photoshop file, or a DragonBones skeleton, atlas, folder or zip archive.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
         Self::open_with(path, &OpenOptions::default())
     }
@@ -53,7 +56,7 @@ impl Project {
             }
             let file = path.file_name().unwrap_or_default().to_str().ok_or("its name is not Unicode text")?;
             let mut project = Self::read(&Folder::on_disk(path.parent().unwrap_or(Path::new(""))), file, options)?;
-            if project.details.armatures.is_empty() {
+            if project.details.armatures.is_empty() && !project.details.is_psd {
                 let is_json = extension(file) == "json";
                 project.details.save_path = Some(if is_json { path.to_owned() } else { path.with_extension("json") });
             }
@@ -69,7 +72,7 @@ impl Project {
     }
 
     /// Saves as Tahiti JSON, with the pictures beside it. If it fails, what was there is still whole. It
-    /// refuses to replace a DragonBones file or a picture.
+    /// refuses to replace a DragonBones file, a Photoshop file or a picture.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         tahiti::files(self.rig.document(), &self.details.export_settings, path.as_ref()).write()
     }
@@ -116,6 +119,11 @@ impl Project {
             return Self::import(&Folder::from_zip(folder.path_of(file), &bytes)?, None, options);
         } else if bytes.starts_with(b"DBDT") {
             return Self::import(folder, Some(file), options);
+        } else if bytes.starts_with(psd::SIGNATURE) || psd::EXTENSIONS.contains(&&*extension(file)) {
+            if let Some(armature) = &options.armature {
+                return Err(Error::unknown("armature", armature, []));
+            }
+            return Self::of_artwork(&Artwork::read(&folder.lasting_path(file), &bytes, &|_| Ok(()))?);
         } else if image::guess_format(&bytes).is_ok() {
             return Err("it is a picture; open the Tahiti or DragonBones file that goes with it".into());
         }
@@ -141,6 +149,11 @@ impl Project {
         }
     }
 
+    fn of_artwork(artwork: &Artwork) -> Result<Self, Error> {
+        let details = Details { is_psd: true, ..Details::default() };
+        Self::new(&artwork.name(), &artwork.to_document(), artwork.warnings.clone(), details)
+    }
+
     fn import(folder: &Folder, file: Option<&str>, options: &OpenOptions) -> Result<Self, Error> {
         let mut warnings = Vec::new();
         let import = dragonbones::import(folder, file, options.armature.as_deref(), &mut warnings)?;
@@ -158,6 +171,11 @@ impl Project {
     /// A project that has no file. The error says why the document cannot be played.
     pub fn from_document(name: &str, document: &Document) -> Result<Self, Error> {
         Self::new(name, document, Vec::new(), Details::default())
+    }
+
+    /// What opening a Photoshop file gives, once it has been read.
+    pub fn from_artwork(artwork: &Artwork) -> Result<Self, Error> {
+        Self::of_artwork(artwork)
     }
 
     /// The same project with another document.

@@ -3,16 +3,17 @@
 use std::path::{Path, PathBuf};
 
 use eframe::egui::ViewportCommand;
-use moorea_engine::unstable::IMAGE_EXTENSIONS;
+use moorea_engine::unstable::{IMAGE_EXTENSIONS, psd};
 use moorea_engine::{OpenOptions, Project};
 
 use super::App;
 use super::prompts::Prompt;
-use crate::dialogs::{Choice, Chooser, PathKind, PathRequest};
+use crate::dialogs::{Choice, Chooser, PathKind, PathRequest, has_extension};
 use crate::state::Editor;
 use crate::theme::icon;
 
 pub(super) const PROJECT_EXTENSIONS: &[&str] = &["json", "js", "dbbin", "zip"];
+const OPENED_EXTENSIONS: &[&str] = &["json", "js", "dbbin", "zip", "psd", "psb"];
 
 /// A file to open, and how.
 #[derive(Clone)]
@@ -49,8 +50,13 @@ pub(super) enum Departure {
 pub(super) enum PathPurpose {
     Open,
     Ruffle,
-    SaveAs { then: Option<Departure> },
+    SaveAs {
+        then: Option<Departure>,
+    },
     ImportImages,
+    ImportPsd,
+    /// The file of this one of the document's imports has moved.
+    FindPsd(usize),
     ImportToLibrary,
     ReplacePicture,
 }
@@ -58,10 +64,16 @@ pub(super) enum PathPurpose {
 impl App {
     /// Opens a file in place of the current project. If it cannot be read, that project stays.
     pub fn open(&mut self, request: OpenRequest) {
-        let project = match Project::open_with(&request.path, &request.options) {
-            Ok(project) => project,
-            Err(error) => return self.show_error("The file could not be opened", error),
-        };
+        if has_extension(&request.path, psd::EXTENSIONS) {
+            return self.open_psd(request);
+        }
+        match Project::open_with(&request.path, &request.options) {
+            Ok(project) => self.show_opened(request, project),
+            Err(error) => self.show_error("The file could not be opened", error),
+        }
+    }
+
+    pub(super) fn show_opened(&mut self, request: OpenRequest, project: Project) {
         if let Some(choice) = armature_choice(&request, &project) {
             return self.prompts.push(Prompt::Armature(choice, request));
         }
@@ -125,7 +137,10 @@ impl App {
 
     pub(super) fn choose_path(&mut self, purpose: PathPurpose) {
         let (title, verb, kind, extensions) = match purpose {
-            PathPurpose::Open => ("Open a project", "Open", PathKind::ExistingFile, PROJECT_EXTENSIONS),
+            PathPurpose::Open => ("Open a project", "Open", PathKind::ExistingFile, OPENED_EXTENSIONS),
+            PathPurpose::ImportPsd | PathPurpose::FindPsd(_) => {
+                ("Import a Photoshop file", "Import", PathKind::ExistingFile, psd::EXTENSIONS)
+            }
             PathPurpose::Ruffle => {
                 ("Choose the folder that holds ruffle.js", "Choose", PathKind::Folder, [].as_slice())
             }
@@ -151,6 +166,8 @@ impl App {
             PathPurpose::Ruffle => self.use_ruffle(first),
             PathPurpose::SaveAs { then } => self.save_to(first, then),
             PathPurpose::ImportImages => self.import_images(&paths, None),
+            PathPurpose::ImportPsd => self.import_psds(vec![(first.clone(), None)]),
+            PathPurpose::FindPsd(import) => self.import_psds(vec![(first.clone(), Some(import))]),
             PathPurpose::ImportToLibrary => self.import_to_library(&paths),
             PathPurpose::ReplacePicture => self.replace_picture(first),
         }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use eframe::egui::{Context, Pos2};
 use glam::DVec2;
-use moorea_engine::unstable::{Document, Picture, TextureId, read_file};
+use moorea_engine::unstable::{Document, Picture, TextureId, psd, read_file};
 
 use super::files::{Departure, OpenRequest, PROJECT_EXTENSIONS};
 use super::prompts::Prompt;
@@ -38,8 +38,24 @@ impl App {
         let paths = std::mem::take(&mut self.dropped_files);
         match paths.iter().find(|path| path.is_dir() || has_extension(path, PROJECT_EXTENSIONS)) {
             Some(project) => self.ask_then_depart(Departure::Open(OpenRequest::new(project.clone()))),
-            None => self.import_images(&paths, ctx.pointer_hover_pos()),
+            None => self.take_dropped_art(paths, ctx.pointer_hover_pos()),
         }
+    }
+
+    /// Photoshop files go first, and the other files wait for them. On the start screen the first one opens.
+    fn take_dropped_art(&mut self, paths: Vec<PathBuf>, pointer: Option<Pos2>) {
+        let (mut psds, pictures): (Vec<_>, Vec<_>) =
+            paths.into_iter().partition(|path| has_extension(path, psd::EXTENSIONS));
+        if psds.is_empty() {
+            return self.import_images(&pictures, pointer);
+        }
+        if self.workspace.is_some() {
+            self.import_psds(psds.into_iter().map(|path| (path, None)).collect());
+        } else {
+            self.open(OpenRequest::new(psds.remove(0)));
+            self.dropped_files = psds;
+        }
+        self.dropped_files.extend(pictures);
     }
 
     /// Adds a layer for each picture, as one undo step. Numbered files may become one sequence instead.

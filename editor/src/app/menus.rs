@@ -14,7 +14,7 @@ const MENUS: &[Menu] = &[
     ("File", &[
         &[NewProject, Open],
         &[Save, SaveAs],
-        &[ImportImages],
+        &[ImportImages, ImportPsd, ReimportPsd],
         &[Preview, Export, RepeatExport, ChooseRuffle],
         &[CloseProject, Quit],
     ]),

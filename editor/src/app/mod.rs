@@ -8,6 +8,7 @@ mod import;
 mod menus;
 mod pacing;
 mod palette;
+mod photoshop;
 mod preview;
 mod prompts;
 mod shortcuts;
@@ -193,6 +194,8 @@ impl App {
             Command::Save => self.save(None),
             Command::SaveAs => self.choose_path(PathPurpose::SaveAs { then: None }),
             Command::ImportImages => self.choose_path(PathPurpose::ImportImages),
+            Command::ImportPsd => self.choose_path(PathPurpose::ImportPsd),
+            Command::ReimportPsd => self.reimport_psds(),
             Command::Export | Command::RepeatExport => self.begin_export(command == Command::RepeatExport),
             Command::Preview => self.open_preview(),
             Command::ChooseRuffle => self.choose_path(PathPurpose::Ruffle),

@@ -7,6 +7,7 @@ use super::App;
 use super::files::{Departure, OpenRequest, PathPurpose};
 use super::import::Frames;
 use super::palette::Palette;
+use super::photoshop::Reading;
 use super::shortcuts::ShortcutSheet;
 use crate::dialogs::{
     Choice, Chooser, ExportDialog, Message, Outcome, SequenceDialog, SheetDialog, Unsaved, ask_about_unsaved,
@@ -20,6 +21,7 @@ pub(super) enum Prompt {
     Path(Chooser, PathPurpose),
     /// A DragonBones file has several armatures.
     Armature(Choice, OpenRequest),
+    Reading(Reading),
     Export(ExportDialog),
     Sequence(SequenceDialog, Frames),
     Sheet(SheetDialog, TextureId),
@@ -47,6 +49,7 @@ impl App {
             }
             Prompt::Path(chooser, purpose) => chooser.show(ctx).map(|paths| self.use_paths(purpose.clone(), paths)),
             Prompt::Armature(choice, request) => choice.show(ctx).map(|name| self.open(request.with_armature(name))),
+            Prompt::Reading(reading) => reading.show(ctx).map(|result| self.finish_reading(result)),
             Prompt::Sequence(dialog, frames) => dialog.show(ctx).map(|hold| self.make_sequence(frames, hold)),
             Prompt::Sheet(dialog, sheet) => dialog.show(ctx).map(|(grid, hold)| self.cut_sheet(*sheet, grid, hold)),
             Prompt::Palette(palette) => {

@@ -10,6 +10,7 @@ pub fn summary(project: &Project) -> String {
     let armatures = &project.details().armatures;
     let format = match why_not_classic(document) {
         _ if !armatures.is_empty() => "DragonBones",
+        _ if project.details().is_psd => "Photoshop",
         None => "classic Tahiti",
         Some(_) => "Tahiti version 2",
     };

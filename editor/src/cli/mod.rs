@@ -17,7 +17,8 @@ pub type Failure = Box<dyn std::error::Error + Send + Sync>;
 
 /// A 2D skeletal and keyframe animation editor for games and web pages.
 ///
-/// With no command it opens the editor. FILE is a Tahiti project, or a DragonBones skeleton, atlas, folder or zip.
+/// With no command it opens the editor. FILE is a Tahiti project, a Photoshop file, or a DragonBones skeleton,
+/// atlas, folder or zip.
 #[derive(Parser)]
 #[command(name = "moorea", version, override_usage = "moorea [OPTIONS] [FILE]\n       moorea <COMMAND> ...")]
 pub struct Cli {

@@ -20,6 +20,7 @@ impl Command {
             | Self::LastFrame
             | Self::DeleteAction => editor.action().is_some(),
             _ if !self.has_its_layers_and_images(editor) => false,
+            Self::ReimportPsd => !editor.document().imports.is_empty(),
             Self::ShowWarnings => !editor.warnings().is_empty(),
             _ => self.can_rig(editor).or_else(|| self.can_pose(editor)).unwrap_or(true),
         }

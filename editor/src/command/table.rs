@@ -62,10 +62,12 @@ macro_rules! commands {
 commands! {
     // Files
     NewProject: "New project", [ctrl(Key::N)], icon::FILE_PLUS, "Start with an empty stage";
-    Open: "Open…", [ctrl(Key::O)], icon::FOLDER_OPEN, "Open a Tahiti project or a DragonBones rig";
+    Open: "Open…", [ctrl(Key::O)], icon::FOLDER_OPEN, "Open a Tahiti project, a Photoshop file or a DragonBones rig";
     Save: "Save", [ctrl(Key::S)], icon::FLOPPY_DISK, "Save the project and its images";
     SaveAs: "Save as…", [ctrl_shift(Key::S)], "Save the project under another name";
     ImportImages: "Import images…", [ctrl(Key::I)], icon::IMAGE, "Add pictures to the stage, one layer each";
+    ImportPsd: "Import PSD…", [], icon::STACK_PLUS, "Add the layers of a Photoshop file, or update those that came from it";
+    ReimportPsd: "Reimport PSD", [ctrl_shift(Key::R)], icon::ARROW_CLOCKWISE, "Read the Photoshop file again, keeping the rig and its keys";
     Export: "Export…", [ctrl(Key::E)], icon::EXPORT, "Write packages that play in a browser";
     RepeatExport: "Repeat last export", [ctrl_shift(Key::E)], "Export again with the same settings";
     Preview: "Preview in browser", [ctrl(Key::Enter)], icon::BROWSERS, "Play all five targets side by side, following your edits";

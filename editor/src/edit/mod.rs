@@ -12,6 +12,7 @@ pub mod layers;
 pub mod library;
 pub mod order;
 pub mod order_keys;
+pub mod photoshop;
 pub mod pose;
 pub mod reparent;
 pub mod rig;

@@ -1,7 +1,10 @@
 //! The command line's contract: output, exit codes and messages.
 #![allow(clippy::unwrap_used)]
 
+mod photoshop;
 mod preview;
+#[path = "../support/psd.rs"]
+mod psd;
 
 use std::path::Path;
 use std::process::Command;

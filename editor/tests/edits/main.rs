@@ -4,7 +4,10 @@
 #![cfg(feature = "window")]
 #![allow(clippy::unwrap_used, reason = "the helpers are test code too")]
 
+mod photoshop;
 mod projects;
+#[path = "../support/psd.rs"]
+mod psd;
 mod random;
 mod rigging;
 

@@ -30,6 +30,7 @@ pub fn edit(editor: &mut Editor, rng: &mut Rng) {
     match (rng.u8(..10), editor.action().map(|action| action.id)) {
         (0..4, _) => run_command(editor, rng),
         (4..7, Some(action)) => edit_keys(editor, rng, action),
+        (7, _) if rng.u8(..3) == 0 => crate::photoshop::edit(editor, rng),
         (7, _) => edit_images(editor, rng),
         _ => edit_layers(editor, rng),
     }

@@ -16,7 +16,10 @@ mod library;
 mod look;
 mod pacing;
 mod panels;
+mod photoshop;
 mod posing;
+#[path = "../support/psd.rs"]
+mod psd;
 mod shell;
 mod shipping;
 mod timeline;

@@ -7,6 +7,7 @@ mod action;
 mod display;
 mod ease;
 mod ids;
+mod import;
 mod layer;
 mod physics;
 mod picture;
@@ -22,6 +23,7 @@ pub use action::{Action, Channel, Event, Subject, Tracks};
 pub use display::{Binding, Display, DisplayKind, HitShape, Influence, Mesh, Shown, Skinning};
 pub use ease::{Curve, Direction, Ease};
 pub use ids::{ActionId, ConstraintId, DisplayId, LayerId, SymbolId, TextureId};
+pub use import::{Became, Import, ImportedLayer};
 pub use layer::{Blend, Inherit, Layer, Properties};
 pub use physics::{Body, BodyKind, Collider, Spring, World};
 pub use picture::Picture;
@@ -48,6 +50,8 @@ pub struct Document {
     pub skins: Vec<Arc<Skin>>,
     /// What its rigid bodies share.
     pub physics: World,
+    /// The Photoshop files that its art came from.
+    pub imports: Arc<Vec<Import>>,
     /// Present while the project is to be saved as classic Tahiti whenever that loses nothing.
     pub classic: Option<ClassicLabels>,
     /// Unknown top-level keys.
@@ -103,6 +107,7 @@ impl Default for Document {
             textures: Arc::default(),
             skins: Vec::new(),
             physics: World::default(),
+            imports: Arc::default(),
             classic: None,
             extra: Arc::default(),
             last_id: 0,

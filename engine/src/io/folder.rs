@@ -64,6 +64,11 @@ impl Folder {
         self.location.join(file)
     }
 
+    /// A file's path, to be read later from any working folder. In memory there is nothing to add to it.
+    pub fn lasting_path(&self, file: &str) -> PathBuf {
+        if self.memory.is_some() { file.into() } else { super::absolute_path(&self.path_of(file)) }
+    }
+
     /// The names of its own files, sorted, without hidden ones.
     pub fn files(&self) -> Vec<String> {
         self.entries().into_iter().filter(|(_, is_folder)| !is_folder).map(|(name, _)| name).collect()

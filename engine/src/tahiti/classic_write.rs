@@ -28,6 +28,7 @@ pub fn why_not_classic(document: &Document) -> Option<&'static str> {
         (document.stage.background.is_some(), "a stage colour"),
         (document.stage.origin != [0, 0], "a stage origin"),
         (document.symbols().count() > 1, "a symbol"),
+        (!document.imports.is_empty(), "a Photoshop file's layers"),
         (!document.skins.is_empty(), "a skin"),
         (!scene.constraints.is_empty(), "a constraint"),
         (document.physics != World::default(), "a physics setting"),

@@ -4,6 +4,7 @@ mod art;
 mod classic_read;
 mod classic_write;
 mod fields;
+mod imports;
 mod physics;
 mod pictures;
 mod read;

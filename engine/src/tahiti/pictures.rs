@@ -24,6 +24,8 @@ fn source_kind(bytes: &[u8]) -> Option<&'static str> {
     };
     if image::guess_format(bytes).is_ok() {
         Some("a picture")
+    } else if bytes.starts_with(crate::psd::SIGNATURE) {
+        Some("a Photoshop file")
     } else if bytes.starts_with(b"PK") {
         Some("a zip archive")
     } else {
@@ -35,7 +37,7 @@ fn source_kind(bytes: &[u8]) -> Option<&'static str> {
 pub struct ProjectFiles<'a> {
     /// The JSON.
     pub text: String,
-    path: PathBuf,
+    pub(super) path: PathBuf,
     folder: Folder,
     placed: Vec<Placed<'a>>,
 }

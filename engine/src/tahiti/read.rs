@@ -64,8 +64,19 @@ pub(super) fn named<T>(name: Json, kind: &str, find: impl FnOnce(&str) -> Option
 
 pub fn read(json: Json, folder: &Folder, warnings: &mut Vec<String>) -> Result<Document, Error> {
     let mut document = Document::default();
-    let known =
-        ["version", "stage", "texture", "actions", "layers", "constraints", "skins", "symbols", "physics", "export"];
+    let known = [
+        "version",
+        "stage",
+        "texture",
+        "actions",
+        "layers",
+        "constraints",
+        "skins",
+        "symbols",
+        "physics",
+        "imports",
+        "export",
+    ];
     document.extra = Arc::new(json.unknown(&known));
     read_stage(json, &mut document, warnings)?;
     json.optional("stage", |stage| read_stage_look(stage, &mut document))?;
@@ -99,6 +110,8 @@ pub fn read(json: Json, folder: &Folder, warnings: &mut Vec<String>) -> Result<D
         let skin = read_skin(name, entry.object()?, &document, &names, &layer_ids)?;
         document.skins.push(Arc::new(skin));
     }
+    let scene_layers = layer_ids.remove(&SymbolId::ROOT).unwrap_or_default();
+    document.imports = Arc::new(super::imports::read(json, folder, &names, &scene_layers)?);
     Ok(document)
 }
 

@@ -72,7 +72,7 @@ pub fn write<'a>(document: &'a Document, files: &mut ProjectFiles<'a>) -> Extra 
         )
         .filled("symbols", symbols.collect::<Extra>())
         .filled("physics", physics::write_world(&document.physics));
-    file.with_unknown(&document.extra).0
+    file.filled("imports", super::imports::write(document, &files.path)).with_unknown(&document.extra).0
 }
 
 fn colour([red, green, blue]: [u8; 3]) -> String {

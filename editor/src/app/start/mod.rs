@@ -54,7 +54,7 @@ fn welcome(ui: &mut Ui) -> Option<Command> {
         ui.add_space(size::GAP_SMALL);
     }
     ui.add_space(ui.available_height() - 2.0 * size::CONTROL);
-    line(ui, RichText::new("Or drop a project or pictures here").weak());
+    line(ui, RichText::new("Or drop a project, a PSD or pictures here").weak());
     line(ui, RichText::new(concat!("Version ", env!("CARGO_PKG_VERSION"))).color(color::TEXT_FAINT));
     chosen
 }
