@@ -5,7 +5,9 @@ use glam::DVec2;
 use moorea::edit::rig::bones::{self, NewBone};
 use moorea::edit::rig::joints::{self, Carry, Grip};
 use moorea::edit::rig::{ik, mirror};
+use moorea::edit::tree;
 use moorea::state::Editor;
+use moorea_engine::unstable::Document;
 
 pub fn edit(editor: &mut Editor, rng: &mut Rng) {
     let (document, moment) = (editor.document().clone(), editor.target());
@@ -37,4 +39,16 @@ pub fn edit(editor: &mut Editor, rng: &mut Rng) {
     let scene = editor.scene().unwrap();
     let is_ik = |id| ik::all(editor.document().root()).any(|(constraint, _)| constraint.id == id);
     assert!(!scene.rig().unsolvable_constraints().any(|constraint| is_ik(constraint.id)), "an IK cannot be solved");
+}
+
+#[test]
+fn a_mirrored_name_changes_its_side_and_keeps_its_case() {
+    let names =
+        [("左手", "右手"), ("LEFT.leg", "RIGHT.leg"), ("earR", "earL"), ("Bright scarf", "Bright scarf mirrored")];
+    for (name, expected) in names {
+        let mut document = Document::default();
+        let layer = tree::add_empty(&mut document, name);
+        let copy = mirror::mirror(&mut document, &[layer]).unwrap()[0];
+        assert_eq!(document.root().layer(copy).unwrap().name, expected);
+    }
 }

@@ -103,7 +103,7 @@ fn skinned_arm() -> Driver {
     let mut driver = opened(json!([
         { "id": 1, "name": "arm_L", "length": 80, "image": "tile", "setup": { "x": 100, "y": 200, "originY": 30 } },
         { "id": 2, "name": "forearmLeft", "parent": 1, "length": 80, "setup": { "x": 80 } },
-        { "id": 3, "name": "左手", "parent": 2, "image": "tile", "setup": { "x": 70, "y": 20, "rotation": 20 } },
+        { "id": 3, "name": "near hand", "parent": 2, "image": "tile", "setup": { "x": 70, "y": 20, "rotation": 20 } },
         { "id": 4, "name": "sleeve", "image": "cloth", "displays": { "cloth": mesh } },
     ]));
     driver.click("Layer forearmLeft");
@@ -130,6 +130,31 @@ fn each_drag_continues_the_chain_and_takes_the_picture_that_fits_it() {
     assert_eq!(driver.parent_name("bone"), None);
     let colours = ["left thigh bone", "left foot bone 2", "bone"].map(|name| driver.named(name).bone_colour);
     assert!(colours[0] == colours[1] && colours[0] != colours[2], "{colours:?}");
+}
+
+#[test]
+fn a_chain_drawn_over_another_continues_itself() {
+    let mut driver = drawn_leg();
+    driver.key(Key::Escape);
+    driver.drag_on_stage(HIP + dvec2(30.0, 0.0), KNEE + dvec2(2.0, 0.0));
+    let far_thigh = driver.editor().selection.primary();
+    driver.drag_on_stage(KNEE, ANKLE);
+    let far_shin = driver.document().root().layer(driver.editor().selection.primary().unwrap()).unwrap();
+    assert_eq!(far_shin.parent, far_thigh);
+}
+
+#[test]
+fn in_animate_an_attached_picture_stands_for_its_bone() {
+    let mut driver = drawn_leg();
+    driver.click("Adjust");
+    driver.drag_on_stage(ANKLE, ANKLE + dvec2(0.0, -20.0));
+    driver.select_rows(&["cloak"]);
+    driver.key_with(Modifiers::SHIFT, Key::H);
+    driver.click("Animate");
+    driver.key(Key::V);
+    driver.key(Key::Escape);
+    driver.click_at(driver.on_screen(ANKLE + dvec2(20.0, 8.0)));
+    assert_eq!(driver.editor().selection.layers(), [driver.layer("left foot bone")]);
 }
 
 #[test]
@@ -331,7 +356,10 @@ fn a_mirrored_limb_is_a_mirror_image_on_every_frame() {
         let mirrored = original.iter().map(|point| dvec2(550.0 - point.x, point.y));
         assert_same_points(&driver.drawn_at(frame), &original.iter().copied().chain(mirrored).collect::<Vec<_>>());
     }
-    assert_eq!((driver.parent_name("右手"), driver.parent_name("forearmRight")), (Some("forearmRight"), Some("arm_R")));
+    assert_eq!(
+        (driver.parent_name("far hand"), driver.parent_name("forearmRight")),
+        (Some("forearmRight"), Some("arm_R"))
+    );
     assert!(driver.shows("Layer sleeve mirrored"));
     assert_eq!(["arm_R", "forearmRight"].map(|bone| driver.named(bone).setup.transform.scale), [DVec2::ONE; 2]);
 }

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use glam::DVec2;
-use moorea_engine::unstable::{Channel, Document, Layer, LayerId, Symbol, wrap_degrees};
+use moorea_engine::unstable::{Channel, Document, Inherit, Layer, LayerId, Symbol, wrap_degrees};
 
-use super::{Posed, all_or_nothing, is_bone, is_collapsed, name_of, rounded};
+use super::{Posed, all_or_nothing, bound_bones, ik, is_bone, is_collapsed, name_of, rounded};
 use crate::edit::pose::{self, Target};
 use crate::edit::tree::free_name;
 use crate::edit::{layers, reparent};
@@ -57,8 +57,25 @@ pub fn add(document: &mut Document, new: NewBone) -> Result<LayerId, String> {
         let place = new.picture.or(new.parent).and_then(|beside| root.layer_index(beside)).unwrap_or(0);
         document.root_mut().layers.insert(place, Arc::new(bone));
         attach(document, new.picture.as_slice(), id, Target::Setup)?;
+        new.picture.into_iter().for_each(|picture| pivot_on_joint(document, picture));
         Ok(id)
     })
+}
+
+/// Moves a picture's pivot onto its bone's joint, so that a click on it in Animate takes the bone. One with keys or
+/// children turns about the pivot that they were made for.
+pub(super) fn pivot_on_joint(document: &mut Document, picture: LayerId) {
+    let root = document.root();
+    let is_relied_on = root.actions.iter().any(|action| action.tracks.contains_key(&picture.into()))
+        || root.layers.iter().any(|layer| layer.parent == Some(picture) || bound_bones(layer).any(|by| by == picture))
+        || ik::involving(root, picture).next().is_some();
+    layers::change(document, picture, |layer| {
+        let own = layer.setup.transform.matrix();
+        if !is_relied_on && layer.inherit == Inherit::default() && !is_collapsed(own.matrix2) {
+            layer.setup.origin = (layer.setup.origin + own.inverse().translation).map(|number| rounded(number, 4));
+            layer.setup.transform.position = DVec2::ZERO;
+        }
+    });
 }
 
 fn wanted_name(symbol: &Symbol, picture: Option<LayerId>, continued: Option<&Layer>) -> String {

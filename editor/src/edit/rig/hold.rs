@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use glam::{DAffine2, DMat2};
+use glam::{DAffine2, DMat2, DVec2};
 use moorea_engine::unstable::{
     Binding, Channel, Display, DisplayKind, Document, Key, Layer, LayerId, Shown, TextureId, Transform, Value,
     unique_name,
 };
 
-use super::{Posed, bound_bones, ik, is_collapsed};
+use super::{Posed, bones, bound_bones, ik, is_collapsed};
 use crate::edit::{layers, pose, reparent};
 
 /// Smaller differences are rounding.
@@ -31,6 +31,9 @@ pub(super) fn pictures(document: &mut Document, before: &Posed) -> Result<(), St
     let carried: Vec<_> = carried.filter(|layer| !is_joint(before, layer)).map(|layer| layer.id).collect();
     for id in reparent::outermost(root, &carried) {
         reparent::carry(document, id, before.parent_world(id), after.parent_world(id), DAffine2::IDENTITY);
+        if root.layer(id).is_some_and(|layer| layer.setup.transform.position == DVec2::ZERO) {
+            bones::pivot_on_joint(document, id);
+        }
     }
 
     let after = Posed::setup(document)?;

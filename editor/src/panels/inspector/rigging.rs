@@ -95,7 +95,7 @@ pub(super) fn constraints(ui: &mut Ui, editor: &mut Editor, layer: &Layer) {
     let involved = ik::involving(editor.document().root(), layer.id);
     for (constraint, ik) in involved.map(|(constraint, ik)| (constraint.clone(), ik)).collect::<Vec<_>>() {
         ui.push_id(constraint.id, |ui| {
-            widgets::section(ui, &format!("IK: {}", constraint.name), |ui| {
+            widgets::section(ui, &format!("IK: {}", constraint.name.trim_end_matches(" IK")), |ui| {
                 keyable_values(ui, editor, &constraint, ik);
                 target(ui, editor, &constraint, ik);
                 chain(ui, editor, &constraint, ik);

@@ -109,11 +109,14 @@ pub fn bone_at(scene: &Scene, camera: &Camera, point: Pos2) -> Option<LayerId> {
     near.min_by(|a, b| a.distance_to(point).total_cmp(&b.distance_to(point))).map(|bone| bone.layer)
 }
 
-/// The unlocked bone whose tip is nearest to `point`, within reach.
-pub fn tip_at(scene: &Scene, camera: &Camera, point: Pos2) -> Option<LayerId> {
+/// The unlocked bone whose tip is nearest to `point`, within reach. A selected bone comes first, since limbs that
+/// are seen from the side lie on top of each other.
+pub fn tip_at(scene: &Scene, camera: &Camera, selection: &Selection, point: Pos2) -> Option<LayerId> {
     let is_near = |bone: &Bone| bone.tip != bone.joint && bone.tip.distance(point) <= END_REACH;
     let near = bones(scene, camera).filter(|bone| is_near(bone) && scene.is_grabbable(bone.layer));
-    near.min_by(|a, b| a.tip.distance(point).total_cmp(&b.tip.distance(point))).map(|bone| bone.layer)
+    let distance =
+        |bone: &Bone| bone.tip.distance(point) - if selection.contains(bone.layer) { END_REACH } else { 0.0 };
+    near.min_by(|a, b| distance(a).total_cmp(&distance(b))).map(|bone| bone.layer)
 }
 
 pub fn paint_bones(painter: &Painter, scene: &Scene, camera: &Camera, selection: &Selection, hovered: Option<LayerId>) {

@@ -131,7 +131,7 @@ fn click(editor: &mut Editor, scene: &Scene, camera: &Camera, point: Pos2, keys:
 
 /// The parent and the joint of a bone that starts at `point`: the tip that is there, or else the selected bone.
 fn start_at(editor: &Editor, scene: &Scene, camera: &Camera, point: Pos2) -> (Option<LayerId>, DVec2) {
-    match overlay::tip_at(scene, camera, point).and_then(|bone| Some((bone, scene.tip(bone)?))) {
+    match overlay::tip_at(scene, camera, &editor.selection, point).and_then(|bone| Some((bone, scene.tip(bone)?))) {
         Some((bone, tip)) => (Some(bone), tip),
         None => {
             let selected = editor.selection.primary().filter(|&layer| is_bone(editor.document().root(), layer));
@@ -146,7 +146,7 @@ fn grip_at(editor: &Editor, scene: &Scene, camera: &Camera, point: Pos2) -> Opti
     let rank = |bone: &Bone| (!editor.selection.contains(bone.layer), (bone.joint.distance(point) * 16.0) as u32);
     // A target follows the tip that it sits on, which is the thing to adjust.
     let joint = overlay::bones(scene, camera).filter(|bone| !bone.is_target && is_near(bone)).min_by_key(rank);
-    let tip = || overlay::tip_at(scene, camera, point).map(|bone| (bone, Grip::Tip));
+    let tip = || overlay::tip_at(scene, camera, &editor.selection, point).map(|bone| (bone, Grip::Tip));
     let whole = || overlay::bone_at(scene, camera, point).map(|bone| (bone, Grip::Whole));
     joint.map(|bone| (bone.layer, Grip::Joint)).or_else(tip).or_else(whole)
 }

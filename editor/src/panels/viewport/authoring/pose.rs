@@ -65,7 +65,7 @@ impl Author for PoseTool {
     fn interact(&mut self, ui: &Ui, editor: &mut Editor, camera: &Camera, stage: &Response) {
         let (pointer, keys) = ui.input(|input| (input.pointer.clone(), input.modifiers));
         if let Some(point) = stage.interact_pointer_pos().filter(|_| stage.clicked()) {
-            match editor.posed_scene().ok().and_then(|scene| layer_at(&scene, camera, point)) {
+            match editor.posed_scene().ok().and_then(|scene| layer_at(editor, &scene, camera, point)) {
                 Some(layer) => editor.selection.click(layer, keys.shift || keys.command),
                 None => editor.selection.set_layers([]),
             }
@@ -114,11 +114,11 @@ impl Hold {
 }
 
 /// The target, tip or bone at a point, or else whatever poses the picture there.
-fn layer_at(scene: &Scene, camera: &Camera, point: Pos2) -> Option<LayerId> {
+fn layer_at(editor: &Editor, scene: &Scene, camera: &Camera, point: Pos2) -> Option<LayerId> {
     let root = scene.rig().document().root();
     let is_target = |layer: &LayerId| ik::all(root).any(|(_, ik)| ik.target == *layer);
     let bone = overlay::bone_at(scene, camera, point);
-    bone.filter(is_target).or_else(|| overlay::tip_at(scene, camera, point)).or(bone).or_else(|| {
+    bone.filter(is_target).or_else(|| overlay::tip_at(scene, camera, &editor.selection, point)).or(bone).or_else(|| {
         let picture = root.layer(scene.picture_at(camera.to_document(point))?)?;
         let mut carriers = std::iter::once(picture.id).chain(root.ancestors(picture.id));
         let carrier = carriers.find(|layer| rig::is_bone(root, *layer) || is_target(layer));
@@ -141,7 +141,7 @@ fn target_of(editor: &Editor, bone: LayerId) -> Option<LayerId> {
 
 fn hold_at(editor: &Editor, scene: &Scene, camera: &Camera, point: Pos2, keys: Modifiers) -> Option<Hold> {
     let root = editor.document().root();
-    let layer = root.layer(layer_at(scene, camera, point)?)?;
+    let layer = root.layer(layer_at(editor, scene, camera, point)?)?;
     // A level foot stands for the end of its leg.
     let leg = layer.parent.filter(|_| !layer.inherit.rotation && !keys.shift);
     let target = target_of(editor, layer.id).or_else(|| target_of(editor, leg?));
