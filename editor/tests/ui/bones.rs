@@ -353,8 +353,10 @@ fn a_mirrored_limb_is_a_mirror_image_on_every_frame() {
     driver.select_rows(&["arm_L"]);
     driver.run_rig_command("Mirror limb");
     for (frame, original) in originals {
-        let mirrored = original.iter().map(|point| dvec2(550.0 - point.x, point.y));
-        assert_same_points(&driver.drawn_at(frame), &original.iter().copied().chain(mirrored).collect::<Vec<_>>());
+        // Each part has four points, and is drawn just behind its copy.
+        let mirrored = |point: &DVec2| dvec2(550.0 - point.x, point.y);
+        let pairs = original.chunks(4).flat_map(|part| part.iter().copied().chain(part.iter().map(mirrored)));
+        assert_same_points(&driver.drawn_at(frame), &pairs.collect::<Vec<_>>());
     }
     assert_eq!(
         (driver.parent_name("far hand"), driver.parent_name("forearmRight")),

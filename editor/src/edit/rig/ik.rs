@@ -18,10 +18,7 @@ const TARGET_DECIMALS: i32 = 8;
 
 /// The IK among a symbol's constraints.
 pub fn all(symbol: &Symbol) -> impl Iterator<Item = (&Constraint, Ik)> {
-    symbol.constraints.iter().filter_map(|constraint| match constraint.kind {
-        ConstraintKind::Ik(ik) => Some((constraint, ik)),
-        _ => None,
-    })
+    symbol.constraints.iter().filter_map(|constraint| Some((constraint, constraint.ik()?)))
 }
 
 /// The first of two bones.

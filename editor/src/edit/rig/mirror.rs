@@ -3,15 +3,16 @@
 //! The copied bones are turned and not flipped, so that they rotate, bend and stay level like any others. Only the
 //! pictures on them are flipped.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use glam::{DAffine2, DVec2};
-use moorea_engine::unstable::{Channel, ConstraintId, Document, Key, Layer, LayerId, Symbol, Value};
+use moorea_engine::unstable::{Channel, Constraint, ConstraintId, Document, Key, Layer, LayerId, Symbol, Value};
 
 use super::{Posed, all_or_nothing, bound_bones, hold, ik, is_bone, is_collapsed, rounded, shows_nothing, sides};
 use crate::edit::layers::{self, with_descendants};
-use crate::edit::{pose, reparent, stage, tree};
+use crate::edit::pose::{self, Target};
+use crate::edit::{order, reparent, stage, tree};
 
 /// Copies layers with all that belongs to them, mirrored left to right about the joint of the bone that they hang
 /// from, or else about the middle of the stage. Returns the copies of those chosen.
@@ -35,6 +36,7 @@ pub fn mirror(document: &mut Document, chosen: &[LayerId]) -> Result<Vec<LayerId
             mirror.reflect(document, layer)?;
         }
         mirror.reflect_constraints(document);
+        mirror.stack_beside_originals(document.root_mut());
         Ok(tops.iter().map(|&top| mirror.copy(top)).collect())
     })
 }
@@ -105,16 +107,29 @@ impl Mirror<'_> {
         Ok(())
     }
 
+    /// Draws each copy just in front of its original, so that a leg behind the body gets another behind the body.
+    fn stack_beside_originals(&self, symbol: &mut Symbol) {
+        let copies: BTreeSet<_> = self.copies.values().collect();
+        let stacked = |order: &[LayerId]| -> Vec<LayerId> {
+            let originals = order.iter().filter(|layer| !copies.contains(layer));
+            originals.flat_map(|layer| self.copies.get(layer).into_iter().chain([layer])).copied().collect()
+        };
+        order::edit_keys(symbol, |order| *order = stacked(order));
+        let places: BTreeMap<_, _> = stacked(&order::at(symbol, Target::Setup)).into_iter().zip(0_usize..).collect();
+        symbol.layers.sort_by_key(|layer| places.get(&layer.id));
+    }
+
     fn reflect_constraints(&self, document: &mut Document) {
         let root = self.posed.symbol();
-        for (original, ik) in ik::all(root) {
-            let bone = self.copies.get(&ik.bone);
-            let copy = ik::all(document.root()).find(|(_, copy)| Some(&copy.bone) == bone);
-            let Some(id) = copy.map(|(copy, _)| copy.id) else { continue };
+        let is_copied = |it: &&Constraint| it.turned_layers(root).iter().all(|bone| self.copies.contains_key(bone));
+        // Copies are added at the end, in the order of their originals.
+        let copies: Vec<_> = document.root().constraints.iter().skip(root.constraints.len()).map(|it| it.id).collect();
+        for (original, id) in root.constraints.iter().filter(is_copied).zip(copies) {
             let name = ik::free_constraint_name(document.root(), &sides::opposite(&original.name));
             ik::rename(document, id, &name).ok();
             // The bend is measured in the space of the chain's parent, which may itself have been flipped.
-            let Some(above) = ik::upper_bone(root, ik).map(|upper| root.ancestors(upper).next()) else { continue };
+            let Some(upper) = original.ik().and_then(|ik| ik::upper_bone(root, ik)) else { continue };
+            let above = root.ancestors(upper).next();
             if self.new_world(above).matrix2.determinant() * self.posed.world(above).matrix2.determinant() > 0.0 {
                 reverse_bend(document, id);
             }
