@@ -39,6 +39,7 @@ const MENUS: &[Menu] = &[
     ]),
     ("Image", &[
         &[ImportToLibrary],
+        &[RectangleTool, EllipseTool, TextTool],
         &[PlaceImages, SwapImage],
         &[MakeSequence, CutSheet],
         &[ReplacePicture, RenameImage],

@@ -154,6 +154,10 @@ commands! {
     NudgeFarDown: "Nudge down by 10", [shift(Key::ArrowDown)], "Move the selection by ten pixels";
 
     // Viewport
+    RectangleTool: "Rectangle tool", [key(Key::U)], icon::RECTANGLE, "Draw and resize rectangles";
+    EllipseTool: "Ellipse tool", [shift(Key::U)], icon::CIRCLE, "Draw and resize ellipses";
+    TextTool: "Text tool", [key(Key::Y)], icon::TEXT_T, "Add text, or change its words";
+
     MoveTool: "Move tool", [key(Key::V)], icon::ARROWS_OUT_CARDINAL, "Select layers and move them";
     RotateTool: "Rotate tool", [key(Key::R)], icon::ARROW_CLOCKWISE, "Turn layers about their pivots";
     ScaleTool: "Scale tool", [key(Key::S)], icon::RESIZE, "Resize layers about their pivots";

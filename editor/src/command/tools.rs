@@ -15,6 +15,11 @@ impl Command {
             (Self::PivotTool, Tool::Pivot),
         ],
         &[
+            (Self::RectangleTool, Tool::Rectangle),
+            (Self::EllipseTool, Tool::Ellipse),
+            (Self::TextTool, Tool::Text),
+        ],
+        &[
             (Self::BoneTool, Tool::Bone),
             (Self::PoseTool, Tool::Pose),
         ],

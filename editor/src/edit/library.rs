@@ -67,7 +67,9 @@ pub fn delete_unused(document: &mut Document) -> usize {
 pub fn swap(document: &mut Document, layer: LayerId, texture: TextureId, target: Target) {
     let Some(values) = pose::properties(document, layer, target) else { return };
     if document.textures.contains_key(&texture) {
-        let shown = display_for(document, layer, values.image, texture).unwrap_or(Shown::Texture(texture));
+        let placed = super::art::display_on_pivot(document, layer, &values, texture);
+        let placed = placed.or_else(|| display_for(document, layer, values.image, texture));
+        let shown = placed.unwrap_or(Shown::Texture(texture));
         // In a layer that never had an image, the pivot is still at its default and would be the picture's corner.
         let is_first = document.root().layer(layer).is_some_and(|layer| !ever_shows(document.root(), layer));
         if let Some(DVec2 { x, y }) = document.textures.get(&texture).map(|new| new.natural_pivot())

@@ -3,6 +3,7 @@
 
 pub mod actions;
 pub mod arrange;
+pub mod art;
 pub mod clipboard;
 pub mod eases;
 pub mod events;

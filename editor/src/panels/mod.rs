@@ -2,6 +2,7 @@
 //! everything else from the [`Editor`] on each frame.
 
 mod actions;
+mod art;
 mod curves;
 mod dock;
 mod history;

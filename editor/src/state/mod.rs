@@ -1,5 +1,6 @@
 //! The editor without its window: one open project, and where the user is in it.
 
+mod art;
 mod changes;
 mod exporting;
 mod history;
@@ -24,6 +25,7 @@ use std::sync::Arc;
 use moorea_engine::Project;
 use moorea_engine::unstable::{Action, ActionId, Document, LayerId, Picture, TextureId};
 
+pub use self::art::{ArtKind, Drawing, Typing, TypingInto};
 use self::changes::Gesture;
 pub use self::exporting::{ExportSettings, ExportSnapshot};
 pub use self::history::History;

@@ -28,6 +28,7 @@ impl Editor {
             let document = self.document();
             let mut problems = self.rig_problems();
             problems.extend(missing_pictures(document));
+            problems.extend(incomplete_pictures(document));
             problems.extend(document.root().actions.iter().flat_map(|action| unplayed_keys(document, action)));
             let warning =
                 |text: &String| Problem { text: format!("On opening: {text}"), place: named_in(document, text) };
@@ -50,6 +51,13 @@ impl Editor {
         });
         problems.collect()
     }
+}
+
+fn incomplete_pictures(document: &Document) -> impl Iterator<Item = Problem> {
+    document.textures.iter().flat_map(|(&id, texture)| {
+        let text = |warning| format!("The image “{}”: {warning}", texture.name);
+        texture.picture().warnings().iter().map(move |warning| Problem { text: text(warning), place: Place::Image(id) })
+    })
 }
 
 fn missing_pictures(document: &Document) -> impl Iterator<Item = Problem> {

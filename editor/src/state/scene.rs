@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use glam::DVec2;
-use moorea_engine::DrawList;
-use moorea_engine::unstable::{ActionId, Document, LayerId, NodePose, Pose, Rig, Skin};
+use moorea_engine::unstable::{ActionId, Document, Geometry, LayerId, NodePose, Pose, Rig, Skin};
+use moorea_engine::{DrawList, Part};
 
 /// Below this opacity a pixel lets a click through.
 const PICKABLE_OPACITY: f64 = 0.1;
@@ -70,7 +70,19 @@ impl Scene {
 
     /// The frontmost unlocked layer that paints a point of the document.
     pub fn picture_at(&self, point: DVec2) -> Option<LayerId> {
-        let painted = self.list.parts().rev().filter(|part| part.opacity_at(point) >= PICKABLE_OPACITY);
+        let painted = self.list.parts().rev().filter(|part| is_hit(part, point));
         painted.filter_map(|part| self.layer_of(part.draw().node)).find(|&layer| self.is_grabbable(layer))
+    }
+}
+
+/// Letters are too thin to aim at, so a text takes a click anywhere in its box.
+fn is_hit(part: &Part, point: DVec2) -> bool {
+    let draw = part.draw();
+    match draw.geometry {
+        Geometry::Quad(document_from_image) if draw.texture.art().is_some_and(|art| art.text().is_some()) => {
+            let inside = document_from_image.inverse().transform_point2(point);
+            inside.cmpge(DVec2::ZERO).all() && inside.cmple(draw.texture.size()).all()
+        }
+        _ => part.opacity_at(point) >= PICKABLE_OPACITY,
     }
 }

@@ -4,6 +4,7 @@
 #![cfg(feature = "window")]
 #![allow(clippy::unwrap_used, reason = "the helpers are test code too")]
 
+mod art;
 mod photoshop;
 mod projects;
 #[path = "../support/psd.rs"]

@@ -24,6 +24,9 @@ type Edit<'a> = (&'static str, &'a dyn Fn(&mut Document));
 /// Selects something, moves the playhead, and does what a command or a gesture would. It may change nothing.
 pub fn edit(editor: &mut Editor, rng: &mut Rng) {
     wander(editor, rng);
+    if rng.u8(..10) == 0 {
+        return crate::art::edit(editor, rng);
+    }
     if rng.u8(..8) == 0 {
         return crate::rigging::edit(editor, rng);
     }

@@ -20,6 +20,7 @@ mod photoshop;
 mod posing;
 #[path = "../support/psd.rs"]
 mod psd;
+mod shapes;
 mod shell;
 mod shipping;
 mod timeline;

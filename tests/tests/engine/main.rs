@@ -1,6 +1,7 @@
 //! The engine, through files and its public API: both Tahiti forms, posing, the player and the renderers.
 #![allow(clippy::unwrap_used)]
 
+mod art;
 mod classic;
 mod errors;
 mod player;

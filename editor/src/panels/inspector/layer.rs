@@ -67,6 +67,7 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor, id: LayerId) {
             fields(ui, editor, property, &subjects, &values);
         }
     });
+    crate::panels::art::sections(ui, editor, id);
     rigging::constraints(ui, editor, &layer);
     widgets::section(ui, "Appearance", |ui| {
         appearance::image(ui, editor, &layer, &values);

@@ -43,7 +43,10 @@ pub fn describe(ui: &mut Ui, document: &Document, id: TextureId, texture: &Textu
     ui.strong(&texture.name);
     let (size, picture) = (texture.size().round(), texture.picture());
     let missing = if picture.pixels().is_none() { ", which is missing" } else { "" };
-    ui.weak(format!("{} × {} from {}{missing}", size.x, size.y, picture.file()));
+    ui.weak(match texture.art() {
+        Some(art) => format!("{}, {} × {}", crate::panels::art::title(art), size.x, size.y),
+        None => format!("{} × {} from {}{missing}", size.x, size.y, picture.file()),
+    });
     ui.weak(match library::users(document).get(&id).map_or(0, |layers| layers.len()) {
         0 => "No layer shows it".to_owned(),
         1 => "One layer shows it".to_owned(),

@@ -10,6 +10,7 @@ mod overlay;
 mod path;
 mod picking;
 mod picture;
+mod sharp;
 mod snap;
 mod toolbar;
 mod tools;
@@ -46,6 +47,7 @@ pub struct Viewport {
     /// Until the user pans or zooms, the stage stays fitted.
     adjusted: bool,
     gesture: Option<Gesture>,
+    sharpener: sharp::Sharpener,
     /// The tool that `author` was made for.
     tool: Tool,
     author: Option<Box<dyn Author>>,
@@ -119,7 +121,7 @@ impl Viewport {
             }
             Err(fault) => notes::paint_in_middle(&painter, area, &format!("This project cannot be shown: {fault}")),
         }
-        if editor.document().root().layers.is_empty() {
+        if editor.document().root().layers.is_empty() && self.author.is_none() {
             notes::paint_in_middle(&painter, area, "Drop pictures here, or choose File › Import images");
         }
         notes::paint_mode(&painter, editor, area);
@@ -154,6 +156,9 @@ impl Viewport {
             Some(point) if response.secondary_clicked() => gesture::select_for_menu(editor, camera, point, keys),
             _ => {}
         }
+        if let Some(point) = response.interact_pointer_pos().filter(|_| response.double_clicked() && keys.is_none()) {
+            authoring::open_art_at(editor, camera.to_document(point));
+        }
         if let Some(pressed) = pointer.press_origin().filter(|_| response.drag_started_by(PointerButton::Primary)) {
             self.gesture = Gesture::begin(editor, camera, self.path.as_ref(), pressed, keys);
         }
@@ -170,7 +175,8 @@ impl Viewport {
         let from_tool = self.author.as_ref().and_then(|author| author.picture(scene)).map(Arc::new);
         let list = from_tool.or_else(|| self.exported.draw_list(editor)).unwrap_or_else(|| {
             let list = Arc::clone(scene.draw_list());
-            onion::with_ghosts(editor, scene, &list).map_or(list, Arc::new)
+            let list = onion::with_ghosts(editor, scene, &list).map_or(list, Arc::new);
+            self.sharpener.sharpen(painter.ctx(), list, camera.zoom(), editor.is_dragging())
         });
         picture::paint_list(painter, camera, list);
         picture::paint_stage_edge(painter, camera, &editor.document().stage);

@@ -4,9 +4,13 @@ mod bone;
 mod bone_picture;
 mod pose;
 
+mod shape;
+mod text;
+
 use eframe::egui::{Painter, Response, Ui};
 use moorea_engine::DrawList;
 
+pub use self::text::open_art_at;
 use super::Camera;
 use crate::state::{Editor, Scene, Tool};
 
@@ -29,6 +33,9 @@ pub trait Author {
 /// `None` for a tool with a gizmo.
 pub fn author(tool: Tool) -> Option<Box<dyn Author>> {
     match tool {
+        Tool::Rectangle => Some(Box::new(shape::ShapeTool::rectangle())),
+        Tool::Ellipse => Some(Box::new(shape::ShapeTool::ellipse())),
+        Tool::Text => Some(Box::new(text::TextTool::default())),
         Tool::Move | Tool::Rotate | Tool::Scale | Tool::Skew | Tool::Pivot => None,
         Tool::Bone => Some(Box::<bone::BoneTool>::default()),
         Tool::Pose => Some(Box::<pose::PoseTool>::default()),
