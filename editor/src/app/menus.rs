@@ -28,7 +28,7 @@ const MENUS: &[Menu] = &[
         &[ShowGrid, Snap],
         &[OnionSkin, MotionPath],
         &[AsExported],
-        &[ShowBones],
+        &[ShowBones, ShowColliders],
     ]),
     ("Layer", &[
         &[NewLayer, DuplicateLayers, RenameLayer],
@@ -49,6 +49,8 @@ const MENUS: &[Menu] = &[
         &[BoneTool, PoseTool],
         &[AttachToBone, MirrorLimb],
         &[CreateIk, KeepLevel, DeleteIk],
+        &[AddSpring, RemoveSpring],
+        &[AddBody, RemoveBody, PreviewBodies, BakeBodies],
     ]),
     ("Pose", &[
         &[MoveTool, RotateTool, ScaleTool, SkewTool, PivotTool],

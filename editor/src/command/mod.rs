@@ -7,6 +7,7 @@
 mod controls;
 mod keyboard;
 mod layers;
+mod physics;
 mod posing;
 mod rigging;
 mod run;

@@ -9,6 +9,9 @@ impl Command {
         if let Some(enabled) = super::timeline::is_enabled(self, editor) {
             return enabled;
         }
+        if let Some(enabled) = self.can_simulate(editor) {
+            return enabled;
+        }
         match self {
             Self::Undo => editor.history().undo_name().is_some(),
             Self::Redo => editor.history().redo_name().is_some(),
@@ -37,6 +40,8 @@ impl Command {
             Self::AnimateMode => editor.mode() == Mode::Animate,
             Self::ShowBones => editor.view.show_bones,
             Self::KeepLevel => super::rigging::is_level(editor) == Some(true),
+            Self::ShowColliders => editor.view.show_colliders,
+            Self::PreviewBodies => editor.view.preview_bodies,
             Self::Loop => editor.playback.looping,
             Self::ActionLoops => editor.action().is_some_and(|action| action.plays == 0),
             _ => return self.is_posing_switch_on(editor),
@@ -49,6 +54,7 @@ impl Command {
         let length = editor.action().map_or(0, |action| action.length);
         let frame = editor.playback.frame();
         editor.view.tool = self.tool().unwrap_or(editor.view.tool);
+        self.run_physics(editor);
         self.run_posing(editor);
         self.run_rigging(editor);
         self.run_on_layers(editor);

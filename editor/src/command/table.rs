@@ -178,6 +178,15 @@ commands! {
     FitStage: "Fit stage", [key(Key::F), ctrl(Key::Num0)], icon::CORNERS_OUT, "Fit the stage in the viewport";
     ShowBones: "Show bones", [], icon::BONE, "Draw the bones over the picture";
 
+    // Physics
+    AddSpring: "Add spring", [], icon::WAVE_SINE, "Let the selected bone and those below it lag, swing and settle";
+    RemoveSpring: "Remove spring", [], icon::TRASH, "Take the spring off the selected bone's chain";
+    AddBody: "Make rigid body", [], icon::BASKETBALL, "Let the selected layers fall and collide";
+    RemoveBody: "Remove rigid body", [], icon::TRASH, "Take the selected layers out of the simulation. Their keys stay";
+    PreviewBodies: "Preview rigid bodies", [], icon::PLAY, "Play the simulation without changing any key";
+    BakeBodies: "Bake rigid bodies", [], icon::DIAMOND, "Replace the motion of dynamic bodies in this action with simulated keys";
+    ShowColliders: "Show colliders", [], "Draw the shapes of rigid bodies over the picture";
+
     // Timeline
     PlayPause: "Play", [key(Key::Space)], icon::PLAY, "Play or pause the action";
     Loop: "Loop playback", [key(Key::L)], icon::REPEAT, "Start again at the end of the action";

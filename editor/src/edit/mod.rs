@@ -14,6 +14,7 @@ pub mod library;
 pub mod order;
 pub mod order_keys;
 pub mod photoshop;
+pub mod physics;
 pub mod pose;
 pub mod reparent;
 pub mod rig;

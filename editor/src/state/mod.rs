@@ -12,6 +12,7 @@ mod playback;
 mod problems;
 mod scene;
 mod selection;
+mod simulated;
 mod solo;
 mod storage;
 mod unkeyed;

@@ -87,6 +87,9 @@ pub struct ViewOptions {
     pub drawing: super::Drawing,
     pub rigging: RiggingOptions,
     pub auto_key: bool,
+    pub show_colliders: bool,
+    /// The viewport plays the simulation of rigid bodies in place of their keys.
+    pub preview_bodies: bool,
     pub show_grid: bool,
     /// In pixels.
     pub grid_size: f64,
@@ -107,6 +110,8 @@ impl Default for ViewOptions {
             drawing: super::Drawing::default(),
             rigging: RiggingOptions::default(),
             auto_key: true,
+            show_colliders: true,
+            preview_bodies: false,
             show_grid: false,
             grid_size: 20.0,
             snap: false,

@@ -53,6 +53,10 @@ pub const STAGE_CHECKS: [Color32; 2] = [hex(0x34363c), hex(0x2e3035)];
 pub const AXIS_X: Color32 = hex(0xff6262);
 pub const AXIS_Y: Color32 = hex(0x66d98a);
 pub const IK_TARGET: Color32 = hex(0xff9d45);
+pub const SPRING: Color32 = hex(0x4fe6d0);
+pub const BODY_DYNAMIC: Color32 = hex(0x8dff6b);
+pub const BODY_FIXED: Color32 = hex(0xb9c4d8);
+pub const BODY_KEYED: Color32 = hex(0xffc94d);
 pub const GRID: Color32 = Color32::from_rgba_premultiplied(40, 42, 46, 80);
 /// A line that a drag has snapped to.
 pub const GUIDE: Color32 = hex(0xff5ad1);

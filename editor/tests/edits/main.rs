@@ -6,6 +6,7 @@
 
 mod art;
 mod photoshop;
+mod physics;
 mod projects;
 #[path = "../support/psd.rs"]
 mod psd;

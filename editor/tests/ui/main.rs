@@ -17,6 +17,7 @@ mod look;
 mod pacing;
 mod panels;
 mod photoshop;
+mod physics;
 mod posing;
 #[path = "../support/psd.rs"]
 mod psd;

@@ -9,5 +9,6 @@ mod posing;
 mod renderers;
 mod saving;
 mod schema;
+mod springs;
 mod support;
 mod version2;

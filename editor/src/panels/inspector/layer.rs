@@ -69,6 +69,7 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor, id: LayerId) {
     });
     crate::panels::art::sections(ui, editor, id);
     rigging::constraints(ui, editor, &layer);
+    super::physics::sections(ui, editor, &layer);
     widgets::section(ui, "Appearance", |ui| {
         appearance::image(ui, editor, &layer, &values);
         fields(ui, editor, &OPACITY, &subjects, &values);
@@ -76,6 +77,7 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor, id: LayerId) {
         appearance::blend(ui, editor, &layer);
     });
     rigging::inheritance(ui, editor, &layer);
+    super::physics::offers(ui, editor);
 }
 
 fn identity(ui: &mut Ui, editor: &mut Editor, id: LayerId) {

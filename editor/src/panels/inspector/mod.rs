@@ -4,6 +4,7 @@ mod appearance;
 mod key_button;
 mod keys;
 mod layer;
+mod physics;
 mod project;
 mod rigging;
 mod stage;

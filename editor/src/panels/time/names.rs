@@ -10,7 +10,9 @@ pub fn subject(symbol: &Symbol, subject: Subject) -> (&str, Icon) {
         Subject::Action => None,
         Subject::Layer(id) => symbol.layer(id).map(|layer| (layer.name.as_str(), layer_icon(layer))),
         Subject::Constraint(id) => {
-            symbol.constraints.iter().find(|each| each.id == id).map(|each| (each.name.as_str(), icon::CROSSHAIR))
+            let constraint = symbol.constraints.iter().find(|each| each.id == id);
+            constraint
+                .map(|it| (it.name.as_str(), if it.spring().is_some() { icon::WAVE_SINE } else { icon::CROSSHAIR }))
         }
     };
     found.unwrap_or(("Action", icon::FILM_STRIP))
@@ -40,6 +42,9 @@ pub fn channel(symbol: &Symbol, subject: Subject, channel: Channel) -> String {
         Channel::Tint => "Tint",
         Channel::Image => "Image",
         Channel::Play => "Play",
+        Channel::Weight if symbol.constraints.iter().any(|it| subject == it.id.into() && it.spring().is_some()) => {
+            "Mix"
+        }
         Channel::Weight => "Weight",
         Channel::Bend => "Bend",
         Channel::Events => "Events",

@@ -8,6 +8,7 @@ mod notes;
 mod onion;
 mod overlay;
 mod path;
+mod physics;
 mod picking;
 mod picture;
 mod sharp;
@@ -53,6 +54,8 @@ pub struct Viewport {
     author: Option<Box<dyn Author>>,
     /// As last shown.
     path: Option<MotionPath>,
+    simulation: physics::Simulation,
+    physics_marks: physics::Marks,
 }
 
 /// What a tool does, for the status bar.
@@ -73,6 +76,7 @@ impl Viewport {
     }
 
     pub(super) fn run(&mut self, command: Command, editor: &Editor) {
+        self.simulation.wants_bake |= command == Command::BakeBodies;
         let Some(camera) = &mut self.camera else { return };
         let middle = camera.area.center();
         match command {
@@ -102,6 +106,12 @@ impl Viewport {
         let (area, response) = ui.allocate_exact_size(ui.available_size(), Sense::CLICK | Sense::DRAG);
         response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Stage"));
         let camera = self.navigate(ui, &response, area, &editor.document().stage);
+        let preview = self.simulation.update(ui.ctx(), editor);
+        // A preview and the document agree only at frame 0, so that is where layers are picked and moved.
+        if preview.is_some() && response.is_pointer_button_down_on() && ui.input(|input| input.pointer.primary_down()) {
+            editor.playback.seek(0);
+        }
+        let preview = preview.filter(|_| editor.playback.position() > 0.0);
         match &mut self.author {
             Some(author) => author.interact(ui, editor, &camera, &response),
             None => self.use_tool(ui, editor, &camera, &response),
@@ -110,7 +120,12 @@ impl Viewport {
 
         let painter = ui.painter_at(area);
         picture::paint_backdrop(&painter, &camera, &editor.document().stage);
-        match editor.posed_scene() {
+        match preview.clone().map_or_else(|| editor.posed_scene(), Ok) {
+            Ok(scene) if preview.is_some() => {
+                picture::paint_list(&painter, &camera, Arc::clone(scene.draw_list()));
+                picture::paint_stage_edge(&painter, &camera, &editor.document().stage);
+                self.physics_marks.paint(&painter, editor, &scene, &camera);
+            }
             Ok(scene) => {
                 self.path = MotionPath::refreshed(self.path.take(), editor, &scene);
                 self.paint_picture(&painter, editor, &scene, &camera);
@@ -118,6 +133,7 @@ impl Viewport {
                     Some(author) => author.paint(&painter, editor, &scene, &camera, &response),
                     None => self.paint_controls(&painter, editor, &scene, &camera, response.hover_pos()),
                 }
+                self.physics_marks.paint(&painter, editor, &scene, &camera);
             }
             Err(fault) => notes::paint_in_middle(&painter, area, &format!("This project cannot be shown: {fault}")),
         }
@@ -126,6 +142,7 @@ impl Viewport {
         }
         notes::paint_mode(&painter, editor, area);
         notes::unkeyed_bar(ui, editor, area);
+        self.simulation.bar(ui, editor, area);
     }
 
     /// The camera, after this frame's panning and zooming.

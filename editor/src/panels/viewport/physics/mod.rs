@@ -1,0 +1,167 @@
+//! Rigid bodies in the viewport: simulating off the UI thread, the preview, and the bake.
+
+mod marks;
+
+use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
+use std::time::Duration;
+
+use eframe::egui::{Align, Context, Frame, Label, Layout, Margin, Rect, RichText, Sense, Ui, UiBuilder};
+use moorea_engine::unstable::{ActionId, Rig};
+
+pub use self::marks::Marks;
+use crate::command::Command;
+use crate::edit::physics::bake::{Baked, bake};
+use crate::state::{Editor, Notice, Scene};
+use crate::task::Task;
+use crate::theme::{color, icon, size};
+use crate::widgets;
+
+const PROGRESS_REFRESH: Duration = Duration::from_millis(100);
+
+/// What is simulated. The editor makes a new rig after each change, so the rig stands for the document.
+#[derive(Clone)]
+struct Source(Arc<Rig>, ActionId);
+
+impl Source {
+    fn of(editor: &Editor) -> Option<Self> {
+        Some(Self(Arc::clone(editor.scene().ok()?.rig()), editor.action()?.id))
+    }
+
+    fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0) && self.1 == other.1
+    }
+}
+
+#[derive(Default)]
+struct Progress {
+    percent: AtomicU32,
+    cancelled: AtomicBool,
+}
+
+/// A running simulation. Dropping it stops the thread.
+struct Job {
+    source: Source,
+    progress: Arc<Progress>,
+    task: Task<Result<Baked, String>>,
+}
+
+impl Job {
+    fn start(ctx: &Context, source: Source) -> Self {
+        let progress = Arc::new(Progress::default());
+        let (shared, Source(rig, action)) = (Arc::clone(&progress), source.clone());
+        let task = Task::spawn(ctx, move || {
+            bake(rig.document(), action, &|done| {
+                shared.percent.fetch_max((done * 100.0) as u32, Relaxed);
+                if shared.cancelled.load(Relaxed) { Err("It was cancelled".to_owned()) } else { Ok(()) }
+            })
+        });
+        Self { source, progress, task }
+    }
+}
+
+impl Drop for Job {
+    fn drop(&mut self) {
+        self.progress.cancelled.store(true, Relaxed);
+    }
+}
+
+/// The preview shows the very keys that a bake would write.
+#[derive(Default)]
+pub struct Simulation {
+    /// The next result goes into the document.
+    pub wants_bake: bool,
+    job: Option<Job>,
+    result: Option<(Source, Result<Baked, String>)>,
+    /// It stays while a newer one is simulated, so that the picture does not jump.
+    preview: Option<Rc<Scene>>,
+}
+
+impl Simulation {
+    /// Simulates again if the document has changed, and returns the scene to show in its place.
+    pub fn update(&mut self, ctx: &Context, editor: &mut Editor) -> Option<Rc<Scene>> {
+        let is_wanted = editor.view.preview_bodies || self.wants_bake;
+        let Some(source) = Source::of(editor).filter(|_| is_wanted && Command::BakeBodies.is_enabled(editor)) else {
+            self.close(editor);
+            return None;
+        };
+        self.job.take_if(|job| !job.source.is(&source));
+        self.result.take_if(|(simulated, _)| !simulated.is(&source));
+        if let Some(ended) = self.job.as_ref().and_then(|job| job.task.poll()) {
+            let result = ended.unwrap_or_else(|_| Err("The simulation crashed".to_owned()));
+            self.show(editor, result.as_ref().ok());
+            (self.job, self.result) = (None, Some((source.clone(), result)));
+        }
+        if self.result.is_none() {
+            self.job.get_or_insert_with(|| Job::start(ctx, source));
+            ctx.request_repaint_after(PROGRESS_REFRESH);
+        } else if let Some((_, result)) = self.result.take_if(|_| self.wants_bake && !editor.is_dragging()) {
+            self.close(editor);
+            commit(editor, result);
+            ctx.request_repaint();
+        }
+        self.preview.iter_mut().for_each(|scene| editor.follow_playhead(scene));
+        self.preview.clone()
+    }
+
+    /// Takes a new result as the preview, and plays the first.
+    fn show(&mut self, editor: &mut Editor, baked: Option<&Baked>) {
+        let scene = baked.filter(|_| !self.wants_bake).and_then(|baked| editor.scene_of(baked.document.clone()).ok());
+        if scene.is_some() && self.preview.is_none() && !editor.is_dragging() {
+            editor.playback.seek(0);
+            Command::PlayPause.run(editor);
+        }
+        self.preview = scene;
+    }
+
+    fn close(&mut self, editor: &mut Editor) {
+        if self.preview.is_some() {
+            editor.playback.pause();
+        }
+        editor.view.preview_bodies = false;
+        *self = Self::default();
+    }
+
+    /// While it runs or previews, a bar says so, and offers to bake or to stop.
+    pub fn bar(&mut self, ui: &mut Ui, editor: &mut Editor, area: Rect) {
+        let (text, tint) = match (&self.job, &self.result) {
+            (Some(job), _) => (format!("Simulating… {}%", job.progress.percent.load(Relaxed)), color::TEXT),
+            (None, Some((_, Ok(_)))) => ("Preview only: no keys have changed".to_owned(), color::WARNING),
+            (None, Some((_, Err(reason)))) => (reason.clone(), color::ERROR),
+            (None, None) => return,
+        };
+        let strip = area.shrink(size::GAP);
+        let below_unkeyed_bar = if editor.unkeyed().is_empty() { 0.0 } else { size::TOOLBAR + size::GAP };
+        let strip = strip.with_min_y(strip.top() + below_unkeyed_bar);
+        let strip = strip.with_max_y(strip.top() + size::TOOLBAR);
+        let builder =
+            UiBuilder::new().id_salt("simulation").max_rect(strip).layout(Layout::right_to_left(Align::Center));
+        let frame =
+            Frame::new().fill(color::POPUP).corner_radius(size::RADIUS_POPUP).inner_margin(Margin::symmetric(8, 4));
+        frame.show(&mut ui.new_child(builder.sense(Sense::CLICK)), |ui| {
+            ui.spacing_mut().item_spacing.x = size::GAP_SMALL;
+            let stop = widgets::icon_button(ui, icon::X, "Stop simulating", false);
+            if stop.on_hover_text("Stop, and leave the keys as they are").clicked() {
+                self.close(editor);
+            }
+            if !self.wants_bake {
+                Command::BakeBodies.labelled_button(ui, editor);
+            }
+            ui.add(Label::new(RichText::new(text).color(tint)).truncate());
+        });
+    }
+}
+
+fn commit(editor: &mut Editor, result: Result<Baked, String>) {
+    let summary = editor.try_edit("Bake rigid bodies", |document| {
+        let Baked { document: baked, keys, is_cut_short } = result?;
+        *document = baked;
+        let advice =
+            if is_cut_short { " The action ends before the bodies rest: lengthen it and bake again." } else { "" };
+        Ok(format!("Baked {keys} keys, within {} px of the simulation.{advice}", document.physics.tolerance))
+    });
+    if let Some(summary) = summary {
+        editor.notice = Some(Notice::Done(summary));
+    }
+}
