@@ -160,6 +160,9 @@ fn pivot_of(document: &Document, texture: TextureId) -> Option<DVec2> {
 
 /// The layer's display of `texture`, which is made like the current one if there is none.
 fn display_for(document: &mut Document, layer: LayerId, current: Option<Shown>, texture: TextureId) -> Option<Shown> {
+    if let Some(shown) = current.and_then(|current| super::photoshop::in_register(document, layer, current, texture)) {
+        return Some(shown);
+    }
     let owner = document.root().layer(layer)?;
     let drawn = current.and_then(|shown| if let Shown::Display(id) = shown { owner.display(id) } else { None });
     if let Some(known) = drawn.into_iter().chain(&owner.displays).find(|display| display.texture() == Some(texture)) {

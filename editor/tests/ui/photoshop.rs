@@ -233,3 +233,15 @@ fn a_moved_file_is_asked_for_and_a_damaged_one_changes_nothing() {
     assert!(driver.shows("the Photoshop file is damaged"));
     assert_eq!(*driver.document(), before);
 }
+
+#[test]
+fn swapping_to_a_layer_painted_over_this_one_puts_it_where_it_was_painted() {
+    let closed = filled("closed", [36, 26, 40, 2], RED);
+    let mut driver = Driver::new();
+    driver.drop_psd(&canvas(vec![Layer { hidden: Some(true), ..closed.clone() }, arm(ARM)]));
+    let (layer, before) = (driver.layer("arm"), driver.setup_picture());
+    for (name, expected) in [("closed", flattened(&canvas(vec![closed]))), ("arm", before)] {
+        driver.rig(|document| library::swap(document, layer, document.texture_named(name).unwrap(), Target::Setup));
+        assert!(driver.setup_picture() == expected, "{name}");
+    }
+}

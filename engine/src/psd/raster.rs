@@ -28,7 +28,8 @@ impl Rect {
         Self { min, max: [0, 1].map(|axis| self.max[axis].max(other.max[axis])) }
     }
 
-    pub(super) fn intersection(self, other: Self) -> Self {
+    /// What both hold.
+    pub fn intersection(self, other: Self) -> Self {
         let min = [0, 1].map(|axis| self.min[axis].max(other.min[axis]));
         Self { min, max: [0, 1].map(|axis| self.max[axis].min(other.max[axis])) }
     }

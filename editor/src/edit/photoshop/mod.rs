@@ -1,6 +1,7 @@
 //! Importing a Photoshop file into a project, for the first time or again.
 
 mod adding;
+mod register;
 mod repaint;
 
 use std::collections::BTreeMap;
@@ -9,6 +10,7 @@ use std::sync::Arc;
 use moorea_engine::unstable::psd::{Artwork, Part};
 use moorea_engine::unstable::{Became, Document, Import, ImportedLayer, LayerId, Rig};
 
+pub use self::register::in_register;
 use super::library;
 
 /// What an import did. Pictures are listed by their names in the file.

@@ -57,7 +57,8 @@ pub fn moved_by(old: &Texture, corner: [i64; 2], part: &Part) -> Option<[i64; 2]
     Some([part.rect.min[0] - at[0], part.rect.min[1] - at[1]])
 }
 
-fn rect_of(texture: &Texture, corner: [i64; 2]) -> Rect {
+/// What an image covers on the canvas.
+pub fn rect_of(texture: &Texture, corner: [i64; 2]) -> Rect {
     let (min, size) = (vector(corner) + texture.offset() * texture.scale, (texture.size() * texture.scale).round());
     Rect::new(min.round().to_array().map(|at| at as i64), (size.x as u32, size.y as u32))
 }
