@@ -72,7 +72,7 @@ pub fn check_poses(browser: &mut Browser, prepared: &Prepared, action: &str, ski
 
 /// The corners of the quad that covers a packed image, in its region's document pixels.
 fn quad_corners(prepared: &Prepared, draw: &Draw) -> [DVec2; 4] {
-    let Cutout { pixels, corner, texel } = &prepared.textures.by_id[&draw.texture_id].cutout;
+    let Cutout { pixels, corner, texel, .. } = &prepared.textures.by_id[&draw.texture_id].cutout;
     let inner = DVec2::new(pixels.width().into(), pixels.height().into()) - 2.0;
     [DVec2::ZERO, DVec2::X, DVec2::ONE, DVec2::Y].map(|at| corner - draw.texture.offset() + (at * inner + 1.0) * texel)
 }
