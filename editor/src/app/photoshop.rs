@@ -31,7 +31,7 @@ pub(super) struct Reading {
 }
 
 pub(super) enum Finished {
-    Opened(OpenRequest, Project),
+    Opened(OpenRequest, Box<Project>),
     Imported(Box<Imported>),
     /// The file of this import is no longer where it was.
     Missing(usize),
@@ -73,7 +73,7 @@ impl App {
     pub(super) fn open_psd(&mut self, request: OpenRequest) {
         self.prompts.push(Reading::start(&self.ctx, &request.path.clone(), move |percent| {
             let project = Project::from_artwork(&read(&request.path, percent)?).map_err(|error| error.to_string())?;
-            Ok(Finished::Opened(request, project))
+            Ok(Finished::Opened(request, Box::new(project)))
         }));
     }
 
@@ -92,7 +92,7 @@ impl App {
 
     pub(super) fn finish_reading(&mut self, result: Result<Finished, String>) {
         match result {
-            Ok(Finished::Opened(request, project)) => self.show_opened(request, project),
+            Ok(Finished::Opened(request, project)) => self.show_opened(request, *project),
             Ok(Finished::Imported(imported)) => self.take_imported(*imported),
             Ok(Finished::Missing(index)) => {
                 let Some(import) = self.editor().and_then(|editor| editor.document().imports.get(index)) else {
