@@ -49,6 +49,7 @@ pub(super) enum Departure {
 #[derive(Clone)]
 pub(super) enum PathPurpose {
     Open,
+    ImportSymbol,
     Ruffle,
     SaveAs {
         then: Option<Departure>,
@@ -141,6 +142,7 @@ impl App {
             PathPurpose::ImportPsd | PathPurpose::FindPsd(_) => {
                 ("Import a Photoshop file", "Import", PathKind::ExistingFile, psd::EXTENSIONS)
             }
+            PathPurpose::ImportSymbol => ("Import as symbol", "Import", PathKind::ExistingFile, OPENED_EXTENSIONS),
             PathPurpose::Ruffle => {
                 ("Choose the folder that holds ruffle.js", "Choose", PathKind::Folder, [].as_slice())
             }
@@ -163,6 +165,7 @@ impl App {
         let Some(first) = paths.first() else { return };
         match purpose {
             PathPurpose::Open => self.ask_then_depart(Departure::Open(OpenRequest::new(first.clone()))),
+            PathPurpose::ImportSymbol => self.begin_symbol_import(first),
             PathPurpose::Ruffle => self.use_ruffle(first),
             PathPurpose::SaveAs { then } => self.save_to(first, then),
             PathPurpose::ImportImages => self.import_images(&paths, None),

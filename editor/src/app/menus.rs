@@ -52,6 +52,13 @@ const MENUS: &[Menu] = &[
         &[AddSpring, RemoveSpring],
         &[AddBody, RemoveBody, PreviewBodies, BakeBodies],
     ]),
+    ("Reuse", &[
+        &[MakeSymbol, ImportSymbol, EditInPlace, LeaveSymbol],
+        &[PlaceSymbol, EditSymbol, RenameSymbol, DuplicateSymbol, DeleteSymbol],
+        &[NewSkin, RenameSkin, DuplicateSkin, DeleteSkin],
+        &[UseAsVariant, ShowInSkin, HideInSkin, ResetInSkin],
+        &[HitAreaTool, ShowHitAreas],
+    ]),
     ("Pose", &[
         &[MoveTool, RotateTool, ScaleTool, SkewTool, PivotTool],
         &[LocalAxes, ParentAxes, StageAxes, NextAxes],
@@ -85,7 +92,7 @@ const MENUS: &[Menu] = &[
     ]),
     ("Window", &[
         &[CommandPalette, ShortcutSheet],
-        &[StageSettings, ShowLibrary, ShowHistory, ShowProblems, ShowWarnings],
+        &[StageSettings, ShowLibrary, ShowSkins, ShowHistory, ShowProblems, ShowWarnings],
         &[LargerInterface, SmallerInterface, NormalInterface],
         &[ResetLayout],
     ]),

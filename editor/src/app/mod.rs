@@ -13,6 +13,7 @@ mod preview;
 mod prompts;
 mod shortcuts;
 mod start;
+mod symbols;
 mod watcher;
 mod window;
 
@@ -196,6 +197,7 @@ impl App {
             Command::ImportImages => self.choose_path(PathPurpose::ImportImages),
             Command::ImportPsd => self.choose_path(PathPurpose::ImportPsd),
             Command::ReimportPsd => self.reimport_psds(),
+            Command::ImportSymbol => self.choose_path(PathPurpose::ImportSymbol),
             Command::Export | Command::RepeatExport => self.begin_export(command == Command::RepeatExport),
             Command::Preview => self.open_preview(),
             Command::ChooseRuffle => self.choose_path(PathPurpose::Ruffle),

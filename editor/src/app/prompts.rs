@@ -10,7 +10,8 @@ use super::palette::Palette;
 use super::photoshop::Reading;
 use super::shortcuts::ShortcutSheet;
 use crate::dialogs::{
-    Choice, Chooser, ExportDialog, Message, Outcome, SequenceDialog, SheetDialog, Unsaved, ask_about_unsaved,
+    Choice, Chooser, ExportDialog, Message, Outcome, SequenceDialog, SheetDialog, SymbolImport, Unsaved,
+    ask_about_unsaved,
 };
 use crate::state::Editor;
 
@@ -26,6 +27,7 @@ pub(super) enum Prompt {
     Sequence(SequenceDialog, Frames),
     Sheet(SheetDialog, TextureId),
     Palette(Palette),
+    SymbolImport(SymbolImport),
     Shortcuts(ShortcutSheet),
 }
 
@@ -56,6 +58,7 @@ impl App {
                 let chosen = self.editor().map_or(Outcome::Cancelled, |editor| palette.show(ctx, editor));
                 chosen.map(|command| self.run(command))
             }
+            Prompt::SymbolImport(import) => import.show(ctx).map(|read| self.finish_symbol_import(read)),
             Prompt::Shortcuts(sheet) => sheet.show(ctx),
             Prompt::Export(dialog) => self.editor_mut().map_or(Outcome::Cancelled, |editor| dialog.show(ctx, editor)),
         }

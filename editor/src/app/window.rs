@@ -29,7 +29,10 @@ impl App {
             }
             Command::NormalInterface => self.set_scale(1.0),
             Command::RenameLayer | Command::FindLayer => self.dock.reveal(Panel::Layers),
-            Command::ShowLibrary | Command::RenameImage => self.dock.reveal(Panel::Library),
+            Command::ShowLibrary | Command::RenameImage | Command::RenameSymbol => self.dock.reveal(Panel::Library),
+            Command::ShowSkins | Command::NewSkin | Command::RenameSkin | Command::UseAsVariant => {
+                self.dock.reveal(Panel::Skins);
+            }
             Command::AddEvent => {
                 self.dock.reveal(Panel::Inspector);
                 panels::begin_naming_event(&self.ctx);

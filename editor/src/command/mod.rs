@@ -9,6 +9,7 @@ mod keyboard;
 mod layers;
 mod physics;
 mod posing;
+mod reuse;
 mod rigging;
 mod run;
 mod table;

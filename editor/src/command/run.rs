@@ -23,6 +23,7 @@ impl Command {
             | Self::LastFrame
             | Self::DeleteAction => editor.action().is_some(),
             _ if !self.has_its_layers_and_images(editor) => false,
+            _ if !self.has_what_it_reuses(editor) => false,
             Self::ReimportPsd => !editor.document().imports.is_empty(),
             Self::ShowWarnings => !editor.warnings().is_empty(),
             _ => self.can_rig(editor).or_else(|| self.can_pose(editor)).unwrap_or(true),
@@ -42,6 +43,7 @@ impl Command {
             Self::KeepLevel => super::rigging::is_level(editor) == Some(true),
             Self::ShowColliders => editor.view.show_colliders,
             Self::PreviewBodies => editor.view.preview_bodies,
+            Self::ShowHitAreas => editor.view.show_hit_areas,
             Self::Loop => editor.playback.looping,
             Self::ActionLoops => editor.action().is_some_and(|action| action.plays == 0),
             _ => return self.is_posing_switch_on(editor),
@@ -58,6 +60,7 @@ impl Command {
         self.run_posing(editor);
         self.run_rigging(editor);
         self.run_on_layers(editor);
+        self.run_on_symbols(editor);
         match self {
             Self::AsExported => editor.view.as_exported ^= true,
             Self::Undo => editor.undo(),

@@ -112,6 +112,28 @@ commands! {
     DeleteImages: "Delete images", [], icon::TRASH, "Take the selected images out of the library";
     DeleteUnusedImages: "Delete unused images", [], icon::BROOM, "Take out every image that nothing shows";
 
+    // Symbols, skins and hit areas
+    MakeSymbol: "Make symbol", [key(Key::F8)], icon::CUBE, "Turn the selected layers, with their children and keys, into a symbol";
+    ImportSymbol: "Import as symbol…", [], icon::FILE_ARROW_DOWN, "Add another project or rig to this one, as a symbol";
+    EditInPlace: "Edit in place", [ctrl(Key::F8)], icon::ARROW_SQUARE_IN, "Open the selected instance's symbol where it stands";
+    LeaveSymbol: "Leave symbol", [shift(Key::F8)], icon::ARROW_LEFT, "Go back out of the open symbol";
+    PlaceSymbol: "Place symbol", [], icon::CUBE, "Add an instance of the symbol that is selected in the library";
+    EditSymbol: "Edit symbol alone", [], "Open the symbol that is selected in the library on an empty stage";
+    RenameSymbol: "Rename symbol", [], icon::PENCIL_SIMPLE, "Type a new name for the symbol that is selected in the library";
+    DuplicateSymbol: "Duplicate symbol", [], icon::COPY, "Add a copy of the symbol that can be changed by itself";
+    DeleteSymbol: "Delete symbol", [], icon::TRASH, "Take the selected symbol out of the library";
+    NewSkin: "New skin", [], icon::PLUS, "Add a skin, and put it on";
+    RenameSkin: "Rename skin", [], icon::PENCIL_SIMPLE, "Type a new name for the current skin";
+    DuplicateSkin: "Duplicate skin", [], icon::COPY, "Add a copy of the current skin";
+    DeleteSkin: "Delete skin", [], icon::TRASH, "Delete the current skin. Its images stay in the library";
+    UseAsVariant: "Use as skin variant", [], icon::T_SHIRT, "Of two selected layers, show the hidden one's image for the other's in the current skin";
+    ShowInSkin: "Show in current skin", [], icon::T_SHIRT, "Give the selected layers the library's selected image in the current skin";
+    HideInSkin: "Hide in current skin", [], icon::EYE_SLASH, "Leave the selected layers' images out of the current skin";
+    ResetInSkin: "Reset in current skin", [], "Give the selected layers their own images in the current skin";
+    ShowSkins: "Show skins", [], icon::T_SHIRT, "Bring the list of skins to the front";
+    HitAreaTool: "Hit area tool", [key(Key::H)], icon::HAND_TAP, "Draw and reshape the areas that answer clicks and hits in the game";
+    ShowHitAreas: "Show hit areas", [], "Outline the hit areas over the picture";
+
     // Modes and keying
     SetupMode: "Setup", [], icon::PERSON_SIMPLE, "Edit the pose that every action starts from";
     AnimateMode: "Animate", [], icon::PERSON_SIMPLE_RUN, "Edit the keys of an action";

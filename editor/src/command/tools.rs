@@ -23,6 +23,7 @@ impl Command {
             (Self::BoneTool, Tool::Bone),
             (Self::PoseTool, Tool::Pose),
         ],
+        &[(Self::HitAreaTool, Tool::HitArea)],
     ];
 
     /// The tool that it chooses.

@@ -6,9 +6,11 @@ mod export;
 mod frame;
 mod questions;
 mod sequence;
+mod symbol_import;
 
 pub use chooser::{Chooser, PathKind, PathRequest, has_extension};
 pub use export::{ExportDialog, Titled};
 pub use frame::{Outcome, buttons, confirm_button, confirm_or_cancel, dialog, wide_dialog};
 pub use questions::{Choice, Message, Unsaved, ask_about_unsaved};
 pub use sequence::{SequenceDialog, SheetDialog};
+pub use symbol_import::SymbolImport;

@@ -22,6 +22,9 @@ pub fn add_blank(document: &mut Document) -> ActionId {
 /// Renames an action, with a number after the name if another has it.
 pub fn rename(document: &mut Document, id: ActionId, name: &str) {
     let name = unique_name(name, |name| document.root().action_named(name).is_some_and(|other| other.id != id));
+    if let Some(old) = document.root().action(id).map(|action| action.name.clone()) {
+        super::symbols::follow_action(document, &old, Some(&name));
+    }
     change(document, id, |action| action.name = name);
 }
 
@@ -85,6 +88,9 @@ pub fn change(document: &mut Document, id: ActionId, change: impl FnOnce(&mut Ac
 }
 
 pub fn delete(document: &mut Document, id: ActionId) {
+    if let Some(old) = document.root().action(id).map(|action| action.name.clone()) {
+        super::symbols::follow_action(document, &old, None);
+    }
     document.root_mut().actions.retain(|action| action.id != id);
     if let Some(labels) = &mut document.classic {
         labels.past_the_end.remove(&id);

@@ -7,6 +7,7 @@ pub mod art;
 pub mod clipboard;
 pub mod eases;
 pub mod events;
+pub mod hit_areas;
 pub mod images;
 pub mod keys;
 pub mod layers;
@@ -20,7 +21,9 @@ pub mod reparent;
 pub mod rig;
 pub mod sequence;
 pub mod simplify;
+pub mod skins;
 pub mod stage;
+pub mod symbols;
 pub mod timing;
 pub mod tree;
 

@@ -27,7 +27,7 @@ impl Default for Dock {
         let layers = tabs(&[Panel::Layers, Panel::Library]);
         let viewport = tabs(&[Panel::Viewport, Panel::Targets]);
         let inspector = tabs(&[Panel::Inspector, Panel::History, Panel::Problems]);
-        let actions = tabs(&[Panel::Actions]);
+        let actions = tabs(&[Panel::Actions, Panel::Skins]);
         let timeline = tabs(&[Panel::Timeline, Panel::Curves]);
         let top = split(&mut tiles, LinearDir::Horizontal, &[(layers, 0.19), (viewport, 0.58), (inspector, 0.23)]);
         let bottom = split(&mut tiles, LinearDir::Horizontal, &[(actions, 0.19), (timeline, 0.81)]);

@@ -10,13 +10,14 @@ mod inspector;
 mod layers;
 mod library;
 mod problems;
+mod skins;
 mod targets;
 mod time;
 mod timeline;
 mod viewport;
 
 use eframe::egui::Ui;
-use moorea_engine::unstable::{Layer, LayerId};
+use moorea_engine::unstable::{DisplayKind, Layer, LayerId};
 use serde::{Deserialize, Serialize};
 
 pub use dock::Dock;
@@ -38,6 +39,7 @@ pub enum Panel {
     Problems,
     Inspector,
     Actions,
+    Skins,
     Timeline,
     Curves,
 }
@@ -53,6 +55,7 @@ impl Panel {
             Self::Problems => "Problems",
             Self::Inspector => "Inspector",
             Self::Actions => "Actions",
+            Self::Skins => "Skins",
             Self::Timeline => "Timeline",
             Self::Curves => "Curves",
         }
@@ -71,6 +74,7 @@ pub struct Panels {
     curves: curves::Curves,
     pub time: time::TimeView,
     actions: actions::Actions,
+    skins: skins::Skins,
 }
 
 impl Panels {
@@ -87,6 +91,7 @@ impl Panels {
             Panel::Problems => problems::show(ui, editor),
             Panel::Inspector => inspector::show(ui, editor),
             Panel::Actions => self.actions.show(ui, editor),
+            Panel::Skins => self.skins.show(ui, editor),
             Panel::Timeline => self.timeline.show(ui, editor, &mut self.time),
             Panel::Curves => self.curves.show(ui, editor, &mut self.time),
         }
@@ -105,10 +110,16 @@ impl Panels {
         self.time.run(command);
         self.curves.run(command, editor);
         self.actions.run(command);
+        self.skins.run(command, editor);
     }
 }
 
 fn layer_icon(layer: &Layer) -> Icon {
+    match layer.displays.first().map(|display| &display.kind) {
+        Some(DisplayKind::Symbol { .. }) => return icon::CUBE,
+        Some(DisplayKind::HitArea(_)) => return icon::HAND_TAP,
+        _ => {}
+    }
     match (layer.length, layer.setup.image.is_some() || !layer.displays.is_empty()) {
         (Some(_), _) => icon::BONE,
         (None, true) => icon::IMAGE,

@@ -131,6 +131,8 @@ impl Editor {
     fn snapshot(&self) -> Snapshot {
         Snapshot {
             document: self.document().clone(),
+            levels: self.levels.clone(),
+            skins: self.skins.clone(),
             unkeyed: self.unkeyed.clone(),
             selection: self.selection.clone(),
             action: self.action,
@@ -139,6 +141,12 @@ impl Editor {
 
     fn restore(&mut self, snapshot: Snapshot) {
         self.document = snapshot.document;
+        let was_open = self.open_symbol();
+        self.levels = snapshot.levels;
+        if self.open_symbol() != was_open {
+            self.playback.range = None;
+        }
+        self.skins = snapshot.skins;
         self.unkeyed = snapshot.unkeyed;
         self.selection = snapshot.selection;
         self.action = snapshot.action;

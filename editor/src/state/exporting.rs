@@ -35,7 +35,7 @@ impl Editor {
     /// The settings of the last export, without actions and skins that have since gone.
     pub fn last_export(&self) -> Option<ExportSettings> {
         let mut settings = ExportSettings::deserialize(&self.project.details().export_settings).ok()?;
-        settings.options.actions.retain(|name| self.document().root().action_named(name).is_some());
+        settings.options.actions.retain(|name| self.whole_document().root().action_named(name).is_some());
         settings.options.skins.retain(|name| self.document().skin(name).is_some());
         Some(settings).filter(|settings| !settings.folder.trim().is_empty())
     }

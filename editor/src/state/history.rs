@@ -3,12 +3,16 @@
 use moorea_engine::unstable::{ActionId, Document};
 use undo::{Edit, Record};
 
+use super::nesting::Level;
 use super::{Selection, Unkeyed};
 
-/// What undo brings back. The selection and the action come too, so that the user sees what changed.
+/// What undo brings back. The open symbols, the skins, the selection and the action come too,
+/// so that the user sees what changed.
 #[derive(Clone)]
 pub(super) struct Snapshot {
     pub document: Document,
+    pub levels: Vec<Level>,
+    pub skins: Vec<String>,
     pub unkeyed: Unkeyed,
     pub selection: Selection,
     pub action: Option<ActionId>,

@@ -5,6 +5,7 @@ mod changes;
 mod exporting;
 mod history;
 mod keys;
+mod nesting;
 mod outline;
 mod pictures;
 mod placing;
@@ -17,6 +18,7 @@ mod solo;
 mod storage;
 mod unkeyed;
 mod view;
+mod wardrobe;
 
 use std::cell::{OnceCell, RefCell};
 use std::path::PathBuf;
@@ -24,12 +26,14 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use moorea_engine::Project;
-use moorea_engine::unstable::{Action, ActionId, Document, LayerId, Picture, TextureId};
+use moorea_engine::unstable::{Action, ActionId, Document, LayerId, Picture, SymbolId, TextureId};
 
 pub use self::art::{ArtKind, Drawing, Typing, TypingInto};
 use self::changes::Gesture;
 pub use self::exporting::{ExportSettings, ExportSnapshot};
 pub use self::history::History;
+pub use self::nesting::Surroundings;
+use self::nesting::{Level, Outside};
 pub use self::outline::{OutlineRow, outline};
 pub use self::playback::Playback;
 pub use self::problems::{Place, Problem};
@@ -58,7 +62,11 @@ pub enum Notice {
 
 /// One open project. Its document changes only through [`Self::edit`], [`Self::drag`] and their kin.
 pub struct Editor {
+    /// With the open symbol, if there is one, in the scene's place.
     document: Document,
+    /// The open symbols, from the outermost.
+    levels: Vec<Level>,
+    outside: Outside,
     /// The name, path and warnings. Its own document is the one that was opened.
     project: Project,
     /// The file that it was last saved as or opened from.
@@ -86,6 +94,8 @@ pub struct Editor {
     picture_files: Vec<(PathBuf, Arc<Picture>)>,
     /// In the library, in the order they were chosen.
     pub selected_images: Vec<TextureId>,
+    /// In the library, by its id in the whole document.
+    pub selected_symbol: Option<SymbolId>,
     requests: Vec<Command>,
     pub selection: Selection,
     pub playback: Playback,
@@ -98,6 +108,8 @@ impl Editor {
     pub fn new(project: Project) -> Self {
         let mut editor = Self {
             document: project.document().clone(),
+            levels: Vec::new(),
+            outside: Outside::default(),
             project,
             source: None,
             export_settings_changed: false,
@@ -115,6 +127,7 @@ impl Editor {
             problems: OnceCell::new(),
             picture_files: Vec::new(),
             selected_images: Vec::new(),
+            selected_symbol: None,
             requests: Vec::new(),
             selection: Selection::default(),
             playback: Playback::default(),
@@ -125,6 +138,7 @@ impl Editor {
         editor
     }
 
+    /// What is being edited. Its root is the open symbol, if there is one: see [`Self::whole_document`].
     pub fn document(&self) -> &Document {
         &self.document
     }
@@ -209,6 +223,9 @@ impl Editor {
     /// Drops whatever was derived from the old document, or names something that is gone.
     fn document_changed(&mut self) {
         self.scene.take();
+        self.outside = Outside::default();
+        self.skins.retain(|skin| self.document.skin(skin).is_some());
+        self.selected_symbol.take_if(|symbol| self.document.symbol(*symbol).is_none());
         self.unkeyed_scene.take();
         self.unkeyed.prune(&self.document);
         self.notice = None;

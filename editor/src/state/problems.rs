@@ -25,7 +25,7 @@ impl Editor {
     /// The faults that the document has now, then the warnings from opening its file.
     pub fn problems(&self) -> &[Problem] {
         self.problems.get_or_init(|| {
-            let document = self.document();
+            let document = self.whole_document();
             let mut problems = self.rig_problems();
             problems.extend(missing_pictures(document));
             problems.extend(incomplete_pictures(document));
@@ -38,15 +38,15 @@ impl Editor {
     }
 
     fn rig_problems(&self) -> Vec<Problem> {
-        let scene = match self.scene() {
-            Ok(scene) => scene,
+        let rig = match self.whole_rig() {
+            Ok(rig) => rig,
             Err(fault) => {
                 return vec![Problem { text: format!("Nothing can be shown: {fault}"), place: Place::Project }];
             }
         };
-        let problems = scene.rig().unsolvable_constraints().map(|constraint| {
+        let problems = rig.unsolvable_constraints().map(|constraint| {
             let text = format!("The constraint “{}” is not applied: its own bones move its target", constraint.name);
-            let target = constraint.ik().and_then(|ik| self.document().root().layer(ik.target));
+            let target = constraint.ik().and_then(|ik| self.whole_document().root().layer(ik.target));
             Problem { text, place: target.map_or(Place::Project, |target| Place::Layer(target.id)) }
         });
         problems.collect()

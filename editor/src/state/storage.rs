@@ -1,7 +1,6 @@
 //! The project's name, and its place on disk.
 
 use std::path::Path;
-use std::sync::Arc;
 
 use moorea_engine::Project;
 use moorea_engine::unstable::{Document, unique_name};
@@ -63,7 +62,7 @@ impl Editor {
 
     /// The project as it is now, cheap to hand to another thread.
     pub fn project(&self) -> Result<Project, String> {
-        Ok(self.project.with_rig(Arc::clone(self.scene()?.rig())))
+        Ok(self.project.with_rig(self.whole_rig()?))
     }
 
     /// Saves at `path`, which becomes the project's own.

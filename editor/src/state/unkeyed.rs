@@ -155,6 +155,7 @@ impl Editor {
     /// Chooses the skins that the viewport shows. The last one that replaces a thing wins.
     pub fn set_skins(&mut self, skins: Vec<String>) {
         self.skins = skins;
+        self.outside.forget_picture();
         self.solo_scene.take();
         self.scene.take();
         self.unkeyed_scene.take();

@@ -17,6 +17,7 @@ pub enum Tool {
     Text,
     Bone,
     Pose,
+    HitArea,
 }
 
 /// Whose directions the gizmos follow.
@@ -97,6 +98,7 @@ pub struct ViewOptions {
     pub onion: Onion,
     pub show_path: bool,
     pub copied_pose: Vec<Change>,
+    pub show_hit_areas: bool,
     pub show_bones: bool,
 }
 
@@ -118,6 +120,7 @@ impl Default for ViewOptions {
             onion: Onion::default(),
             show_path: true,
             copied_pose: Vec::new(),
+            show_hit_areas: false,
             show_bones: true,
         }
     }

@@ -11,6 +11,7 @@ mod projects;
 #[path = "../support/psd.rs"]
 mod psd;
 mod random;
+mod reuse;
 mod rigging;
 
 use std::collections::BTreeSet;
@@ -56,20 +57,20 @@ fn check_seeds(start: fn(&Path) -> Project, stays_classic: bool) {
 
 fn check_run(editor: &mut Editor, seed: u64, stays_classic: bool, path: &Path) -> Result<(), String> {
     let mut rng = fastrand::Rng::with_seed(seed);
-    let mut states = vec![editor.document().clone()];
+    let mut states = vec![editor.whole_document().clone()];
     while states.len() <= STEPS {
         random::edit(editor, &mut rng);
         match editor.history().steps_done() + 1 - states.len() {
-            0 if states.last() == Some(editor.document()) => {}
-            1 if stays_classic && why_not_classic(editor.document()).is_some() => editor.undo(),
+            0 if states.last() == Some(editor.whole_document()) => {}
+            1 if stays_classic && why_not_classic(editor.whole_document()).is_some() => editor.undo(),
             1 => {
-                states.push(editor.document().clone());
+                states.push(editor.whole_document().clone());
                 check_reopening(editor, path)?;
             }
             steps => return Err(format!("one edit made {steps} undo steps")),
         }
     }
-    let is_at = |editor: &Editor, state: &Document| editor.document() == state;
+    let is_at = |editor: &Editor, state: &Document| editor.whole_document() == state;
     for (step, state) in states.iter().enumerate().rev().skip(1) {
         editor.undo();
         is_at(editor, state).then_some(()).ok_or(format!("undo did not restore step {step}"))?;

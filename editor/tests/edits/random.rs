@@ -17,7 +17,7 @@ use moorea::state::{Editor, Mode};
 use moorea_engine::unstable::{ActionId, Channel, Curve, Direction, Document, Ease, Picture, Value};
 
 /// Some repeat, and some need escaping.
-const NAMES: [&str; 7] = ["ball", "a", "default", "手", "a \"b\" \\ </c>", "7", "deform/x"];
+pub const NAMES: [&str; 7] = ["ball", "a", "default", "手", "a \"b\" \\ </c>", "7", "deform/x"];
 
 type Edit<'a> = (&'static str, &'a dyn Fn(&mut Document));
 
@@ -29,6 +29,8 @@ pub fn edit(editor: &mut Editor, rng: &mut Rng) {
     }
     if rng.u8(..8) == 0 {
         return crate::rigging::edit(editor, rng);
+    } else if rng.u8(..8) == 0 {
+        return crate::reuse::edit(editor, rng);
     }
     if rng.u8(..10) == 0 {
         return crate::physics::edit(editor, rng);

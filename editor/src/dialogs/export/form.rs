@@ -15,7 +15,7 @@ const GREY: [u8; 3] = [128; 3];
 
 /// Returns whether the user asked to browse for the folder.
 pub fn show(ui: &mut Ui, settings: &mut ExportSettings, editor: &Editor, base: &Path) -> bool {
-    let (options, document) = (&mut settings.options, editor.document());
+    let (options, document) = (&mut settings.options, editor.whole_document());
     checklist(ui, "Targets", Target::ALL, &mut options.targets);
 
     let actions: Vec<String> = document.root().actions.iter().map(|action| action.name.clone()).collect();

@@ -126,7 +126,7 @@ impl ExportDialog {
     }
 
     fn start(&self, ctx: &Context, editor: &Editor) -> Step {
-        let (document, name, folder) = (editor.document().clone(), editor.name().to_owned(), self.destination());
+        let (document, name, folder) = (editor.whole_document().clone(), editor.name().to_owned(), self.destination());
         let mut options = self.settings.options.clone();
         options.ruffle.clone_from(&editor.ruffle);
         let progress = Arc::new(Progress::default());

@@ -31,7 +31,7 @@ pub(super) fn image(ui: &mut Ui, editor: &mut Editor, layer: &Layer, values: &Pr
     });
 }
 
-fn image_name<'a>(document: &'a Document, layer: &'a Layer, image: Option<Shown>) -> &'a str {
+pub(super) fn image_name<'a>(document: &'a Document, layer: &'a Layer, image: Option<Shown>) -> &'a str {
     let name = image.and_then(|image| match image {
         Shown::Texture(id) => document.textures.get(&id).map(|texture| &texture.name),
         Shown::Display(id) => layer.display(id).map(|display| &display.name),

@@ -62,6 +62,8 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor, id: LayerId) {
     let Some((layer, values)) = layer.zip(editor.values(id)) else { return };
     let subjects: Vec<Subject> = editor.selection.layers().iter().map(|&layer| layer.into()).collect();
     identity(ui, editor, id);
+    super::instance::show(ui, editor, id);
+    super::hit_area::show(ui, editor, &layer, &values);
     widgets::section(ui, "Transform", |ui| {
         for property in &TRANSFORM {
             fields(ui, editor, property, &subjects, &values);
@@ -76,6 +78,7 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor, id: LayerId) {
         appearance::tint(ui, editor, &subjects, &values);
         appearance::blend(ui, editor, &layer);
     });
+    super::skins::show(ui, editor, &layer);
     rigging::inheritance(ui, editor, &layer);
     super::physics::offers(ui, editor);
 }

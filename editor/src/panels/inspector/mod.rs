@@ -1,12 +1,15 @@
 //! The numbers of the selected layer, or of the stage and the action when no layer is selected.
 
 mod appearance;
+mod hit_area;
+mod instance;
 mod key_button;
 mod keys;
 mod layer;
 mod physics;
 mod project;
 mod rigging;
+mod skins;
 mod stage;
 
 use eframe::egui::{ScrollArea, Ui};

@@ -1,14 +1,18 @@
 //! The stage and the current action.
 
 use eframe::egui::{Id, Ui};
-use moorea_engine::unstable::{Action, limits};
+use moorea_engine::unstable::{Action, SymbolId, limits};
 
 use crate::edit::actions;
 use crate::state::Editor;
 use crate::widgets::{self, NumberField};
 
 pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
-    super::stage::show(ui, editor);
+    if editor.open_symbol() == SymbolId::ROOT {
+        super::stage::show(ui, editor);
+    } else {
+        super::instance::open_symbol(ui, editor);
+    }
     if let Some(current) = editor.action().cloned() {
         widgets::section(ui, "Action", |ui| action(ui, editor, &current));
     }

@@ -38,7 +38,7 @@ fn stage_size(ui: &mut Ui, editor: &mut Editor) {
     }
 }
 
-fn frame_rate(ui: &mut Ui, editor: &mut Editor) {
+pub(super) fn frame_rate(ui: &mut Ui, editor: &mut Editor) {
     let field = NumberField::new("Frame rate", editor.document().fps()).unit(" fps").per_point(0.25);
     let Some(change) = field.range(1.0..=240.0).show(ui) else { return };
     let fps = if change.dragging { change.value.round() } else { change.value };

@@ -25,6 +25,7 @@ const CONTEXT_MENU: &[&[Command]] = &[
     &[RenameLayer, DuplicateLayers, Delete],
     &[GroupLayers, Unparent, SelectChildren],
     &[AttachToBone, CreateIk, MirrorLimb],
+    &[MakeSymbol, EditInPlace, UseAsVariant],
     &[BringToFront, BringForward, SendBackward, SendToBack],
     &[HideLayers, LockLayers, SoloLayers],
 ];

@@ -1,7 +1,7 @@
-//! Dragging images out of the library.
+//! Dragging images and symbols out of the library.
 
 use eframe::egui::{DragAndDrop, PointerButton, Response, Ui};
-use moorea_engine::unstable::{LayerId, TextureId};
+use moorea_engine::unstable::{LayerId, SymbolId, TextureId};
 
 use crate::panels::Camera;
 use crate::state::Editor;
@@ -15,7 +15,19 @@ pub(super) fn begin(tile: &Response, images: &[TextureId]) {
     }
 }
 
+struct DraggedSymbol(SymbolId);
+
+pub(super) fn begin_symbol(row: &Response, symbol: SymbolId) {
+    if row.drag_started_by(PointerButton::Primary) {
+        DragAndDrop::set_payload(&row.ctx, DraggedSymbol(symbol));
+    }
+}
+
 pub(super) fn show_dragged(ui: &Ui, editor: &Editor) {
+    let dragged = DragAndDrop::payload::<DraggedSymbol>(ui.ctx());
+    if let Some(symbol) = dragged.and_then(|dragged| editor.whole_document().symbol(dragged.0)) {
+        widgets::drag_label(ui, &symbol.name);
+    }
     let Some(dragged) = DragAndDrop::payload::<DraggedImages>(ui.ctx()) else { return };
     let label = match (dragged.0.as_slice(), editor.selected_image()) {
         ([_], Some((_, texture))) if ui.input(|input| input.modifiers.alt) => format!("Swap for {}", texture.name),
@@ -25,11 +37,12 @@ pub(super) fn show_dragged(ui: &Ui, editor: &Editor) {
     widgets::drag_label(ui, &label);
 }
 
-/// Images dropped on the stage become layers. With Alt, one takes the place of the image under the pointer.
+/// What is dropped on the stage becomes layers. With Alt, an image takes the place of the one under the pointer.
 pub fn accept_drop_on_stage(ui: &Ui, editor: &mut Editor, camera: Option<Camera>) {
-    let dragged = DragAndDrop::payload::<DraggedImages>(ui.ctx());
-    let (Some(dragged), Some(camera), Some(pointer)) = (dragged, camera, ui.pointer_latest_pos()) else { return };
-    if !camera.area.contains(pointer) {
+    let images = DragAndDrop::payload::<DraggedImages>(ui.ctx());
+    let symbol = DragAndDrop::payload::<DraggedSymbol>(ui.ctx());
+    let (Some(camera), Some(pointer)) = (camera, ui.pointer_latest_pos()) else { return };
+    if !camera.area.contains(pointer) || (images.is_none() && symbol.is_none()) {
         return;
     }
     widgets::paint_drop_target(ui, camera.area);
@@ -38,6 +51,10 @@ pub fn accept_drop_on_stage(ui: &Ui, editor: &mut Editor, camera: Option<Camera>
         return;
     }
     let point = camera.to_document(pointer);
+    if let Some(symbol) = symbol {
+        editor.place_symbol(symbol.0, point);
+    }
+    let Some(dragged) = images else { return };
     match (dragged.0.as_slice(), editor.posed_scene().ok().and_then(|scene| scene.picture_at(point))) {
         (&[texture], Some(layer)) if swaps => editor.swap_image(&[layer], texture),
         (textures, _) => editor.place_images(textures, point),

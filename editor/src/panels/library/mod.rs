@@ -1,6 +1,7 @@
-//! The project's images, as thumbnails.
+//! The project's symbols, and its images as thumbnails.
 
 mod drop;
+mod symbols;
 mod tile;
 
 use std::sync::Arc;
@@ -16,13 +17,14 @@ use crate::theme::size;
 use crate::widgets::{self, InlineRename, Thumbnails};
 
 const CONTEXT_MENU: &[&[Command]] =
-    &[&[PlaceImages, SwapImage], &[MakeSequence, CutSheet], &[ReplacePicture, RenameImage, DeleteImages]];
+    &[&[PlaceImages, SwapImage, ShowInSkin], &[MakeSequence, CutSheet], &[ReplacePicture, RenameImage, DeleteImages]];
 
 type Entry = (TextureId, Arc<Texture>);
 
 #[derive(Default)]
 pub struct Library {
     search: String,
+    symbols: symbols::SymbolList,
     thumbnails: Thumbnails,
     rename: InlineRename<TextureId>,
     /// The last image that was selected, to scroll to the next.
@@ -35,6 +37,8 @@ impl Library {
     /// The command that a key means while the user is at work in the library.
     pub(super) fn reinterpret(&self, command: Command) -> Command {
         match command {
+            Delete if self.is_in_use && self.symbols.is_in_use => DeleteSymbol,
+            RenameLayer if self.is_in_use && self.symbols.is_in_use => RenameSymbol,
             Delete if self.is_in_use => DeleteImages,
             RenameLayer if self.is_in_use => RenameImage,
             other => other,
@@ -42,7 +46,11 @@ impl Library {
     }
 
     pub(super) fn run(&mut self, command: Command, editor: &Editor) {
-        self.is_in_use &= !matches!(command, FindLayer | PlaceImages | ResetLayout);
+        self.is_in_use &= !matches!(command, FindLayer | PlaceImages | PlaceSymbol | ResetLayout);
+        if command == RenameSymbol {
+            self.search.clear();
+            self.symbols.begin_rename(editor);
+        }
         if let (RenameImage, Some((id, texture))) = (command, editor.selected_image()) {
             self.search.clear();
             self.rename.begin(id, &texture.name);
@@ -55,10 +63,13 @@ impl Library {
         }
         widgets::toolbar(ui, |ui| {
             ImportToLibrary.button(ui, editor);
+            ImportSymbol.button(ui, editor);
             ui.add_space(size::GAP_SMALL);
             widgets::search_field(ui, "Search images", &mut self.search);
         });
         footer(ui, editor);
+        self.symbols.is_in_use &= editor.selected_images.is_empty();
+        self.symbols.show(ui, editor, &self.search);
         let textures = editor.document().textures.iter().map(|(id, texture)| (*id, Arc::clone(texture)));
         let mut entries: Vec<Entry> =
             textures.filter(|(_, texture)| widgets::matches_search(&texture.name, &self.search)).collect();
@@ -118,7 +129,7 @@ impl Library {
 
 fn footer(ui: &mut Ui, editor: &mut Editor) {
     widgets::footer(ui, "image buttons", |ui| {
-        for command in [PlaceImages, SwapImage, MakeSequence, CutSheet] {
+        for command in [PlaceImages, SwapImage, ShowInSkin, MakeSequence, CutSheet] {
             command.button(ui, editor);
         }
         widgets::right_aligned(ui, |ui| {

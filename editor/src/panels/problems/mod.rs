@@ -27,6 +27,10 @@ pub fn show(ui: &mut Ui, editor: &mut Editor) {
             chosen = Some(problem.place);
         }
     });
+    // Layers, actions and keys are the scene's own.
+    if matches!(chosen, Some(Place::Layer(_) | Place::Action(_) | Place::Key { .. })) && !editor.leave_to(0) {
+        return;
+    }
     match chosen {
         None | Some(Place::Project) => {}
         Some(Place::Layer(layer)) => editor.selection.set_layers([layer]),

@@ -27,12 +27,13 @@ pub struct Targets {
 impl Targets {
     /// The browser only works while the panel is in sight and the playhead rests.
     pub(super) fn show(&mut self, ui: &mut Ui, editor: &mut Editor) {
+        let (action, frame) = editor.scene_moment();
         let subject = editor.export_snapshot().ok().map(|snapshot| Subject {
             snapshot,
-            action: editor.action().map(|action| action.name.clone()),
-            frame: editor.playback.frame(),
+            action: action.map(|action| action.name.clone()),
+            frame: frame as u32,
         });
-        let lacks_action = editor.action().is_none() && !editor.document().root().actions.is_empty();
+        let lacks_action = action.is_none() && !editor.whole_document().root().actions.is_empty();
         let is_resting = !(editor.playback.is_playing() || editor.is_dragging() || lacks_action);
         self.checks.update(ui.ctx(), subject.as_ref().filter(|_| is_resting));
 

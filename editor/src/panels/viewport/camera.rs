@@ -15,9 +15,11 @@ const FIT_MARGIN: f32 = 24.0;
 pub struct Camera {
     /// The viewport on the screen.
     pub area: Rect,
-    /// The point of the document in the middle of it.
+    /// Where the open symbol stands. Tools see its coordinates as the document's.
+    pub scene_from_document: DAffine2,
+    /// The point of the scene in the middle of it.
     focus: DVec2,
-    /// Screen points to a document pixel.
+    /// Screen points to a pixel of the scene.
     zoom: f64,
 }
 
@@ -28,17 +30,24 @@ impl Camera {
 
     pub fn showing(area: Rect, bounds: Bounds) -> Self {
         let zoom = (to_dvec(area.shrink(FIT_MARGIN).size()) / (bounds.max - bounds.min).max(DVec2::ONE)).min_element();
-        Self { area, focus: bounds.at(0.5), zoom: zoom.clamp(ZOOM_RANGE.0, ZOOM_RANGE.1) }
+        let zoom = zoom.clamp(ZOOM_RANGE.0, ZOOM_RANGE.1);
+        Self { area, scene_from_document: DAffine2::IDENTITY, focus: bounds.at(0.5), zoom }
     }
 
+    /// The same view, in the scene's own coordinates.
+    pub fn on_scene(&self) -> Self {
+        Self { scene_from_document: DAffine2::IDENTITY, ..*self }
+    }
+
+    /// Screen points to a document pixel.
     pub fn zoom(&self) -> f64 {
-        self.zoom
+        self.zoom * self.scene_from_document.matrix2.determinant().abs().sqrt()
     }
 
     pub fn screen_from_document(&self) -> DAffine2 {
         // Whole points keep the picture sharp at 100%.
         let offset = (to_dvec(self.area.center().to_vec2()) - self.focus * self.zoom).round();
-        DAffine2::from_scale_angle_translation(DVec2::splat(self.zoom), 0.0, offset)
+        DAffine2::from_scale_angle_translation(DVec2::splat(self.zoom), 0.0, offset) * self.scene_from_document
     }
 
     pub fn to_screen(&self, point: DVec2) -> Pos2 {
@@ -52,7 +61,13 @@ impl Camera {
 
     pub fn stage_rect(&self, stage: &Stage) -> Rect {
         let bounds = Bounds::of_stage(stage);
-        Rect::from_min_max(self.to_screen(bounds.min), self.to_screen(bounds.max))
+        Rect::from_min_max(self.on_scene().to_screen(bounds.min), self.on_scene().to_screen(bounds.max))
+    }
+
+    /// The box of the document that holds a box of the screen.
+    pub fn bounds_of(&self, rect: Rect) -> Bounds {
+        let corner = |point| Bounds { min: self.to_document(point), max: self.to_document(point) };
+        [rect.right_top(), rect.max, rect.left_bottom()].map(corner).into_iter().fold(corner(rect.min), Bounds::union)
     }
 
     pub fn pan(&mut self, points: Vec2) {

@@ -38,8 +38,8 @@ impl AsExported {
     pub fn draw_list(&self, editor: &Editor) -> Option<Arc<DrawList>> {
         let (snapshot, view) = self.baked.as_ref()?;
         let mut list = DrawList::default();
-        let action = editor.action().map(|action| action.name.as_str());
-        view.as_ref().ok()?.draw(action, editor.playback.position(), &snapshot.options.skins, &mut list);
+        let (action, frame) = editor.scene_moment();
+        view.as_ref().ok()?.draw(action.map(|action| action.name.as_str()), frame, &snapshot.options.skins, &mut list);
         Some(Arc::new(list))
     }
 

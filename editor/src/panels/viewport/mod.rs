@@ -1,9 +1,11 @@
 //! The viewport: the stage, with tools to pose what is on it.
 
 mod authoring;
+mod breadcrumb;
 mod camera;
 mod exported;
 mod gesture;
+mod hit_areas;
 mod notes;
 mod onion;
 mod overlay;
@@ -19,8 +21,8 @@ mod tools;
 use std::sync::Arc;
 
 use eframe::egui::{CursorIcon, Painter, PointerButton, Pos2, Rect, Response, Role, Sense, Ui, WidgetInfo};
-use glam::DVec2;
-use moorea_engine::unstable::Stage;
+use glam::{DAffine2, DVec2};
+use moorea_engine::unstable::{Stage, SymbolId};
 
 use self::authoring::Author;
 pub use self::camera::Camera;
@@ -51,6 +53,8 @@ pub struct Viewport {
     sharpener: sharp::Sharpener,
     /// The tool that `author` was made for.
     tool: Tool,
+    /// The symbol that it was made in.
+    symbol: Option<SymbolId>,
     author: Option<Box<dyn Author>>,
     /// As last shown.
     path: Option<MotionPath>,
@@ -71,7 +75,8 @@ impl Viewport {
     /// Where something dropped at `pointer` belongs: under it if that is on the stage, or else in the middle.
     pub fn drop_position(&self, stage: &Stage, pointer: Option<Pos2>) -> DVec2 {
         let on_stage = |(camera, at): &(Camera, Pos2)| camera.area.intersect(camera.stage_rect(stage)).contains(*at);
-        let middle = Bounds::of_stage(stage).at(0.5);
+        let document_from_scene = self.camera.map_or(DAffine2::IDENTITY, |camera| camera.scene_from_document.inverse());
+        let middle = document_from_scene.transform_point2(Bounds::of_stage(stage).at(0.5));
         self.camera.zip(pointer).filter(on_stage).map_or(middle, |(camera, at)| camera.to_document(at))
     }
 
@@ -82,9 +87,11 @@ impl Viewport {
         match command {
             Command::ZoomIn => camera.zoom_at(middle, ZOOM_STEP),
             Command::ZoomOut => camera.zoom_at(middle, ZOOM_STEP.recip()),
-            Command::ActualSize => camera.zoom_at(middle, camera.zoom().recip()),
+            Command::ActualSize => camera.zoom_at(middle, camera.on_scene().zoom().recip()),
             Command::FitSelection => {
-                let Some(Bounds { min, max }) = selection_bounds(editor) else { return };
+                let corners = selection_bounds(editor).into_iter().flat_map(Bounds::corners);
+                let in_scene = corners.map(|corner| camera.scene_from_document.transform_point2(corner));
+                let Some(Bounds { min, max }) = Bounds::around(in_scene) else { return };
                 *camera =
                     Camera::showing(camera.area, Bounds { min: min - SELECTION_MARGIN, max: max + SELECTION_MARGIN });
             }
@@ -95,9 +102,13 @@ impl Viewport {
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui, editor: &mut Editor) {
-        widgets::toolbar(ui, |ui| toolbar::show(ui, editor, self.camera.map_or(1.0, |camera| camera.zoom())));
+        widgets::toolbar(ui, |ui| {
+            toolbar::show(ui, editor, self.camera.map_or(1.0, |camera| camera.on_scene().zoom()))
+        });
         toolbar::tool_strip(ui, editor);
-        if std::mem::replace(&mut self.tool, editor.view.tool) != self.tool {
+        breadcrumb::show(ui, editor);
+        let is_elsewhere = self.symbol.replace(editor.open_symbol()) != self.symbol;
+        if std::mem::replace(&mut self.tool, editor.view.tool) != self.tool || is_elsewhere {
             self.author = authoring::author(self.tool);
         }
         if let Some(author) = &mut self.author {
@@ -105,7 +116,7 @@ impl Viewport {
         }
         let (area, response) = ui.allocate_exact_size(ui.available_size(), Sense::CLICK | Sense::DRAG);
         response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Stage"));
-        let camera = self.navigate(ui, &response, area, &editor.document().stage);
+        let camera = self.navigate(ui, &response, area, editor);
         let preview = self.simulation.update(ui.ctx(), editor);
         // A preview and the document agree only at frame 0, so that is where layers are picked and moved.
         if preview.is_some() && response.is_pointer_button_down_on() && ui.input(|input| input.pointer.primary_down()) {
@@ -146,9 +157,11 @@ impl Viewport {
     }
 
     /// The camera, after this frame's panning and zooming.
-    fn navigate(&mut self, ui: &Ui, response: &Response, area: Rect, stage: &Stage) -> Camera {
+    fn navigate(&mut self, ui: &Ui, response: &Response, area: Rect, editor: &Editor) -> Camera {
+        let stage = &editor.document().stage;
         let mut camera = self.camera.filter(|_| self.adjusted).unwrap_or_else(|| Camera::fitted(area, stage));
         camera.area = area;
+        camera.scene_from_document = editor.surroundings().map_or(DAffine2::IDENTITY, |it| it.scene_from_symbol);
         let before = camera;
         if response.dragged_by(PointerButton::Middle) || response.dragged_by(PointerButton::Secondary) {
             camera.pan(response.drag_delta());
@@ -169,6 +182,11 @@ impl Viewport {
     fn use_tool(&mut self, ui: &Ui, editor: &mut Editor, camera: &Camera, response: &Response) {
         let (pointer, keys) = ui.input(|input| (input.pointer.clone(), input.modifiers));
         match response.interact_pointer_pos() {
+            Some(point) if response.double_clicked() && keys.is_none() => {
+                gesture::click(editor, camera, self.path.as_ref(), point, keys);
+                breadcrumb::double_click(editor, camera, point);
+                ui.request_repaint();
+            }
             Some(point) if response.clicked() => gesture::click(editor, camera, self.path.as_ref(), point, keys),
             Some(point) if response.secondary_clicked() => gesture::select_for_menu(editor, camera, point, keys),
             _ => {}
@@ -190,12 +208,17 @@ impl Viewport {
     fn paint_picture(&mut self, painter: &Painter, editor: &Editor, scene: &Scene, camera: &Camera) {
         self.exported.update(painter.ctx(), editor);
         let from_tool = self.author.as_ref().and_then(|author| author.picture(scene)).map(Arc::new);
-        let list = from_tool.or_else(|| self.exported.draw_list(editor)).unwrap_or_else(|| {
+        if let Some(list) = self.exported.draw_list(editor).filter(|_| from_tool.is_none()) {
+            picture::paint_list(painter, &camera.on_scene(), list);
+        } else {
             let list = Arc::clone(scene.draw_list());
-            let list = onion::with_ghosts(editor, scene, &list).map_or(list, Arc::new);
-            self.sharpener.sharpen(painter.ctx(), list, camera.zoom(), editor.is_dragging())
-        });
-        picture::paint_list(painter, camera, list);
+            let list = from_tool.unwrap_or_else(|| {
+                let list = onion::with_ghosts(editor, scene, &list).map_or(list, Arc::new);
+                self.sharpener.sharpen(painter.ctx(), list, camera.zoom(), editor.is_dragging())
+            });
+            let list = editor.surroundings().map(|around| around.behind(&list)).map_or(list, Arc::new);
+            picture::paint_list(painter, camera, list);
+        }
         picture::paint_stage_edge(painter, camera, &editor.document().stage);
         if editor.view.show_grid {
             snap::paint_grid(painter, camera, &editor.document().stage, editor.view.grid_size);
@@ -211,6 +234,7 @@ impl Viewport {
         camera: &Camera,
         pointer: Option<Pos2>,
     ) {
+        hit_areas::paint(painter, editor, scene, camera);
         if editor.playback.is_playing() {
             return;
         }

@@ -9,7 +9,7 @@ use moorea_engine::unstable::{Geometry, LayerId};
 
 use super::path::MotionPath;
 use super::tools::{self, Gizmo, Handle};
-use super::{Camera, overlay};
+use super::{Camera, hit_areas, overlay};
 use crate::edit::arrange::Bounds;
 use crate::state::{Editor, Mode, Scene, Tool};
 
@@ -43,6 +43,8 @@ impl Picker<'_> {
         } else {
             overlay::bone_at(scene, camera, point).or(picture.map(|picture| self.posed_through(picture)))
         };
+        let on_edge = hit_areas::pick(editor, scene, |area| !exact && area.has_edge_at(camera, point));
+        let layer = on_edge.or(layer).or_else(|| hit_areas::pick(editor, scene, |area| area.holds(camera, point)));
         Hit {
             path_key: path.zip(gizmo.as_ref()).and_then(|(path, gizmo)| path.key_at(camera, point, gizmo.center)),
             handle: gizmo.and_then(|gizmo| tools::behaviour(editor.view.tool).handle_at(&gizmo, point)),
@@ -61,7 +63,7 @@ impl Picker<'_> {
     /// The unlocked layers whose picture or bone a box on the screen touches, from the back.
     pub fn touched_by(&self, rect: Rect) -> Vec<LayerId> {
         let Self { editor, scene, camera, .. } = *self;
-        let area = Bounds { min: camera.to_document(rect.min), max: camera.to_document(rect.max) };
+        let area = camera.bounds_of(rect);
         let parts = scene.draw_list().parts().filter(|part| touches(part, area));
         let pictures = parts.filter_map(|part| scene.layer_of(part.draw().node));
         let mut layers: Vec<_> = if editor.view.show_bones {

@@ -1,6 +1,6 @@
 //! The grid, and what a dragged layer snaps to.
 
-use eframe::egui::Painter;
+use eframe::egui::{Color32, Painter};
 use glam::DVec2;
 use moorea_engine::unstable::Stage;
 
@@ -13,6 +13,8 @@ use crate::theme::color;
 const PULL: f64 = 6.0;
 /// Grid lines are left out where they would be closer than this, in points.
 const FINEST_GRID: f64 = 6.0;
+/// Only a symbol that is squashed almost flat could ask for more.
+const MOST_GRID_LINES: usize = 2000;
 
 /// The x of an upright line and the y of a level one that a drag has snapped to, in the document.
 #[derive(Clone, Copy, Default)]
@@ -20,15 +22,19 @@ pub struct Guides([Option<f64>; 2]);
 
 impl Guides {
     pub fn paint(self, painter: &Painter, camera: &Camera) {
-        let Self([x, y]) = self;
-        let at = camera.to_screen(DVec2::new(x.unwrap_or_default(), y.unwrap_or_default()));
-        if x.is_some() {
-            painter.vline(at.x, camera.area.y_range(), (1.0, color::GUIDE));
-        }
-        if y.is_some() {
-            painter.hline(camera.area.x_range(), at.y, (1.0, color::GUIDE));
+        for (axis, at) in self.0.into_iter().enumerate().filter_map(|(axis, at)| Some((axis, at?))) {
+            paint_line(painter, camera, camera.bounds_of(camera.area), (axis, at), color::GUIDE);
         }
     }
+}
+
+/// The line through `bounds` on which an axis of the document has one value. Inside a symbol it may be slanted.
+fn paint_line(painter: &Painter, camera: &Camera, bounds: Bounds, (axis, at): (usize, f64), tint: Color32) {
+    let ends = [bounds.min, bounds.max].map(|mut end| {
+        end[axis] = at;
+        camera.to_screen(end)
+    });
+    painter.line_segment(ends, (1.0, tint));
 }
 
 /// Corrects the offset of one drag.
@@ -109,13 +115,11 @@ pub fn paint_grid(painter: &Painter, camera: &Camera, stage: &Stage, size: f64) 
     if !shown.is_positive() {
         return;
     }
-    let first = ((camera.to_document(shown.min) - corner) / step).ceil();
-    let last = ((camera.to_document(shown.max) - corner) / step).floor();
-    let line = |index: i64| camera.to_screen(corner + index as f64 * step);
-    for column in first.x as i64..=last.x as i64 {
-        painter.vline(line(column).x, shown.y_range(), (1.0, color::GRID));
-    }
-    for row in first.y as i64..=last.y as i64 {
-        painter.hline(shown.x_range(), line(row).y, (1.0, color::GRID));
+    let (painter, bounds) = (painter.with_clip_rect(shown), camera.bounds_of(shown));
+    let (first, last) = (((bounds.min - corner) / step).ceil(), ((bounds.max - corner) / step).floor());
+    for axis in [0, 1] {
+        for index in (first[axis] as i64..=last[axis] as i64).take(MOST_GRID_LINES) {
+            paint_line(&painter, camera, bounds, (axis, corner[axis] + index as f64 * step), color::GRID);
+        }
     }
 }

@@ -61,6 +61,7 @@ pub fn context_menu(ui: &mut Ui, editor: &mut Editor) {
             &keys,
             &poses,
             &[AttachToBone, CreateIk, MirrorLimb],
+            &[MakeSymbol, EditInPlace],
             &[FlipHorizontal, FlipVertical],
             &[FitSelection, FitStage],
         ],

@@ -2,6 +2,7 @@
 
 mod bone;
 mod bone_picture;
+mod hit_area;
 mod pose;
 
 mod shape;
@@ -36,6 +37,7 @@ pub fn author(tool: Tool) -> Option<Box<dyn Author>> {
         Tool::Rectangle => Some(Box::new(shape::ShapeTool::rectangle())),
         Tool::Ellipse => Some(Box::new(shape::ShapeTool::ellipse())),
         Tool::Text => Some(Box::new(text::TextTool::default())),
+        Tool::HitArea => Some(Box::<hit_area::HitAreaTool>::default()),
         Tool::Move | Tool::Rotate | Tool::Scale | Tool::Skew | Tool::Pivot => None,
         Tool::Bone => Some(Box::<bone::BoneTool>::default()),
         Tool::Pose => Some(Box::<pose::PoseTool>::default()),

@@ -33,6 +33,7 @@ pub struct Gizmo {
     pub own_axes: [DVec2; 2],
     /// Right and up in the chosen [`Axes`].
     pub axes: [DVec2; 2],
+    screen_from_document: DMat2,
 }
 
 impl Gizmo {
@@ -47,7 +48,18 @@ impl Gizmo {
             Axes::Parent => right_and_up(placed.document_from_parent),
             Axes::Stage => right_and_up(DMat2::IDENTITY),
         };
-        Some(Self { layer, pivot, center: camera.to_screen(pivot), own_axes, axes })
+        let screen_from_document = camera.screen_from_document().matrix2;
+        Some(Self { layer, pivot, center: camera.to_screen(pivot), own_axes, axes, screen_from_document })
+    }
+
+    /// A direction of the document on the screen, of length 1.
+    pub fn on_screen(&self, direction: DVec2) -> Vec2 {
+        let direction = (self.screen_from_document * direction).normalize_or_zero();
+        vec2(direction.x as f32, direction.y as f32)
+    }
+
+    fn arms(&self, [x_axis, y_axis]: [DVec2; 2]) -> [(Handle, Vec2, Color32); 2] {
+        [(Handle::X, self.on_screen(x_axis), color::AXIS_X), (Handle::Y, self.on_screen(y_axis), color::AXIS_Y)]
     }
 
     /// The handle under `pointer`, of a gizmo that is a middle with two arms along `axes`.
@@ -59,7 +71,7 @@ impl Gizmo {
         let is_on = |direction: Vec2| {
             (0.0..=SIZE + REACH).contains(&offset.dot(direction)) && offset.dot(direction.rot90()).abs() <= REACH
         };
-        arms(axes).into_iter().find(|(_, direction, _)| is_on(*direction)).map(|(handle, ..)| handle)
+        self.arms(axes).into_iter().find(|(_, direction, _)| is_on(*direction)).map(|(handle, ..)| handle)
     }
 
     /// Paints the two arms. `end` paints an arm's end, given its place, direction and colour.
@@ -70,7 +82,7 @@ impl Gizmo {
         lit: Option<Handle>,
         end: impl Fn(Pos2, Vec2, Color32),
     ) {
-        for (handle, direction, tint) in arms(axes) {
+        for (handle, direction, tint) in self.arms(axes) {
             let tint = if lit == Some(handle) { color::TEXT_STRONG } else { tint };
             let line = [self.center + direction * REACH, self.center + direction * SIZE];
             painter.line_segment(line, (4.0, color::SHADE));
@@ -84,12 +96,4 @@ impl Gizmo {
         painter.circle_filled(self.center, 6.5, color::SHADE);
         painter.circle(self.center, 4.0, fill, (1.5, color::TEXT_STRONG));
     }
-}
-
-pub fn on_screen(direction: DVec2) -> Vec2 {
-    vec2(direction.x as f32, direction.y as f32)
-}
-
-fn arms([x_axis, y_axis]: [DVec2; 2]) -> [(Handle, Vec2, Color32); 2] {
-    [(Handle::X, on_screen(x_axis), color::AXIS_X), (Handle::Y, on_screen(y_axis), color::AXIS_Y)]
 }

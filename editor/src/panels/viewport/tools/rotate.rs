@@ -4,7 +4,7 @@ use eframe::egui::{Painter, Pos2};
 use glam::DVec2;
 use moorea_engine::unstable::Channel;
 
-use super::gizmo::{REACH, SIZE, on_screen};
+use super::gizmo::{REACH, SIZE};
 use super::{Behaviour, Gizmo, Grab, Handle, Motion, Pointer};
 use crate::edit::arrange::Placed;
 use crate::edit::pose::Change;
@@ -32,10 +32,10 @@ impl Behaviour for Rotate {
         let tint = if lit.is_some() { color::TEXT_STRONG } else { color::ACCENT_BRIGHT };
         painter.circle_stroke(gizmo.center, SIZE - 1.0, (4.0, color::SHADE));
         painter.circle_stroke(gizmo.center, SIZE, (2.0, tint));
-        for tick in gizmo.axes.into_iter().flat_map(|axis| [axis, -axis]).map(on_screen) {
+        for tick in gizmo.axes.into_iter().flat_map(|axis| [axis, -axis]).map(|axis| gizmo.on_screen(axis)) {
             painter.line_segment([gizmo.center + tick * (SIZE - 6.0), gizmo.center + tick * SIZE], (1.5, tint));
         }
-        let heading = gizmo.center + on_screen(gizmo.own_axes[0]) * (SIZE + 1.0);
+        let heading = gizmo.center + gizmo.on_screen(gizmo.own_axes[0]) * (SIZE + 1.0);
         painter.line_segment([gizmo.center, heading], (1.0, tint));
         painter.circle(heading, 4.0, tint, (1.0, color::SHADE));
         gizmo.paint_pivot(painter, false);

@@ -1,0 +1,197 @@
+//! Turning layers into a symbol and one instance of it.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use moorea_engine::unstable::{
+    Action, Channel, Constraint, ConstraintKind, DisplayKind, Document, Event, Key, Layer, LayerId, Subject, Symbol,
+    SymbolId, Track, Value, unique_name,
+};
+
+use super::same_picture;
+use crate::edit::layers::with_descendants;
+use crate::edit::{order, reparent};
+
+type Family = BTreeSet<LayerId>;
+
+/// Moves layers with their children, keys and constraints into a new symbol, and puts an instance in their place.
+///
+/// The symbol keeps their coordinates. Each action that animates them gives it an action of the same name, which the
+/// instance plays there.
+///
+/// # Errors
+/// Says what ties them to a layer that stays, or where the picture would change, and changes nothing.
+pub fn make(document: &mut Document, chosen: &[LayerId]) -> Result<(SymbolId, LayerId), String> {
+    let before = document.root();
+    let family = with_descendants(before, chosen);
+    let tops: Vec<_> = reparent::outermost(before, chosen).into_iter().filter_map(|id| before.layer(id)).collect();
+    let first = tops.first().ok_or("Select the layers to make a symbol of")?;
+    if let Some(other) = tops.iter().find(|layer| layer.parent != first.parent) {
+        return Err(format!("“{}” and “{}” have different parents, and a symbol has one", first.name, other.name));
+    }
+    refuse_ties(before, &family)?;
+
+    let mut made = document.clone();
+    order::edit_keys(made.root_mut(), |_| {});
+    let mut symbol = take_layers(made.root_mut(), &family);
+    symbol.name = if tops.len() == 1 { first.name.clone() } else { String::new() };
+    let plays = take_actions(&mut made, &mut symbol, &family);
+    let id = super::add(&mut made, symbol);
+    let layer = Layer { parent: first.parent, ..super::instance(&mut made, id, plays.first().cloned()) };
+    let instance = layer.id;
+    stand_in(made.root_mut(), before, layer, &family);
+    for (action, name) in before.actions.iter().zip(&plays).filter(|(_, name)| Some(*name) != plays.first()) {
+        super::key_play(&mut made, instance, action.id, 0, Some(name));
+    }
+    same_picture::check(document, &made, instance)?;
+    *document = made;
+    Ok((id, instance))
+}
+
+/// The layers that a constraint moves or looks at.
+fn layers_of(symbol: &Symbol, constraint: &Constraint) -> Vec<LayerId> {
+    match &constraint.kind {
+        ConstraintKind::Ik(ik) => {
+            let upper = symbol.ancestors(ik.bone).next().filter(|_| ik.two_bones);
+            [ik.bone, ik.target].into_iter().chain(upper).collect()
+        }
+    }
+}
+
+/// Nothing may name a layer of another symbol.
+fn refuse_ties(scene: &Symbol, family: &Family) -> Result<(), String> {
+    let name = |id: &LayerId| scene.layer(*id).map_or("", |layer| &layer.name);
+    let check = |tie: String, tied: Vec<LayerId>| {
+        let (inside, outside): (Vec<_>, Vec<_>) = tied.into_iter().partition(|layer| family.contains(layer));
+        match inside.first().zip(outside.first()) {
+            Some((inside, outside)) => {
+                Err(format!("{tie} ties “{}” to “{}”. Select both, or neither.", name(inside), name(outside)))
+            }
+            None => Ok(()),
+        }
+    };
+    for constraint in &scene.constraints {
+        check(format!("The constraint “{}”", constraint.name), layers_of(scene, constraint))?;
+    }
+    for layer in &scene.layers {
+        check("A mask".to_owned(), layer.mask.into_iter().chain([layer.id]).collect())?;
+        for display in &layer.displays {
+            let DisplayKind::Mesh { mesh, .. } = &display.kind else { continue };
+            let bones = mesh.skinning.iter().flat_map(|skinning| &skinning.bones).map(|bone| bone.layer);
+            check("A weighted mesh".to_owned(), bones.chain([layer.id]).collect())?;
+        }
+    }
+    Ok(())
+}
+
+fn take_layers(scene: &mut Symbol, family: &Family) -> Symbol {
+    let is_inside = |constraint: &Constraint| layers_of(scene, constraint).iter().any(|layer| family.contains(layer));
+    let (constraints, staying): (Vec<_>, Vec<_>) = scene.constraints.iter().cloned().partition(is_inside);
+    scene.constraints = staying;
+    let mut layers: Vec<_> = scene.layers.extract_if(.., |layer| family.contains(&layer.id)).collect();
+    for layer in layers.iter_mut().filter(|layer| layer.parent.is_some_and(|parent| !family.contains(&parent))) {
+        Arc::make_mut(layer).parent = None;
+    }
+    Symbol { fps: scene.fps, layers, constraints, ..Symbol::default() }
+}
+
+/// Moves the family's keys into the symbol. Returns what to play in each of the scene's actions, or nothing if the
+/// family never moves.
+fn take_actions(document: &mut Document, symbol: &mut Symbol, family: &Family) -> Vec<String> {
+    let mut taken = Vec::new();
+    for action in &mut document.root_mut().actions {
+        taken.push(take_keys(Arc::make_mut(action), symbol, family));
+    }
+    if taken.iter().all(|action| action.tracks.is_empty()) {
+        return Vec::new();
+    }
+    let still = unique_name("still", |name| taken.iter().any(|action| action.name == name));
+    let mut plays = Vec::new();
+    for mut action in taken {
+        if action.tracks.is_empty() {
+            action = Action::new(action.id, &still, action.length);
+        }
+        plays.push(action.name.clone());
+        if symbol.action_named(&action.name).is_none() {
+            symbol.actions.push(Arc::new(Action { id: document.new_id(), ..action }));
+        }
+    }
+    plays
+}
+
+fn take_keys(action: &mut Action, symbol: &Symbol, family: &Family) -> Action {
+    let is_inside = |subject: &Subject| match subject {
+        Subject::Layer(layer) => family.contains(layer),
+        Subject::Constraint(id) => symbol.constraints.iter().any(|constraint| constraint.id == *id),
+        Subject::Action => false,
+    };
+    let tracks = action.tracks.extract_if(.., |subject, _| is_inside(subject)).collect();
+    let (plays, speed) = (action.plays, action.speed);
+    let mut taken = Action { plays, speed, tracks, ..Action::new(action.id, &action.name, action.length) };
+
+    let setup: Arc<[LayerId]> = symbol.layers.iter().map(|layer| layer.id).collect();
+    let orders = mapped(action, Channel::Order, |key| {
+        let Value::Order(order) = &key.value else { return None };
+        Some(Value::Order(order.iter().copied().filter(|layer| family.contains(layer)).collect()))
+    });
+    if orders.keys().iter().any(|key| key.value != Value::Order(Arc::clone(&setup))) {
+        taken.edit_track(Subject::Action, Channel::Order, |track| *track = orders);
+    }
+
+    // A symbol's last moment belongs to whatever follows, so events there stay in the scene.
+    let end = f64::from(action.length);
+    let events = |inside: bool| {
+        mapped(action, Channel::Events, |key| {
+            let Value::Events(events) = &key.value else { return None };
+            let moves = |event: &Event| key.at < end && event.layer.is_some_and(|layer| family.contains(&layer));
+            let kept: Arc<[Event]> = events.iter().filter(|event| moves(event) == inside).cloned().collect();
+            (!kept.is_empty()).then_some(Value::Events(kept))
+        })
+    };
+    let (moved, staying) = (events(true), events(false));
+    taken.edit_track(Subject::Action, Channel::Events, |track| *track = moved);
+    action.edit_track(Subject::Action, Channel::Events, |track| *track = staying);
+    taken
+}
+
+/// One of the action's own tracks with other values, without the keys that get none.
+fn mapped(action: &Action, channel: Channel, value: impl Fn(&Key) -> Option<Value>) -> Track {
+    let keys = action.track(Subject::Action, channel).into_iter().flat_map(Track::keys);
+    keys.filter_map(|key| Some(Key::new(key.at, value(key)?, key.ease.clone()))).collect()
+}
+
+/// Puts the instance where the family's frontmost picture was, in the setup order and in every order key.
+fn stand_in(scene: &mut Symbol, before: &Symbol, instance: Layer, family: &Family) {
+    let id = instance.id;
+    let has_picture = |layer: &Layer| {
+        let is_keyed = before.actions.iter().any(|action| action.track(layer.id, Channel::Image).is_some());
+        let is_drawn = |kind: &DisplayKind| !matches!(kind, DisplayKind::HitArea(_));
+        let is_bare = layer.displays.is_empty() && layer.setup.image.is_some();
+        !layer.hidden && (is_keyed || is_bare || layer.displays.iter().any(|display| is_drawn(&display.kind)))
+    };
+    let members = before.layers.iter().filter(|layer| family.contains(&layer.id));
+    let pictures: Family = members.filter(|layer| has_picture(layer)).map(|layer| layer.id).collect();
+    let anchors = if pictures.is_empty() { family } else { &pictures };
+    let replaced = |order: &[LayerId]| -> Vec<LayerId> {
+        let front = order.iter().find(|layer| anchors.contains(layer));
+        let kept = order.iter().filter(|layer| Some(*layer) == front || !family.contains(layer));
+        kept.map(|layer| if Some(layer) == front { id } else { *layer }).collect()
+    };
+    let setup = replaced(&before.layers.iter().map(|layer| layer.id).collect::<Vec<_>>());
+    scene.layers.insert(setup.iter().position(|layer| *layer == id).unwrap_or(0), Arc::new(instance));
+
+    let repointed = |event: &Event| Event {
+        layer: event.layer.map(|layer| if family.contains(&layer) { id } else { layer }),
+        ..event.clone()
+    };
+    for action in scene.actions.iter_mut().map(Arc::make_mut) {
+        for channel in [Channel::Order, Channel::Events] {
+            let keys = mapped(action, channel, |key| match &key.value {
+                Value::Order(order) => Some(Value::Order(replaced(order).into())),
+                Value::Events(events) => Some(Value::Events(events.iter().map(repointed).collect())),
+                _ => None,
+            });
+            action.edit_track(Subject::Action, channel, |track| *track = keys);
+        }
+    }
+}
