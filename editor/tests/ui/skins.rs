@@ -60,7 +60,7 @@ fn an_image_of_another_size_keeps_the_pivot_and_is_let_go_afterwards() {
     assert_eq!((name.as_str(), points[0], points[2]), ("blue", dvec2(265.0, 190.0), dvec2(285.0, 210.0)));
 
     driver.reuse("Reset in current skin");
-    driver.click("Image");
+    driver.ctrl(Key::L);
     driver.click("Delete unused images");
     assert_eq!(driver.document().textures.len(), 1);
 }
