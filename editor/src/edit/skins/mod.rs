@@ -95,8 +95,10 @@ pub fn assign(document: &mut Document, skin: &str, slot: Slot, texture: TextureI
 /// The display origin that puts the layer's pivot at the same place in `new` as in `old`, or else in its middle.
 fn origin_in(new: &Texture, old: Option<&Texture>, layer: &Layer, model: &Display) -> DVec2 {
     let pivot = model.layer_from_display().inverse().transform_point2(layer.setup.origin);
-    let share = old.map_or(DVec2::splat(0.5), |old| pivot / old.full_size().max(DVec2::ONE));
-    let shift = (share * new.full_size() - pivot).round();
+    // A shape or a text is laid out round its pivot, not from a corner.
+    let old = old.filter(|old| old.art().is_none() && new.art().is_none());
+    let wanted = old.map_or(new.natural_pivot(), |old| pivot / old.full_size().max(DVec2::ONE) * new.full_size());
+    let shift = (wanted - pivot).round();
     model.origin + if shift.is_finite() { shift } else { DVec2::ZERO }
 }
 

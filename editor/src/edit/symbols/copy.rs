@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use moorea_engine::unstable::{
-    Action, Channel, Constraint, ConstraintKind, DisplayKind, Document, Event, Key, Layer, LayerId, Shown, Skin,
-    Subject, Symbol, SymbolId, Texture, TextureId, Track, Value,
+    Action, Channel, Constraint, DisplayKind, Document, Event, Key, Layer, LayerId, Shown, Skin, Subject, Symbol,
+    SymbolId, Texture, TextureId, Track, Value,
 };
 
 /// Adds a copy of a symbol, which shares the original's images and inner symbols.
@@ -115,9 +115,7 @@ impl NewIds {
 
     fn constraint(&self, original: &Constraint) -> Constraint {
         let mut copy = Constraint { id: self.part(original.id.0), ..original.clone() };
-        match &mut copy.kind {
-            ConstraintKind::Ik(ik) => (ik.bone, ik.target) = (self.layer_id(ik.bone), self.layer_id(ik.target)),
-        }
+        copy.remap_layers(|layer| self.layer_id(layer));
         copy
     }
 

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use moorea_engine::unstable::{
-    Action, Channel, Constraint, ConstraintKind, DisplayKind, Document, Event, Key, Layer, LayerId, Subject, Symbol,
-    SymbolId, Track, Value, unique_name,
+    Action, Channel, Constraint, DisplayKind, Document, Event, Key, Layer, LayerId, Subject, Symbol, SymbolId, Track,
+    Value, unique_name,
 };
 
 use super::same_picture;
@@ -50,12 +50,7 @@ pub fn make(document: &mut Document, chosen: &[LayerId]) -> Result<(SymbolId, La
 
 /// The layers that a constraint moves or looks at.
 fn layers_of(symbol: &Symbol, constraint: &Constraint) -> Vec<LayerId> {
-    match &constraint.kind {
-        ConstraintKind::Ik(ik) => {
-            let upper = symbol.ancestors(ik.bone).next().filter(|_| ik.two_bones);
-            [ik.bone, ik.target].into_iter().chain(upper).collect()
-        }
-    }
+    [constraint.layers(), constraint.turned_layers(symbol)].concat()
 }
 
 /// Nothing may name a layer of another symbol.
@@ -102,13 +97,16 @@ fn take_actions(document: &mut Document, symbol: &mut Symbol, family: &Family) -
     for action in &mut document.root_mut().actions {
         taken.push(take_keys(Arc::make_mut(action), symbol, family));
     }
-    if taken.iter().all(|action| action.tracks.is_empty()) {
+    // A spring swings in every action, keyed or not.
+    let has_springs = symbol.constraints.iter().any(|constraint| constraint.spring().is_some());
+    let is_still = |action: &Action| action.tracks.is_empty() && !has_springs;
+    if taken.iter().all(is_still) {
         return Vec::new();
     }
     let still = unique_name("still", |name| taken.iter().any(|action| action.name == name));
     let mut plays = Vec::new();
     for mut action in taken {
-        if action.tracks.is_empty() {
+        if is_still(&action) {
             action = Action::new(action.id, &still, action.length);
         }
         plays.push(action.name.clone());
