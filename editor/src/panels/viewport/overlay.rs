@@ -6,6 +6,7 @@ use moorea_engine::Part;
 use moorea_engine::unstable::{Geometry, LayerId, Symbol};
 
 use super::Camera;
+use crate::edit::arrange::Bounds;
 use crate::edit::rig::ik;
 use crate::state::{Scene, Selection};
 use crate::theme::color;
@@ -147,8 +148,10 @@ pub fn paint_outlines(
     selection: &Selection,
     hovered: Option<LayerId>,
 ) {
-    for part in scene.draw_list().parts() {
-        let Some(layer) = scene.layer_of(part.draw().node) else { continue };
+    let parts: Vec<_> = scene.draw_list().parts().collect();
+    // The parts of an instance are drawn one after another.
+    for own in parts.chunk_by(|a, b| scene.layer_of(a.draw().node) == scene.layer_of(b.draw().node)) {
+        let Some(layer) = own.first().and_then(|part| scene.layer_of(part.draw().node)) else { continue };
         let stroke = match bone_under(scene.rig().document().root(), layer) {
             _ if selection.contains(layer) => Stroke::new(1.5, color::ACCENT_BRIGHT),
             Some(bone) if selection.contains(bone) => Stroke::new(1.0, color::ACCENT_BRIGHT.gamma_multiply(0.6)),
@@ -157,8 +160,21 @@ pub fn paint_outlines(
             }
             _ => continue,
         };
-        painter.add(Shape::closed_line(outline(&part, camera), stroke));
+        let corners = if let [part] = own { outline(part, camera) } else { instance_box(scene, layer, own, camera) };
+        painter.add(Shape::closed_line(corners, stroke));
     }
+}
+
+/// One box round all that an instance draws, along its own axes.
+fn instance_box(scene: &Scene, layer: LayerId, parts: &[Part], camera: &Camera) -> Vec<Pos2> {
+    let world = scene.layer_pose(layer).map(|pose| pose.world).filter(|it| it.matrix2.determinant().is_normal());
+    let (world, inverse) = (world.unwrap_or_default(), world.unwrap_or_default().inverse());
+    let bounds = Bounds::around(parts.iter().flat_map(Part::points).map(|point| inverse.transform_point2(point)));
+    bounds
+        .into_iter()
+        .flat_map(Bounds::corners)
+        .map(|corner| camera.to_screen(world.transform_point2(corner)))
+        .collect()
 }
 
 /// An image's corners on the screen, or those of the box round a mesh.
