@@ -184,15 +184,13 @@ impl Viewport {
         match response.interact_pointer_pos() {
             Some(point) if response.double_clicked() && keys.is_none() => {
                 gesture::click(editor, camera, self.path.as_ref(), point, keys);
+                authoring::open_art_at(editor, camera.to_document(point));
                 breadcrumb::double_click(editor, camera, point);
                 ui.request_repaint();
             }
             Some(point) if response.clicked() => gesture::click(editor, camera, self.path.as_ref(), point, keys),
             Some(point) if response.secondary_clicked() => gesture::select_for_menu(editor, camera, point, keys),
             _ => {}
-        }
-        if let Some(point) = response.interact_pointer_pos().filter(|_| response.double_clicked() && keys.is_none()) {
-            authoring::open_art_at(editor, camera.to_document(point));
         }
         if let Some(pressed) = pointer.press_origin().filter(|_| response.drag_started_by(PointerButton::Primary)) {
             self.gesture = Gesture::begin(editor, camera, self.path.as_ref(), pressed, keys);

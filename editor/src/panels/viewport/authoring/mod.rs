@@ -4,7 +4,6 @@ mod bone;
 mod bone_picture;
 mod hit_area;
 mod pose;
-
 mod shape;
 mod text;
 
