@@ -1,7 +1,8 @@
 //! Work that runs off the UI thread.
 
-use std::sync::mpsc::{self, Receiver, TryRecvError};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, TryRecvError};
 use std::thread;
+use std::time::Duration;
 
 use eframe::egui::Context;
 
@@ -38,6 +39,15 @@ impl<T: Send + 'static> Task<T> {
     /// Blocks until the work has ended, and discards its result.
     pub fn wait(self) {
         self.0.recv().ok();
+    }
+
+    /// [`Self::poll`], after waiting up to `patience` for the outcome.
+    pub fn poll_for(&self, patience: Duration) -> Option<Result<T, Crashed>> {
+        match self.0.recv_timeout(patience) {
+            Ok(result) => Some(Ok(result)),
+            Err(RecvTimeoutError::Timeout) => None,
+            Err(RecvTimeoutError::Disconnected) => Some(Err(Crashed)),
+        }
     }
 
     /// The outcome, once there is one.

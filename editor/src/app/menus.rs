@@ -49,6 +49,8 @@ const MENUS: &[Menu] = &[
         &[BoneTool, PoseTool],
         &[AttachToBone, MirrorLimb],
         &[CreateIk, KeepLevel, DeleteIk],
+        &[MeshTool, WeightsTool, DeformTool],
+        &[TraceMesh, BindBones, AutoWeights, UnbindBones, ResetDeform, MeshToImage],
         &[AddSpring, RemoveSpring],
         &[AddBody, RemoveBody, PreviewBodies, BakeBodies],
     ]),

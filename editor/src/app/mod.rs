@@ -203,6 +203,7 @@ impl App {
             Command::ChooseRuffle => self.choose_path(PathPurpose::Ruffle),
             Command::CloseProject => self.ask_then_depart(Departure::StartScreen),
             Command::CutKeys | Command::CopyKeys | Command::PasteKeys => clipboard::run(command, &self.ctx, editor),
+            Command::TraceMesh | Command::BindBones | Command::AutoWeights => self.begin_mesh_work(command),
             Command::ShowWarnings => self.show_warnings(),
             Command::ImportToLibrary => self.choose_path(PathPurpose::ImportToLibrary),
             Command::ReplacePicture => self.choose_path(PathPurpose::ReplacePicture),

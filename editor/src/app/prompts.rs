@@ -9,8 +9,9 @@ use super::import::Frames;
 use super::palette::Palette;
 use super::photoshop::Reading;
 use super::shortcuts::ShortcutSheet;
+use crate::command::Command;
 use crate::dialogs::{
-    Choice, Chooser, ExportDialog, Message, Outcome, SequenceDialog, SheetDialog, SymbolImport, Unsaved,
+    Choice, Chooser, ExportDialog, MeshProgress, Message, Outcome, SequenceDialog, SheetDialog, SymbolImport, Unsaved,
     ask_about_unsaved,
 };
 use crate::state::Editor;
@@ -24,6 +25,7 @@ pub(super) enum Prompt {
     Armature(Choice, OpenRequest),
     Reading(Reading),
     Export(ExportDialog),
+    Mesh(Box<MeshProgress>),
     Sequence(SequenceDialog, Frames),
     Sheet(SheetDialog, TextureId),
     Palette(Palette),
@@ -59,6 +61,7 @@ impl App {
                 chosen.map(|command| self.run(command))
             }
             Prompt::SymbolImport(import) => import.show(ctx).map(|read| self.finish_symbol_import(read)),
+            Prompt::Mesh(work) => self.editor_mut().map_or(Outcome::Cancelled, |editor| work.show(ctx, editor)),
             Prompt::Shortcuts(sheet) => sheet.show(ctx),
             Prompt::Export(dialog) => self.editor_mut().map_or(Outcome::Cancelled, |editor| dialog.show(ctx, editor)),
         }
@@ -72,6 +75,12 @@ impl App {
             }
             self.prompts.push(Prompt::Export(dialog));
         }
+    }
+
+    pub(super) fn begin_mesh_work(&mut self, command: Command) {
+        let Some(editor) = self.workspace.as_mut().map(|workspace| &mut workspace.editor) else { return };
+        let waiting = command.mesh_work(editor).and_then(|work| MeshProgress::start(&self.ctx, editor, work));
+        self.prompts.extend(waiting.map(Box::new).map(Prompt::Mesh));
     }
 
     pub(super) fn show_error(&mut self, title: &str, cause: impl ToString) {

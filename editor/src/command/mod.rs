@@ -7,6 +7,7 @@
 mod controls;
 mod keyboard;
 mod layers;
+mod meshes;
 mod physics;
 mod posing;
 mod reuse;
@@ -17,4 +18,5 @@ mod timeline;
 mod tools;
 
 pub use keyboard::take_shortcuts;
+pub use meshes::MeshWork;
 pub use table::Command;

@@ -6,7 +6,7 @@ use crate::state::{Editor, Mode};
 
 impl Command {
     pub fn is_enabled(self, editor: &Editor) -> bool {
-        if let Some(enabled) = super::timeline::is_enabled(self, editor) {
+        if let Some(enabled) = super::timeline::is_enabled(self, editor).or_else(|| self.can_mesh(editor)) {
             return enabled;
         }
         if let Some(enabled) = self.can_simulate(editor) {
@@ -52,6 +52,9 @@ impl Command {
 
     /// Carries the command out, if it acts on the editor alone. The window and the panels have the others.
     pub fn run(self, editor: &mut Editor) {
+        if self.run_on_mesh(editor) {
+            return;
+        }
         super::timeline::run(self, editor);
         let length = editor.action().map_or(0, |action| action.length);
         let frame = editor.playback.frame();

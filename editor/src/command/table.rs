@@ -155,6 +155,17 @@ commands! {
     KeepLevel: "Keep level", [], icon::SNEAKER, "The selected bone keeps its angle while its parents turn, as a foot should";
     DeleteIk: "Delete IK", [], icon::TRASH, "Delete the IK of the selected bones or target";
 
+    // Meshes
+    MeshTool: "Mesh tool", [key(Key::N)], icon::POLYGON, "Trace an image, and change its vertices and edges";
+    WeightsTool: "Weights tool", [key(Key::J)], icon::PAINT_BRUSH, "See and paint how much each bone bends a mesh";
+    DeformTool: "Deform tool", [key(Key::D)], icon::WAVES, "Drag a mesh's vertices, and the picture with them";
+    TraceMesh: "Trace mesh", [shift(Key::N)], icon::POLYGON, "Fill the selected images with triangles. A mesh keeps its weights and deform keys";
+    BindBones: "Bind bones", [shift(Key::J)], icon::LINK_SIMPLE, "Let the selected bones, or else those that lie on it, bend the selected image";
+    AutoWeights: "Auto weights", [], icon::MAGIC_WAND, "Work the mesh's weights out again, in place of any that were painted";
+    UnbindBones: "Unbind", [], icon::LINK_BREAK, "Drop the mesh's bones and weights, so that its layer moves it";
+    ResetDeform: "Reset deformation", [shift(Key::D)], icon::ARROW_U_UP_LEFT, "Key the selected vertices, or all, at their setup places";
+    MeshToImage: "Turn mesh into image", [], icon::IMAGE, "Drop the mesh, with its weights and deform keys";
+
     // Arranging
     FlipHorizontal: "Flip horizontally", [], icon::FLIP_HORIZONTAL, "Mirror the selection from left to right";
     FlipVertical: "Flip vertically", [], icon::FLIP_VERTICAL, "Mirror the selection from top to bottom";

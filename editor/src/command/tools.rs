@@ -23,6 +23,11 @@ impl Command {
             (Self::BoneTool, Tool::Bone),
             (Self::PoseTool, Tool::Pose),
         ],
+        &[
+            (Self::MeshTool, Tool::Mesh),
+            (Self::WeightsTool, Tool::Weights),
+            (Self::DeformTool, Tool::Deform),
+        ],
         &[(Self::HitAreaTool, Tool::HitArea)],
     ];
 

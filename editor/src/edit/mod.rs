@@ -12,6 +12,7 @@ pub mod images;
 pub mod keys;
 pub mod layers;
 pub mod library;
+pub mod mesh;
 pub mod order;
 pub mod order_keys;
 pub mod photoshop;

@@ -5,6 +5,7 @@ mod changes;
 mod exporting;
 mod history;
 mod keys;
+mod meshing;
 mod nesting;
 mod outline;
 mod pictures;
@@ -32,6 +33,7 @@ pub use self::art::{ArtKind, Drawing, Typing, TypingInto};
 use self::changes::Gesture;
 pub use self::exporting::{ExportSettings, ExportSnapshot};
 pub use self::history::History;
+pub use self::meshing::{Meshing, PosedMesh};
 pub use self::nesting::Surroundings;
 use self::nesting::{Level, Outside};
 pub use self::outline::{OutlineRow, outline};
@@ -98,6 +100,7 @@ pub struct Editor {
     pub selected_symbol: Option<SymbolId>,
     requests: Vec<Command>,
     pub selection: Selection,
+    pub meshing: Meshing,
     pub playback: Playback,
     pub view: ViewOptions,
     pub notice: Option<Notice>,
@@ -130,6 +133,7 @@ impl Editor {
             selected_symbol: None,
             requests: Vec::new(),
             selection: Selection::default(),
+            meshing: Meshing::default(),
             playback: Playback::default(),
             view: ViewOptions::default(),
             notice: None,

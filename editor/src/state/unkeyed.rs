@@ -41,6 +41,10 @@ impl Unkeyed {
         self.0.get(&Slot::new(target, subject, channel)?)
     }
 
+    pub(super) fn has_deforms(&self) -> bool {
+        self.0.keys().any(|slot| matches!(slot.channel, Channel::Deform(_)))
+    }
+
     /// The actions and frames that have changes, in order.
     pub fn moments(&self) -> Vec<(ActionId, u32)> {
         let mut moments: Vec<_> = self.0.keys().map(|slot| (slot.action, slot.frame)).collect();

@@ -18,6 +18,9 @@ pub enum Tool {
     Bone,
     Pose,
     HitArea,
+    Mesh,
+    Weights,
+    Deform,
 }
 
 /// Whose directions the gizmos follow.

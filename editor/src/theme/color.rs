@@ -62,6 +62,11 @@ pub const GRID: Color32 = Color32::from_rgba_premultiplied(40, 42, 46, 80);
 /// A line that a drag has snapped to.
 pub const GUIDE: Color32 = hex(0xff5ad1);
 pub const PATH: Color32 = hex(0xf4f6fa);
+pub const MESH_EDGE: Color32 = Color32::from_rgba_premultiplied(130, 130, 130, 130);
+/// An edge that a mesh's triangles must have.
+pub const MESH_KEPT_EDGE: Color32 = hex(0xff9d45);
+/// A bone's weight, from none to all.
+pub const HEAT: [Color32; 5] = [hex(0x1c2fb0), hex(0x18b4e0), hex(0x3ed060), hex(0xffe040), hex(0xf03028)];
 pub const ONION_BEFORE: Color32 = hex(0xff3830);
 pub const ONION_AFTER: Color32 = hex(0x30e060);
 pub const BONE: Color32 = Color32::from_rgba_premultiplied(120, 126, 138, 150);

@@ -5,6 +5,7 @@
 #![allow(clippy::unwrap_used, reason = "the helpers are test code too")]
 
 mod art;
+mod meshes;
 mod photoshop;
 mod physics;
 mod projects;

@@ -35,6 +35,9 @@ pub fn edit(editor: &mut Editor, rng: &mut Rng) {
     if rng.u8(..10) == 0 {
         return crate::physics::edit(editor, rng);
     }
+    if rng.u8(..8) == 0 {
+        return crate::meshes::edit(editor, rng);
+    }
     match (rng.u8(..10), editor.action().map(|action| action.id)) {
         (0..4, _) => run_command(editor, rng),
         (4..7, Some(action)) => edit_keys(editor, rng, action),

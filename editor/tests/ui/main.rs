@@ -15,6 +15,7 @@ mod keying;
 mod layers;
 mod library;
 mod look;
+mod meshes;
 mod pacing;
 mod panels;
 mod photoshop;

@@ -6,10 +6,10 @@ use eframe::egui::{Id, Ui};
 use moorea_engine::unstable::{Channel, LayerId, Properties, Subject};
 
 use super::key_button::{Keyable, cell};
-use super::{appearance, rigging, shared_width};
+use super::{appearance, mesh, rigging, shared_width};
 use crate::edit::layers;
 use crate::edit::pose::Change;
-use crate::state::Editor;
+use crate::state::{Editor, Tool};
 use crate::widgets::{self, NumberField};
 
 /// One row of fields.
@@ -64,6 +64,11 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor, id: LayerId) {
     identity(ui, editor, id);
     super::instance::show(ui, editor, id);
     super::hit_area::show(ui, editor, &layer, &values);
+    // Under its own tools the mesh comes first, so that it is in sight.
+    let is_meshing = matches!(editor.view.tool, Tool::Mesh | Tool::Weights | Tool::Deform);
+    if is_meshing {
+        mesh::show(ui, editor);
+    }
     widgets::section(ui, "Transform", |ui| {
         for property in &TRANSFORM {
             fields(ui, editor, property, &subjects, &values);
@@ -79,6 +84,9 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor, id: LayerId) {
         appearance::blend(ui, editor, &layer);
     });
     super::skins::show(ui, editor, &layer);
+    if !is_meshing {
+        mesh::show(ui, editor);
+    }
     rigging::inheritance(ui, editor, &layer);
     super::physics::offers(ui, editor);
 }

@@ -6,6 +6,7 @@ mod instance;
 mod key_button;
 mod keys;
 mod layer;
+mod mesh;
 mod physics;
 mod project;
 mod rigging;

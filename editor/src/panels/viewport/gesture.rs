@@ -70,7 +70,7 @@ impl Gesture {
         }
         let gizmo = &Gizmo::of_selection(editor, &scene, camera)?;
         let grab = Grab { editor, scene: &scene, gizmo, handle: handle.unwrap_or(Handle::Free), pressed };
-        let drag = refuse_if_held(editor, gizmo.layer).and_then(|()| Drag::begin(&grab));
+        let drag = refuse_if_held(editor, gizmo.layer).and(refuse_if_bound(editor)).and_then(|()| Drag::begin(&grab));
         drag.map_err(|reason| editor.notice = Some(Notice::Problem(reason))).ok().map(Self::Tool)
     }
 
@@ -116,6 +116,17 @@ impl Gesture {
         };
         guides.paint(painter, camera);
         notes::paint_beside_pointer(painter, pointer, &readout);
+    }
+}
+
+/// Dragging a bound mesh's own layer would set keys and show nothing.
+fn refuse_if_bound(editor: &Editor) -> Result<(), String> {
+    let (root, &[id]) = (editor.document().root(), editor.selection.layers()) else { return Ok(()) };
+    let is_bound = editor.posed_mesh().is_some_and(|posed| posed.mesh.skinning.is_some());
+    let carries_nothing = root.layers.iter().all(|layer| layer.parent != Some(id));
+    match root.layer(id).filter(|layer| is_bound && carries_nothing && layer.length.is_none()) {
+        Some(layer) => Err(format!("Bones move the mesh of “{}”. Drag them, or unbind it.", layer.name)),
+        None => Ok(()),
     }
 }
 

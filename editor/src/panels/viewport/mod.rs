@@ -25,6 +25,7 @@ use glam::{DAffine2, DVec2};
 use moorea_engine::unstable::{Stage, SymbolId};
 
 use self::authoring::Author;
+pub(super) use self::authoring::density_field;
 pub use self::camera::Camera;
 use self::gesture::Gesture;
 use self::path::MotionPath;
@@ -131,7 +132,8 @@ impl Viewport {
 
         let painter = ui.painter_at(area);
         picture::paint_backdrop(&painter, &camera, &editor.document().stage);
-        match preview.clone().map_or_else(|| editor.posed_scene(), Ok) {
+        let stand_in = preview.clone().or_else(|| self.author.as_ref()?.scene(editor));
+        match stand_in.map_or_else(|| editor.posed_scene(), Ok) {
             Ok(scene) if preview.is_some() => {
                 picture::paint_list(&painter, &camera, Arc::clone(scene.draw_list()));
                 picture::paint_stage_edge(&painter, &camera, &editor.document().stage);

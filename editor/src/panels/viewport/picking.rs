@@ -11,7 +11,7 @@ use super::path::MotionPath;
 use super::tools::{self, Gizmo, Handle};
 use super::{Camera, hit_areas, overlay};
 use crate::edit::arrange::Bounds;
-use crate::state::{Editor, Mode, Scene, Tool};
+use crate::state::{Editor, Mode, PosedMesh, Scene, Tool};
 
 /// What is under the pointer. A press takes the first of these that is there.
 #[derive(Clone, Copy, Default)]
@@ -41,7 +41,8 @@ impl Picker<'_> {
         let layer = if exact || !editor.view.show_bones {
             picture
         } else {
-            overlay::bone_at(scene, camera, point).or(picture.map(|picture| self.posed_through(picture)))
+            let through = |picture| self.bent_through(picture, point).unwrap_or_else(|| self.posed_through(picture));
+            overlay::bone_at(scene, camera, point).or_else(|| picture.map(through))
         };
         let on_edge = hit_areas::pick(editor, scene, |area| !exact && area.has_edge_at(camera, point));
         let layer = on_edge.or(layer).or_else(|| hit_areas::pick(editor, scene, |area| area.holds(camera, point)));
@@ -50,6 +51,13 @@ impl Picker<'_> {
             handle: gizmo.and_then(|gizmo| tools::behaviour(editor.view.tool).handle_at(&gizmo, point)),
             layer,
         }
+    }
+
+    /// A bound mesh stands for the bone that bends it there, in Animate or once that bone is selected.
+    fn bent_through(&self, picture: LayerId, point: Pos2) -> Option<LayerId> {
+        let bone = PosedMesh::of(self.scene, picture)?.bone_at(self.camera.to_document(point))?;
+        let is_meant = self.editor.mode() == Mode::Animate || self.editor.selection.contains(bone);
+        (is_meant && self.scene.is_grabbable(bone)).then_some(bone)
     }
 
     /// A picture that sits on a bone's joint stands for that bone, in Animate or once the bone is selected.

@@ -3,13 +3,17 @@
 mod bone;
 mod bone_picture;
 mod hit_area;
+mod mesh;
 mod pose;
 mod shape;
 mod text;
 
+use std::rc::Rc;
+
 use eframe::egui::{Painter, Response, Ui};
 use moorea_engine::DrawList;
 
+pub use self::mesh::density_field;
 pub use self::text::open_art_at;
 use super::Camera;
 use crate::state::{Editor, Scene, Tool};
@@ -22,6 +26,10 @@ pub trait Author {
     fn options(&mut self, ui: &mut Ui, editor: &mut Editor);
     /// Handles this frame's input. The viewport keeps the wheel and the other buttons, to pan and zoom.
     fn interact(&mut self, ui: &Ui, editor: &mut Editor, camera: &Camera, stage: &Response);
+    /// What to show in place of the editor's scene.
+    fn scene(&self, _editor: &Editor) -> Option<Rc<Scene>> {
+        None
+    }
     /// What to draw in place of the scene's own picture.
     fn picture(&self, _scene: &Scene) -> Option<DrawList> {
         None
@@ -40,5 +48,8 @@ pub fn author(tool: Tool) -> Option<Box<dyn Author>> {
         Tool::Move | Tool::Rotate | Tool::Scale | Tool::Skew | Tool::Pivot => None,
         Tool::Bone => Some(Box::<bone::BoneTool>::default()),
         Tool::Pose => Some(Box::<pose::PoseTool>::default()),
+        Tool::Mesh => Some(Box::<mesh::MeshTool>::default()),
+        Tool::Weights => Some(Box::<mesh::WeightsTool>::default()),
+        Tool::Deform => Some(Box::<mesh::DeformTool>::default()),
     }
 }
