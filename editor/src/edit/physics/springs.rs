@@ -22,8 +22,8 @@ pub struct Preset {
 
 /// A new spring has the first, which leaves a still pose as it is.
 pub const PRESETS: [Preset; 4] = [
-    Preset { name: "Tail", stiffness: 0.5, damping: 0.55, gravity: 0.0, wind: 0.0 },
-    Preset { name: "Hair", stiffness: 0.4, damping: 0.6, gravity: 10.0, wind: 0.0 },
+    Preset { name: "Tail", stiffness: 0.42, damping: 0.55, gravity: 0.0, wind: 0.0 },
+    Preset { name: "Hair", stiffness: 0.35, damping: 0.6, gravity: 8.0, wind: 0.0 },
     Preset { name: "Cloth", stiffness: 0.25, damping: 0.7, gravity: 20.0, wind: 6.0 },
     Preset { name: "Antenna", stiffness: 0.75, damping: 0.3, gravity: 0.0, wind: 0.0 },
 ];
