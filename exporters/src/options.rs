@@ -65,6 +65,8 @@ named_choice! {
         Flash = "flash",
         /// Flat, classic Tahiti JSON and one picture.
         Tahiti = "tahiti",
+        /// A DragonBones 5.5 skeleton and its atlas.
+        DragonBones = "dragonbones",
     }
 }
 

@@ -16,6 +16,7 @@ mod textures;
 mod timeline;
 
 use std::collections::{BTreeSet, HashMap, HashSet};
+use std::sync::Arc;
 
 use crate::doc::Document;
 use crate::io::Folder;
@@ -50,6 +51,9 @@ pub fn import(
         let id = document.new_id();
         document.set_texture(id, texture);
     }
+    // Games ask for a rig by these names, so an export gives them back.
+    let names = serde_json::json!({ "name": skeleton.name, "armature": top.name });
+    Arc::make_mut(&mut document.extra).insert("dragonbones".to_owned(), names);
     warnings.extend(convert::fill(&mut document, &armatures, top));
     survey::fit_stage(&mut document, warnings).map_err(|cause| in_skeleton(cause.into()))?;
     let mut seen = HashSet::new();

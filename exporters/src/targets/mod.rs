@@ -1,6 +1,7 @@
 //! One module per target, each turning the [`Prepared`] export into a [`Package`].
 
 mod css;
+mod dragonbones;
 mod flash;
 mod page;
 mod runtime;
@@ -13,6 +14,7 @@ pub(crate) fn package(prepared: &Prepared, target: Target, progress: &Progress) 
     progress.check()?;
     match target {
         Target::Css => css::package(prepared, progress),
+        Target::DragonBones => dragonbones::package(prepared, progress),
         Target::Flash => flash::package(prepared, progress),
         Target::Tahiti => tahiti::package(prepared, progress),
         Target::Dom => runtime::package(prepared, target, &["dom.js"]),

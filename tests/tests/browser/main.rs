@@ -4,6 +4,7 @@
 mod api;
 mod bake;
 mod css;
+mod dragonbones;
 mod fixture;
 mod flash;
 mod flat;

@@ -5,8 +5,9 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { toDbbin } from './dbbin.mjs';
 import { ARMATURES, randomRig } from './random-rig.mjs';
-import { load, poses } from './runtime.mjs';
+import { correctRuntime, load, poses } from './runtime.mjs';
 
+correctRuntime();
 const [root, format, first, count] = process.argv.slice(2);
 console.warn = () => {}; // The rigs ask nested armatures for actions that they lack, on purpose.
 // The runtime leaves holes in its arrays for keys past an action's end, so a .dbbin must have room for all.

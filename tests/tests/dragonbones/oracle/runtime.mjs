@@ -23,7 +23,7 @@ for (const hook of `initDisplay disposeDisplay onUpdateDisplay addDisplay replac
 const stage = () => ({
   dbInit: nothing, dbClear: nothing, dbUpdate: nothing, dispatchDBEvent: nothing, hasDBEventListener: () => false,
 });
-class Factory extends db.BaseFactory {
+export class Factory extends db.BaseFactory {
   constructor() { super(); this._dragonBones = new db.DragonBones(stage()); }
   _buildTextureAtlasData(atlas) { return atlas ?? db.BaseObject.borrowObject(Atlas); }
   _buildArmature(source) {
@@ -48,27 +48,31 @@ function after(type, method, extra) {
     return extra.call(this, result, ...args) ?? result;
   };
 }
-// IK keys: 5.7 ignores keys that do not tween and never tweens the weight; 5.6 did both.
-after(db.IKConstraintTimelineState, '_onUpdateFrame', function () {
-  if (!this._timelineData) return;
-  this.target._bendPositive = (this._isTween ? this._currentA : this._resultA) > 0;
-  this.target._weight = this._resultB;
-});
-// Bones that nothing else moves are solved from their last solution, so a partial weight creeps up to 1.
-const { update } = db.IKConstraint.prototype;
-db.IKConstraint.prototype.update = function () {
-  this.invalidUpdate();
-  update.call(this);
-};
-// Deform state is filed under the mesh's name, so slots whose meshes share a name corrupt each other.
-const { getBlendState } = db.Animation.prototype;
-db.Animation.prototype.getBlendState = function (kind, name, target) {
-  return getBlendState.call(this, kind, `${target.name}/${name}`, target);
-};
-// A shared mesh is looked up under an empty slot name and so is never found.
-after(db.SkinData, 'getDisplay', function (_found, slotName, name) {
-  if (slotName === '') return Object.values(this.displays).flat().find((display) => display?.name === name);
-});
+
+/** Until this is called, the runtime is the one that games run. */
+export function correctRuntime() {
+  // IK keys: 5.7 ignores keys that do not tween and never tweens the weight; 5.6 did both.
+  after(db.IKConstraintTimelineState, '_onUpdateFrame', function () {
+    if (!this._timelineData) return;
+    this.target._bendPositive = (this._isTween ? this._currentA : this._resultA) > 0;
+    this.target._weight = this._resultB;
+  });
+  // Bones that nothing else moves are solved from their last solution, so a partial weight creeps up to 1.
+  const { update } = db.IKConstraint.prototype;
+  db.IKConstraint.prototype.update = function () {
+    this.invalidUpdate();
+    update.call(this);
+  };
+  // Deform state is filed under the mesh's name, so slots whose meshes share a name corrupt each other.
+  const { getBlendState } = db.Animation.prototype;
+  db.Animation.prototype.getBlendState = function (kind, name, target) {
+    return getBlendState.call(this, kind, `${target.name}/${name}`, target);
+  };
+  // A shared mesh is looked up under an empty slot name and so is never found.
+  after(db.SkinData, 'getDisplay', function (_found, slotName, name) {
+    if (slotName === '') return Object.values(this.displays).flat().find((display) => display?.name === name);
+  });
+}
 
 // ---- Reading what is drawn --------------------------------------------------
 

@@ -1,0 +1,80 @@
+//! The dragonbones target: a skeleton in format 5.5, and its atlas.
+//!
+//! Each symbol becomes an armature ([`layout`]), and each action a [`clip`] whose keys are fitted to what the
+//! engine poses ([`motion`]). [`nesting`] sees to it that nested armatures keep the engine's time.
+
+mod animation;
+mod armature;
+mod capacity;
+mod cast;
+mod clip;
+mod curve;
+mod displays;
+mod fit;
+mod json;
+mod layout;
+mod motion;
+mod names;
+mod nesting;
+mod pictures;
+mod playback;
+mod reach;
+mod remarks;
+mod solvers;
+
+use serde_json::{Value, json};
+
+use crate::prepare::Prepared;
+use crate::text::{fill, identifier, script_literal};
+use crate::{ExportError, Package, Progress};
+use cast::Cast;
+use pictures::Pictures;
+use remarks::Remarks;
+
+const VERSION: &str = "5.5";
+
+pub(super) fn package(prepared: &Prepared, progress: &Progress) -> Result<Package, ExportError> {
+    let (source, mut remarks) = (&prepared.source, Remarks::default());
+    let document = source.rig.document();
+    let imported = |key: &str| document.extra.get("dragonbones")?.get(key)?.as_str().filter(|name| !name.is_empty());
+    let name = imported("name").unwrap_or(&source.name);
+    let stem = identifier(&source.name);
+
+    let mut cast = Cast::new(source, imported("armature").unwrap_or(&source.name), &mut remarks)?;
+    let animations = nesting::animate(&mut cast, &mut remarks, progress)?;
+    let pictures = Pictures::new(&cast, &mut remarks, progress)?;
+    let armatures = armature::all(&cast, &animations, &pictures, &mut remarks)?;
+    capacity::check(&armatures)?;
+    let skeleton = json!({
+        "name": name,
+        "version": VERSION,
+        "compatibleVersion": VERSION,
+        "frameRate": json::number(document.fps()),
+        "armature": armatures,
+    });
+
+    let mut package = Package { notes: remarks.into_notes(), ..Package::default() };
+    package.add(format!("{stem}_ske.json"), format!("{skeleton}\n"));
+    let pages = pictures.add_files(&mut package, &stem, name, source.options.picture_format)?;
+    package.add("README.md", readme(prepared, &stem, &skeleton["armature"][0], &pages)?);
+    Ok(package)
+}
+
+fn readme(prepared: &Prepared, stem: &str, main: &Value, pages: &[String]) -> Result<String, ExportError> {
+    let source = &prepared.source;
+    let stage = &source.rig.document().stage;
+    let play = match main["animation"][0].get("name") {
+        Some(action) => format!("hero.animation.play({});\n", script_literal(action)?),
+        None => String::new(),
+    };
+    let values = [
+        ("name", stem),
+        ("pages", &script_literal(&pages)?),
+        ("format", source.options.picture_format.name()),
+        ("armature", &script_literal(&main["name"])?),
+        ("size", &format!("width: {}, height: {}", stage.width, stage.height)),
+        ("origin", &format!("{}, {}", stage.origin[0], stage.origin[1])),
+        ("play", &play),
+    ];
+    Ok(fill(include_str!("../../../page/dragonbones-readme.md"), &values))
+}
