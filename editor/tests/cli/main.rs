@@ -85,6 +85,17 @@ fn export_writes_a_folder_for_each_target() {
 }
 
 #[test]
+fn the_manuals_dragonbones_command_writes_the_files_that_it_loads() {
+    let (folder, manual) = (tempfile::tempdir().unwrap(), include_str!("../../../docs/dragonbones-export.md"));
+    let command = manual.lines().find_map(|line| line.strip_prefix("moorea ")).unwrap();
+    let words = command.split(' ').map(|word| if word == "samples/gecko/gecko.json" { GECKO } else { word });
+    succeeds(folder.path(), &words.collect::<Vec<_>>());
+    for file in ["gecko_ske.json", "gecko_tex.json", "gecko_tex.png"] {
+        assert!(manual.contains(file) && folder.path().join("game/dragonbones").join(file).is_file(), "{file}");
+    }
+}
+
+#[test]
 fn bad_input_exits_1_with_one_line_and_bad_usage_exits_2() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("bad.json"), "{\n\"layers\": [}").unwrap();

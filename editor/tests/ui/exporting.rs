@@ -57,6 +57,16 @@ fn the_dialogs_choices_reach_the_package_and_are_saved_with_the_project() {
 }
 
 #[test]
+fn the_dialog_exports_to_dragonbones() {
+    let mut driver = saved_gecko();
+    driver.ctrl(Key::E);
+    driver.click("DragonBones");
+    driver.enter("Export folder", "out");
+    wait_until(&mut driver, |driver| driver.shows("Export finished"));
+    assert!(driver.shows("Show the DragonBones folder") && driver.path("work/out/dragonbones/gecko_ske.json").exists());
+}
+
+#[test]
 fn repeating_asks_the_first_time_and_then_exports_the_latest_edit() {
     let mut driver = Driver::with_box();
     driver.ctrl(Key::S);

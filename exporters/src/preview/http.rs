@@ -72,7 +72,7 @@ impl Response {
     pub fn file(name: &str, body: Vec<u8>) -> Self {
         let kind = match Path::new(name).extension().and_then(|extension| extension.to_str()) {
             Some("html") => "text/html; charset=utf-8",
-            Some("js") => "text/javascript; charset=utf-8",
+            Some("js" | "mjs") => "text/javascript; charset=utf-8",
             Some("css") => "text/css; charset=utf-8",
             Some("json") => "application/json",
             Some("png") => "image/png",

@@ -27,6 +27,7 @@ impl Titled for Target {
             Self::Auto => "Automatic",
             Self::Flash => "Flash",
             Self::Tahiti => "Tahiti",
+            Self::DragonBones => "DragonBones",
             other => other.name(),
         }
     }
@@ -40,6 +41,7 @@ impl Titled for Target {
             Self::Auto => "WebGL, Canvas and DOM in one package, which uses the best that works",
             Self::Flash => "A SWF file",
             Self::Tahiti => "Classic Tahiti JSON and one picture",
+            Self::DragonBones => "A skeleton and atlas for any engine with a DragonBones runtime",
             _ => return None,
         })
     }

@@ -70,7 +70,11 @@ impl Animation {
         }
         put_filled(&mut animation, "frame", self.cues(layout));
         put_filled(&mut animation, "bone", Vec::from_iter(self.motion.bones.iter().filter_map(|it| self.bone(it))));
-        put_filled(&mut animation, "slot", Vec::from_iter((0..layout.slots.len()).filter_map(|it| self.slot(layout, it))));
+        put_filled(
+            &mut animation,
+            "slot",
+            Vec::from_iter((0..layout.slots.len()).filter_map(|it| self.slot(layout, it))),
+        );
         put_filled(&mut animation, "ffd", Vec::from_iter(meshes.iter().filter_map(|mesh| self.deform(mesh))));
         let chains = layout.chains.iter().zip(&self.motion.ik);
         put_filled(&mut animation, "ik", Vec::from_iter(chains.filter_map(|(chain, states)| self.ik(chain, states))));
@@ -125,10 +129,19 @@ impl Animation {
             }
         };
         let mut object = json!({ "name": bone.name });
-        put_number(&mut object, "offset", f64::from(bone.lead_percent) / 100.0, 0.0);
-        put_filled(&mut object, "translateFrame", self.tweened(moves, |key, value, _| put_pair(key, ["x", "y"], value, 0.0)));
+        put_number(&mut object, "offset", bone.timing.offset, 0.0);
+        put_number(&mut object, "scale", bone.timing.scale, 1.0);
+        put_filled(
+            &mut object,
+            "translateFrame",
+            self.tweened(moves, |key, value, _| put_pair(key, ["x", "y"], value, 0.0)),
+        );
         put_filled(&mut object, "rotateFrame", self.tweened(turns, turn));
-        put_filled(&mut object, "scaleFrame", self.tweened(scales, |key, value, _| put_pair(key, ["x", "y"], value, 1.0)));
+        put_filled(
+            &mut object,
+            "scaleFrame",
+            self.tweened(scales, |key, value, _| put_pair(key, ["x", "y"], value, 1.0)),
+        );
         bone.timelines.iter().any(|timeline| !timeline.keys.is_empty()).then_some(object)
     }
 
@@ -140,7 +153,8 @@ impl Animation {
             let keys = displays.iter().map(|(frame, index)| (*frame, json!({ "value": index })));
             object["displayFrame"] = self.timed(keys).into();
         }
-        let colours = self.tweened(&self.motion.colours[index], |key, value, _| put_filled(key, "value", colour(value)));
+        let colours =
+            self.tweened(&self.motion.colours[index], |key, value, _| put_filled(key, "value", colour(value)));
         put_filled(&mut object, "colorFrame", colours);
         (object != bare).then_some(object)
     }
@@ -180,7 +194,8 @@ impl Animation {
 
 /// Each slot that is out of its setup place, with how far it has moved.
 fn draw_order(back_to_front: &[usize]) -> Value {
-    let shifts: BTreeMap<i64, i64> = back_to_front.iter().zip(0..).map(|(slot, place)| (*slot as i64, place - *slot as i64)).collect();
+    let shifts: BTreeMap<i64, i64> =
+        back_to_front.iter().zip(0..).map(|(slot, place)| (*slot as i64, place - *slot as i64)).collect();
     json!({ "zOrder": Vec::from_iter(shifts.into_iter().filter(|(_, shift)| *shift != 0).flat_map(<[i64; 2]>::from)) })
 }
 

@@ -16,7 +16,12 @@ use super::remarks::{Remark, Remarks};
 use crate::ExportError;
 
 /// The main armature first.
-pub fn all(cast: &Cast, animations: &Animations, pictures: &Pictures, remarks: &mut Remarks) -> Result<Vec<Value>, ExportError> {
+pub fn all(
+    cast: &Cast,
+    animations: &Animations,
+    pictures: &Pictures,
+    remarks: &mut Remarks,
+) -> Result<Vec<Value>, ExportError> {
     let mut armatures = Vec::new();
     for (&(id, outfit), name) in &cast.armature_names {
         let layout = &cast.layouts[&id];
@@ -66,7 +71,9 @@ fn bones(layout: &Layout) -> Vec<Value> {
     }
     for slot in layout.slots.iter().filter(|slot| slot.has_pivot) {
         let place = Transform { position: -layout.layer(slot.layer).setup.origin, ..Transform::IDENTITY };
-        bones.push(json!({ "name": slot.bone, "parent": bone_name(layout, Some(slot.layer)), "transform": transform(&place) }));
+        bones.push(
+            json!({ "name": slot.bone, "parent": bone_name(layout, Some(slot.layer)), "transform": transform(&place) }),
+        );
     }
     bones
 }
@@ -102,7 +109,8 @@ fn remark_on_colours(layout: &Layout, slot: &Slot, remarks: &mut Remarks) {
 
 fn ik(layout: &Layout, chain: &Chain) -> Value {
     let (bone, target) = (bone_name(layout, chain.turned.last().copied()), bone_name(layout, Some(chain.target)));
-    let mut object = json!({ "name": chain.name, "bone": bone, "target": target, "bendPositive": chain.ik.bend_positive });
+    let mut object =
+        json!({ "name": chain.name, "bone": bone, "target": target, "bendPositive": chain.ik.bend_positive });
     put_number(&mut object, "chain", f64::from(chain.turned.len() > 1), 0.0);
     put_number(&mut object, "weight", chain.ik.weight, 1.0);
     object

@@ -18,7 +18,8 @@ pub fn check_length(clip: &Clip) -> Result<(), ExportError> {
 }
 
 pub fn check(armatures: &[Value]) -> Result<(), ExportError> {
-    let overflow = |what: String, advice: &str| ExportError::Limit(format!("{what} than DragonBones can hold; {advice}"));
+    let overflow =
+        |what: String, advice: &str| ExportError::Limit(format!("{what} than DragonBones can hold; {advice}"));
     for armature in armatures {
         if let Some(animation) = items(armature, "animation").find(|it| !animation_fits(armature, it)) {
             let what = format!("action {} of {} needs more keys", animation["name"], armature["name"]);
@@ -57,7 +58,9 @@ fn meshes_fit(armatures: &[Value]) -> bool {
         let is_weighted = mesh.get("weights").is_some();
         let last_offset = floats + if is_weighted { 4 * vertices } else { 0 };
         let fits = ints.max(last_offset) <= LARGEST_OFFSET && vertices.max(triangles) <= i16::MAX as usize;
-        ints += 4 + 3 * triangles + if is_weighted { 2 + count(mesh, "bonePose") / 7 + vertices + influences(mesh) } else { 0 };
+        ints += 4
+            + 3 * triangles
+            + if is_weighted { 2 + count(mesh, "bonePose") / 7 + vertices + influences(mesh) } else { 0 };
         floats += 4 * vertices + 3 * influences(mesh);
         fits
     })
@@ -68,13 +71,19 @@ fn animation_fits(armature: &Value, animation: &Value) -> bool {
     let timing = |key: &Value| match (key.get("curve"), key["duration"].as_u64().unwrap_or(1) as usize) {
         (Some(_), frames) => 4 + frames,
         _ if key.get("zOrder").is_some() => 2 + count(armature, "slot"),
-        _ => 2 + usize::from(key["tweenEasing"].as_f64().is_some_and(|it| it != 0.0)) + count(key, "events") + count(key, "actions"),
+        _ => {
+            2 + usize::from(key["tweenEasing"].as_f64().is_some_and(|it| it != 0.0))
+                + count(key, "events")
+                + count(key, "actions")
+        }
     };
     let timelines = |group: &'static str, lists: &'static [&'static str]| {
         items(animation, group).flat_map(move |owner| lists.iter().map(move |list| (owner, *list)))
     };
     let bones = || timelines("bone", &["translateFrame", "rotateFrame", "scaleFrame"]);
-    let others = timelines("slot", &["displayFrame", "colorFrame"]).chain(timelines("ffd", &["frame"])).chain(timelines("ik", &["frame"]));
+    let others = timelines("slot", &["displayFrame", "colorFrame"])
+        .chain(timelines("ffd", &["frame"]))
+        .chain(timelines("ik", &["frame"]));
     let all = bones().chain(others).chain([(animation, "frame"), (&animation["zOrder"], "frame")]);
     let timings: usize = all.flat_map(|(owner, list)| items(owner, list)).map(timing).sum();
 
@@ -86,6 +95,8 @@ fn animation_fits(armature: &Value, animation: &Value) -> bool {
 /// How many numbers each key of a deform timeline unpacks to.
 fn deform_numbers(armature: &Value, deform: &Value) -> usize {
     let named = |owner, list: &str, key: &str| items(owner, list).find(|item| item["name"] == deform[key]);
-    let mesh = named(armature, "skin", "skin").and_then(|it| named(it, "slot", "slot")).and_then(|it| named(it, "display", "name"));
+    let mesh = named(armature, "skin", "skin")
+        .and_then(|it| named(it, "slot", "slot"))
+        .and_then(|it| named(it, "display", "name"));
     mesh.map_or(0, |mesh| if mesh.get("weights").is_some() { 2 * influences(mesh) } else { count(mesh, "vertices") })
 }

@@ -69,7 +69,11 @@ impl<'a> Clip<'a> {
     }
 
     /// Where the designer keyed these channels; `None` in a recording.
-    pub fn key_frames<S: Into<Subject>>(&self, subjects: impl IntoIterator<Item = S>, channels: &[Channel]) -> Option<Vec<f64>> {
+    pub fn key_frames<S: Into<Subject>>(
+        &self,
+        subjects: impl IntoIterator<Item = S>,
+        channels: &[Channel],
+    ) -> Option<Vec<f64>> {
         let action = self.action()?;
         let tracks = subjects.into_iter().filter_map(|subject| action.tracks.get(&subject.into()));
         let tracks = tracks.flat_map(|tracks| channels.iter().filter_map(|channel| tracks.get(channel)));

@@ -25,7 +25,10 @@ pub enum Tween {
     /// The file's `tweenEasing`: 0 is linear, ±1 a parabola, 2 half a cosine.
     Easing(f64),
     /// The file's `curve`, and the samples that the runtime takes of it.
-    Curve { points: Rc<[f64]>, samples: Ease },
+    Curve {
+        points: Rc<[f64]>,
+        samples: Ease,
+    },
 }
 
 impl Tween {
@@ -62,7 +65,8 @@ impl Tween {
         let timed: Vec<_> = timed.step_by(samples.len().div_ceil(MOST_FITTED_SAMPLES)).collect();
         let (xs, ys) = closest_bezier(&timed);
         let (xs, ys) = (xs.map(|x| rounded(x, 4)), ys.map(|y| rounded(y, 4)));
-        let samples = sample_times(samples.len()).map(|time| weights(parameter(xs, time))).map(|(own, end)| own.dot(ys) + end);
+        let samples =
+            sample_times(samples.len()).map(|time| weights(parameter(xs, time))).map(|(own, end)| own.dot(ys) + end);
         Some(Self::Curve { points: [xs.x, ys.x, xs.y, ys.y].into(), samples: table(samples)? })
     }
 
@@ -70,7 +74,8 @@ impl Tween {
     pub fn through(samples: &[f64]) -> Option<Self> {
         // The runtime bends the first and last segments, so the anchors are rounded outward to leave them no sample.
         let outward = |time: f64| rounded(time + if time < 0.5 { -1e-6 } else { 1e-6 }, 6);
-        let anchors = sample_times(samples.len()).zip(samples).map(|(time, y)| [outward(time), rounded(*y, SAMPLE_DECIMALS)]);
+        let anchors =
+            sample_times(samples.len()).zip(samples).map(|(time, y)| [outward(time), rounded(*y, SAMPLE_DECIMALS)]);
         let points = [[0.0; 2]].into_iter().chain(anchors.flat_map(|anchor| [anchor; 3])).chain([[1.0; 2]]);
         Some(Self::Curve { points: points.flatten().collect(), samples: table(samples.iter().copied())? })
     }

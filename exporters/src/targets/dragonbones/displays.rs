@@ -53,8 +53,15 @@ impl Dresser<'_> {
                 let mut list = self.list(slot, index)?;
                 if !list.is_empty() && (skins.is_empty() || list != *usual) {
                     let named = self.name_meshes(slot, &mut list, &mut mesh_slots).into_iter();
-                    meshes.extend(named.map(|(name, keyed_by)| DeformedMesh { skin: skin.into(), slot: slot.name.clone(), name, keyed_by }));
-                    slots.push(json!({ "name": slot.name, "display": Vec::from_iter(list.into_iter().map(|it| it.json)) }));
+                    meshes.extend(named.map(|(name, keyed_by)| DeformedMesh {
+                        skin: skin.into(),
+                        slot: slot.name.clone(),
+                        name,
+                        keyed_by,
+                    }));
+                    slots.push(
+                        json!({ "name": slot.name, "display": Vec::from_iter(list.into_iter().map(|it| it.json)) }),
+                    );
                 }
             }
             skins.push(json!({ "name": skin, "slot": slots }));
@@ -63,11 +70,17 @@ impl Dresser<'_> {
     }
 
     /// Runtime 5.7 files deforms by the mesh's name alone, so no two slots may deform meshes of one name.
-    fn name_meshes(&mut self, slot: &Slot, list: &mut [Entry], mesh_slots: &mut HashMap<String, usize>) -> Vec<(String, DisplayId)> {
+    fn name_meshes(
+        &mut self,
+        slot: &Slot,
+        list: &mut [Entry],
+        mesh_slots: &mut HashMap<String, usize>,
+    ) -> Vec<(String, DisplayId)> {
         let mut named = Vec::new();
         for index in 0..list.len() {
             let (earlier, [entry, ..]) = list.split_at_mut(index) else { continue };
-            let (Some(keyed_by), Some(wanted)) = (entry.keyed_by, entry.json["name"].as_str().map(str::to_owned)) else {
+            let (Some(keyed_by), Some(wanted)) = (entry.keyed_by, entry.json["name"].as_str().map(str::to_owned))
+            else {
                 continue;
             };
             let name = unique_name(&wanted, |name| {
@@ -75,7 +88,8 @@ impl Dresser<'_> {
                 !is_usable(name) || is_elsewhere || earlier.iter().any(|other| other.json["name"] == name)
             });
             if name != wanted {
-                self.remarks.add(Remark::Renamed, format!("mesh {wanted:?} of {} to {name:?}", self.layout.label(&slot.name)));
+                self.remarks
+                    .add(Remark::Renamed, format!("mesh {wanted:?} of {} to {name:?}", self.layout.label(&slot.name)));
                 entry.json["path"] = entry.json.get("path").cloned().unwrap_or(wanted.into());
                 entry.json["name"] = name.as_str().into();
             }
@@ -91,7 +105,8 @@ impl Dresser<'_> {
 
     fn entry(&mut self, slot: &Slot, place: &Place, outfit: usize) -> Result<Entry, ExportError> {
         let layout = self.layout;
-        let (layer, shown) = (layout.layer(slot.layer), self.cast.outfits[outfit].dress(layout.layer(slot.layer), place.shown));
+        let (layer, shown) =
+            (layout.layer(slot.layer), self.cast.outfits[outfit].dress(layout.layer(slot.layer), place.shown));
         let bare = |texture: TextureId| {
             let name = self.pictures.regions.get(&texture).map_or("empty", |region| &region.name);
             Display::new(DisplayId(0), name, DisplayKind::Image { texture })
@@ -116,7 +131,8 @@ impl Dresser<'_> {
             _ => (None, None),
         };
         // The runtime mistakes a `null` in the list for the first display, so nothing is a box with no size.
-        let json = json.unwrap_or_else(|| json!({ "name": display.name, "type": "boundingBox", "subType": "rectangle" }));
+        let json =
+            json.unwrap_or_else(|| json!({ "name": display.name, "type": "boundingBox", "subType": "rectangle" }));
         let keyed_by = keyed_by.filter(|mesh| layout.keyed(layer.id, Channel::Deform(*mesh)).next().is_some());
         Ok(Entry { json, keyed_by })
     }
@@ -142,7 +158,8 @@ impl Dresser<'_> {
         match &mesh.skinning {
             None => put_placement(&mut object, display),
             Some(skinning) if skinning.bones.iter().any(|it| !it.bone_from_mesh.inverse().is_finite()) => {
-                let cause = format!("mesh {:?} is bound to a bone at scale 0, which DragonBones cannot store", display.name);
+                let cause =
+                    format!("mesh {:?} is bound to a bone at scale 0, which DragonBones cannot store", display.name);
                 return Err(ExportError::Limit(cause));
             }
             Some(skinning) => self.put_weights(&mut object, skinning, bones),
@@ -152,14 +169,16 @@ impl Dresser<'_> {
 
     fn put_weights(&self, mesh: &mut Value, skinning: &Skinning, layers: &[usize]) {
         // Bones are listed in the order of their layers.
-        let bones: Vec<usize> = layers.iter().map(|layer| self.layout.bones[..*layer].iter().flatten().count()).collect();
+        let bones: Vec<usize> =
+            layers.iter().map(|layer| self.layout.bones[..*layer].iter().flatten().count()).collect();
         let matrix = |matrix: DAffine2| matrix.to_cols_array().map(number);
         let weights = skinning.weights.iter().flat_map(|pulls| {
             let pairs = pulls.iter().flat_map(|pull| [Value::from(bones[pull.bone as usize]), number(pull.weight)]);
             [Value::from(pulls.len())].into_iter().chain(pairs)
         });
         let poses = skinning.bones.iter().zip(&bones);
-        let poses = poses.flat_map(|(it, bone)| [Value::from(*bone)].into_iter().chain(matrix(it.bone_from_mesh.inverse())));
+        let poses =
+            poses.flat_map(|(it, bone)| [Value::from(*bone)].into_iter().chain(matrix(it.bone_from_mesh.inverse())));
         mesh["weights"] = weights.collect();
         mesh["slotPose"] = matrix(DAffine2::IDENTITY).into_iter().collect();
         mesh["bonePose"] = poses.collect();

@@ -39,7 +39,7 @@ pub struct Key {
 pub struct Timeline {
     /// The first is on frame 0. There are none if the value stays at rest.
     pub keys: Vec<Key>,
-    /// Whether it has keys that the designer did not set.
+    /// Whether keys had to be added to the designer's.
     pub is_baked: bool,
     /// Whether it follows the value on whole frames only.
     pub is_rough: bool,
@@ -94,7 +94,10 @@ impl Fitter {
             let stretch = Stretch { start, values: &values, pixels_per_unit: series.pixels_per_unit };
             match self.tween(series, stretch) {
                 Some((tween, miss)) => timeline.push(start, values[0].clone(), tween, miss),
-                None => timeline.bake(stretch),
+                None => {
+                    timeline.is_baked |= series.key_frames.is_some();
+                    timeline.bake(stretch);
+                }
             }
         }
         timeline.push(length, (series.value_at)(length.into()), Tween::Hold, Miss::default());
@@ -126,10 +129,12 @@ impl Fitter {
         }
         let progress = |time: f64| {
             let value = (series.value_at)(f64::from(stretch.start) + time * f64::from(frames));
-            let along = |value: &[f64]| value.iter().zip(from).zip(to).map(|((at, a), b)| (at - a) * (b - a)).sum::<f64>();
+            let along =
+                |value: &[f64]| value.iter().zip(from).zip(to).map(|((at, a), b)| (at - a) * (b - a)).sum::<f64>();
             along(&value) / along(to)
         };
-        if Tween::easings(progress).into_iter().any(|tween| is_settled_by(Some(tween))) || frames > LONGEST_CURVE_FRAMES {
+        if Tween::easings(progress).into_iter().any(|tween| is_settled_by(Some(tween))) || frames > LONGEST_CURVE_FRAMES
+        {
             return best;
         }
         let samples = curve::samples(frames, progress);
@@ -158,7 +163,10 @@ impl Stretch<'_> {
 
     fn split(self, frame: u32) -> [Self; 2] {
         let tick = (frame * TICKS_PER_FRAME) as usize;
-        [Self { values: &self.values[..=tick], ..self }, Self { start: self.start + frame, values: &self.values[tick..], ..self }]
+        [
+            Self { values: &self.values[..=tick], ..self },
+            Self { start: self.start + frame, values: &self.values[tick..], ..self },
+        ]
     }
 
     fn miss(&self, tween: &Tween) -> Miss {
@@ -189,7 +197,6 @@ impl Timeline {
 
     /// Splits a stretch at its worst frame until straight tweens follow it.
     fn bake(&mut self, whole: Stretch) {
-        self.is_baked = true;
         let decimals = (whole.pixels_per_unit / TOLERANCE_PIXELS * 2.0).log10().ceil().clamp(0.0, 6.0) as i32;
         let mut waiting = vec![whole];
         while let Some(stretch) = waiting.pop() {

@@ -211,7 +211,9 @@ impl Layout {
             };
             let (name, has_pivot) = (names.keep(&layer.name, "slot", remarks), self.changes(layer, &ORIGIN));
             let bone = if has_pivot { bone_names.invent(&format!("{name} pivot")) } else { bone.name.clone() };
-            for (_, remark) in [(has_pivot, Remark::Pivot), (layer.mask.is_some(), Remark::Mask)].iter().filter(|it| it.0) {
+            for (_, remark) in
+                [(has_pivot, Remark::Pivot), (layer.mask.is_some(), Remark::Mask)].iter().filter(|it| it.0)
+            {
                 remarks.add(*remark, self.label(&layer.name));
             }
             slots.push(Slot { layer: index, name, bone, has_pivot, places });
@@ -228,8 +230,10 @@ impl Layout {
         let keyed: IndexSet<Shown> = layer.setup.image.into_iter().chain(keyed).collect();
         let skins = &self.alone.document().skins;
         let swaps = skins.iter().flat_map(|skin| &skin.swaps).filter(|((id, _), _)| *id == layer.id);
-        let (replaced, worn): (BTreeSet<Shown>, BTreeSet<Option<Shown>>) = swaps.map(|(from, to)| (from.1, *to)).unzip();
-        let is_place = |shown: &Shown| keyed.contains(shown) || replaced.contains(shown) || !worn.contains(&Some(*shown));
+        let (replaced, worn): (BTreeSet<Shown>, BTreeSet<Option<Shown>>) =
+            swaps.map(|(from, to)| (from.1, *to)).unzip();
+        let is_place =
+            |shown: &Shown| keyed.contains(shown) || replaced.contains(shown) || !worn.contains(&Some(*shown));
         let displays = layer.displays.iter().map(|display| Shown::Display(display.id)).filter(is_place);
         let all: IndexSet<Shown> = displays.chain(keyed.iter().copied()).collect();
         all.into_iter().map(|shown| Place { shown, takes: Vec::new() }).collect()

@@ -21,6 +21,7 @@ mod playback;
 mod reach;
 mod remarks;
 mod solvers;
+mod timing;
 
 use serde_json::{Value, json};
 

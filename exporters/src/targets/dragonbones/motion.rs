@@ -10,6 +10,7 @@ use super::layout::{Bone, Layout, ORIGIN, POSITION, SCALE, Slot, TURN};
 use super::reach::Reach;
 use super::remarks::{Remark, Remarks};
 use super::solvers::{IkState, Solvers};
+use super::timing::Timing;
 use crate::{ExportError, Progress};
 
 /// The runtime rounds colours to whole percents, and a tween may add this much to that.
@@ -35,8 +36,7 @@ pub struct BoneMotion {
     pub name: String,
     /// Translation, rotation and scale.
     pub timelines: [Timeline; 3],
-    /// How far they run ahead of the action, in hundredths of it.
-    pub lead_percent: u32,
+    pub timing: Timing,
 }
 
 /// Fits the timelines of one clip.
@@ -51,7 +51,9 @@ pub struct Animator<'a> {
 /// Alpha, red, green and blue in percent, multiplied through a layer's parents.
 pub fn colour(layout: &Layout, layer: usize, moment: Moment) -> Vec<f64> {
     let mut percents = vec![100.0; 4];
-    for Properties { alpha, tint: [red, green, blue], .. } in layout.lineage(layer).map(|it| moment.properties(layout.layer(it))) {
+    for Properties { alpha, tint: [red, green, blue], .. } in
+        layout.lineage(layer).map(|it| moment.properties(layout.layer(it)))
+    {
         percents.iter_mut().zip([alpha / 100.0, red, green, blue]).for_each(|(all, own)| *all *= own.clamp(0.0, 1.0));
     }
     percents
@@ -90,26 +92,40 @@ impl Animator<'_> {
 
     fn fit_keys(&mut self, layer: &Layer, series: &Series, rest: &[f64]) -> Timeline {
         let timeline = self.fit(series, rest);
-        if timeline.is_baked && series.key_frames.is_some() {
+        if timeline.is_baked {
             self.remarks.add(Remark::Keys, self.layout.label(&layer.name));
         }
         timeline
     }
 
     fn bone(&mut self, index: usize, bone: &Bone, solvers: &Solvers) -> BoneMotion {
-        let (layer, length) = (self.layout.layer(index), f64::from(self.clip.length));
-        let lead_percent = if solvers.baked.contains_key(&index) { 0 } else { self.lead_percent(layer) };
-        let (clip, lead) = (self.clip, f64::from(lead_percent) / 100.0 * length);
-        let wrapped = |frame: f64| if lead > 0.0 { frame.rem_euclid(length) } else { frame };
+        let layer = self.layout.layer(index);
+        let timing = Timing::find(self.clip, layer).filter(|_| !solvers.baked.contains_key(&index));
+        // The action's frames fall between those of another clock, so that serves only if it is exact there too.
+        let retimed = timing.map(|timing| self.bone_on_clock(index, bone, solvers, timing));
+        let retimed = retimed.filter(|motion| motion.timelines.iter().all(|it| !it.is_rough && !it.is_baked));
+        let motion = retimed.unwrap_or_else(|| self.bone_on_clock(index, bone, solvers, Timing::PLAIN));
+        if motion.timelines.iter().any(|timeline| timeline.is_baked) {
+            self.remarks.add(Remark::Keys, self.layout.label(&layer.name));
+        }
+        motion
+    }
+
+    fn bone_on_clock(&mut self, index: usize, bone: &Bone, solvers: &Solvers, timing: Timing) -> BoneMotion {
+        let (layer, clip, length) = (self.layout.layer(index), self.clip, f64::from(self.clip.length));
         let Reach { outer_scale, scale, radius } = self.reaches[index];
         let largest_setup = bone.setup.scale.abs().max_element();
         let levers = [1.0, (scale * radius).to_radians(), largest_setup * radius];
 
         let timelines = [0, 1, 2].map(|part| {
             let (channels, setup) = ([POSITION, TURN, SCALE][part], pair(&bone.setup, part));
-            let keyed = |frame: f64| channels.map(|channel| clip.moment(wrapped(frame - lead)).number(layer, channel));
+            let keyed = |frame: f64| {
+                channels.map(|channel| clip.moment(timing.action_frame(frame, length)).number(layer, channel))
+            };
             let solved = solvers.baked.get(&index).filter(|solved| {
-                tick_frames(0, clip.length).zip(*solved).any(|(frame, it)| distance(&pair(it, part), &keyed(frame)) > 1e-7)
+                tick_frames(0, clip.length)
+                    .zip(*solved)
+                    .any(|(frame, it)| distance(&pair(it, part), &keyed(frame)) > 1e-7)
             });
             let value_at = |frame: f64| -> Vec<f64> {
                 let value = solved.and_then(|it| it.get(tick(frame))).map_or_else(|| keyed(frame), |it| pair(it, part));
@@ -121,25 +137,12 @@ impl Animator<'_> {
                 value.into_iter().zip(setup).map(relative).collect()
             };
             let key_frames = clip.key_frames([layer.id], &channels).filter(|_| solved.is_none());
-            let shifted = |frames: Vec<f64>| frames.into_iter().map(|frame| wrapped(frame + lead)).collect();
+            let shifted = |frames: Vec<f64>| frames.into_iter().map(|frame| timing.own_frame(frame, length)).collect();
             let pixels_per_unit = levers[part] * outer_scale * solvers.gains[index];
             let series = Series { value_at: &value_at, pixels_per_unit, key_frames: key_frames.map(shifted) };
-            self.fit_keys(layer, &series, &[f64::from(channels == SCALE); 2])
+            self.fit(&series, &[f64::from(channels == SCALE); 2])
         });
-        BoneMotion { name: bone.name.clone(), timelines, lead_percent }
-    }
-
-    /// Importing moves the keys of a timeline that has an `offset` to between frames. This finds that offset again.
-    fn lead_percent(&self, layer: &Layer) -> u32 {
-        let (channels, length) = ([POSITION, TURN, SCALE].concat(), f64::from(self.clip.length));
-        let frames = self.clip.key_frames([layer.id], &channels).unwrap_or_default();
-        if self.clip.plays != 0 || self.clip.length == 0 || frames.iter().copied().all(is_whole) {
-            return 0;
-        }
-        let at = |frame: f64| channels.iter().map(|it| self.clip.moment(frame).number(layer, *it)).collect::<Vec<_>>();
-        let is_seamless = distance(&at(0.0), &at(length)) < 1e-4;
-        let fits = |percent: &u32| frames.iter().all(|frame| is_whole(frame + f64::from(*percent) / 100.0 * length));
-        (1..100).find(fits).filter(|_| is_seamless && frames.iter().any(|frame| *frame < 0.0)).unwrap_or(0)
+        BoneMotion { name: bone.name.clone(), timelines, timing }
     }
 
     fn pivot(&mut self, slot: &Slot) -> BoneMotion {
@@ -147,7 +150,11 @@ impl Animator<'_> {
         let value_at = |frame| (layer.setup.origin - clip.moment(frame).properties(layer).origin).to_array().to_vec();
         let (pixels_per_unit, key_frames) = (reach.outer_scale * reach.scale, clip.key_frames([layer.id], &ORIGIN));
         let moves = self.fit_keys(layer, &Series { value_at: &value_at, pixels_per_unit, key_frames }, &[0.0; 2]);
-        BoneMotion { name: slot.bone.clone(), timelines: [moves, Timeline::default(), Timeline::default()], lead_percent: 0 }
+        BoneMotion {
+            name: slot.bone.clone(),
+            timelines: [moves, Timeline::default(), Timeline::default()],
+            timing: Timing::PLAIN,
+        }
     }
 
     fn colour(&mut self, layer: usize) -> Timeline {
@@ -169,12 +176,17 @@ impl Animator<'_> {
             let value_at = |frame: f64| {
                 let mut numbers = rest.clone();
                 if let Some(Value::Offsets(offsets)) = clip.moment(frame).value(layer.id, channel) {
-                    numbers.iter_mut().zip(offsets.iter().flat_map(|it| it.to_array())).for_each(|(to, from)| *to = from);
+                    numbers
+                        .iter_mut()
+                        .zip(offsets.iter().flat_map(|it| it.to_array()))
+                        .for_each(|(to, from)| *to = from);
                 }
                 numbers
             };
-            let pixels_per_unit = reach.outer_scale * reach.scale * display.transform.scale.abs().max_element().max(1.0);
-            let series = Series { value_at: &value_at, pixels_per_unit, key_frames: clip.key_frames([layer.id], &[channel]) };
+            let pixels_per_unit =
+                reach.outer_scale * reach.scale * display.transform.scale.abs().max_element().max(1.0);
+            let series =
+                Series { value_at: &value_at, pixels_per_unit, key_frames: clip.key_frames([layer.id], &[channel]) };
             timelines.push((display.id, self.fit_keys(layer, &series, &rest)));
         }
         timelines
@@ -190,7 +202,8 @@ impl Animator<'_> {
         for frame in 0..=self.clip.length {
             let moment = self.clip.moment(frame.into());
             pose.sample(&layout.alone, moment.action.map(|action| action.id), moment.frame);
-            let order: Vec<_> = pose.instances()[0].order.iter().rev().filter_map(|it| slot_of.get(it).copied()).collect();
+            let order: Vec<_> =
+                pose.instances()[0].order.iter().rev().filter_map(|it| slot_of.get(it).copied()).collect();
             if orders.last().is_none_or(|(_, last)| *last != order) {
                 orders.push((frame, order));
             }
@@ -202,7 +215,8 @@ impl Animator<'_> {
     fn steps_between_frames(&mut self) -> bool {
         let Some(action) = self.clip.action() else { return false };
         let is_between = |frame: f64| (0.0..f64::from(action.length)).contains(&frame) && !is_whole(frame);
-        let mut tracks = action.all_tracks().filter(|(_, it, _)| matches!(it, Channel::Image | Channel::Order | Channel::Events));
+        let mut tracks =
+            action.all_tracks().filter(|(_, it, _)| matches!(it, Channel::Image | Channel::Order | Channel::Events));
         let found = tracks.any(|(_, _, track)| track.keys().iter().any(|key| is_between(key.at)));
         if found {
             self.remarks.add(Remark::Steps, format!("action {}", self.layout.label(&action.name)));

@@ -67,7 +67,12 @@ pub fn animate(cast: &mut Cast, remarks: &mut Remarks, progress: &Progress) -> R
         let mut animation = director.animation(SymbolId::ROOT, &clip)?;
         if source.rig.instances().len() > 1 {
             let scene = Scene::new(director.cast, action, progress)?;
-            let shot = Shot { symbol: SymbolId::ROOT, instance: 0, start: 0, outfits: scene.moments.keys().copied().collect() };
+            let shot = Shot {
+                symbol: SymbolId::ROOT,
+                instance: 0,
+                start: 0,
+                outfits: scene.moments.keys().copied().collect(),
+            };
             let mistimed = director.mistimed_layers(&scene);
             director.direct(&scene, &shot, &clip, &mut animation, |layer| mistimed.contains(&layer))?;
         }
@@ -216,7 +221,11 @@ impl<'a> Director<'a, '_> {
             self.remarks.add(Remark::Take, format!("{label} in {:?}", scene.action.name));
             let action = self.add_take(scene, &shot, moments, end - start, plays)?;
             let display = rig.instances()[shot.instance].host.map(|(_, display)| display);
-            takes.extend(shot.outfits.iter().filter_map(|&outfit| Some(Take { outfit, display: display?, action: action.clone() })));
+            takes.extend(
+                shot.outfits
+                    .iter()
+                    .filter_map(|&outfit| Some(Take { outfit, display: display?, action: action.clone() })),
+            );
         }
         Ok(takes)
     }
@@ -233,7 +242,8 @@ impl<'a> Director<'a, '_> {
         let (start, end) = (f64::from(shot.start), f64::from(shot.start + length));
         let skins = shot.outfits.first().map_or(&[][..], |outfit| &self.cast.outfits[*outfit].skins);
         let events = scene.rig.events(scene.action.id, skins).into_iter();
-        let events = events.filter(|it| it.instance == shot.instance && (start..end).contains(&it.frame) && !is_jump(&it.event));
+        let events =
+            events.filter(|it| it.instance == shot.instance && (start..end).contains(&it.frame) && !is_jump(&it.event));
         let content = Content::Take(moments, events.map(|timed| (timed.frame - start, timed.event)).collect());
         let layout = &mut self.cast.layouts[&shot.symbol];
         let name = layout.taken_action_names.invent(&format!("{} take", scene.action.name));

@@ -46,7 +46,9 @@ impl Pictures {
             let frame_size = if texture.full_size().min_element() > 0.0 { texture.full_size() } else { texture.size() };
             if texture.trim.is_some() {
                 let frame = [-texture.offset() / texel, frame_size / texel].map(|pair| pair.to_array());
-                for (key, value) in ["frameX", "frameY", "frameWidth", "frameHeight"].into_iter().zip(frame.as_flattened()) {
+                for (key, value) in
+                    ["frameX", "frameY", "frameWidth", "frameHeight"].into_iter().zip(frame.as_flattened())
+                {
                     json[key] = number(*value);
                 }
             }
@@ -56,7 +58,13 @@ impl Pictures {
     }
 
     /// Adds each page and its picture, and returns their names without the endings.
-    pub fn add_files(&self, package: &mut Package, stem: &str, name: &str, format: PictureFormat) -> Result<Vec<String>, ExportError> {
+    pub fn add_files(
+        &self,
+        package: &mut Package,
+        stem: &str,
+        name: &str,
+        format: PictureFormat,
+    ) -> Result<Vec<String>, ExportError> {
         // Engines ask for an atlas even if nothing is drawn.
         let blank = [image::RgbaImage::new(1, 1)];
         let pages = if self.atlas.pages.is_empty() { &blank[..] } else { &self.atlas.pages };
@@ -64,9 +72,11 @@ impl Pictures {
         for (index, page) in pages.iter().enumerate() {
             let file = if pages.len() == 1 { format!("{stem}_tex") } else { format!("{stem}_tex_{index}") };
             let picture = format!("{file}.{format}");
-            let mut atlas = json!({ "name": name, "imagePath": picture, "width": page.width(), "height": page.height() });
+            let mut atlas =
+                json!({ "name": name, "imagePath": picture, "width": page.width(), "height": page.height() });
             put_number(&mut atlas, "scale", self.scale, 1.0);
-            atlas["SubTexture"] = self.regions.values().filter(|it| it.page == index).map(|it| it.json.clone()).collect();
+            atlas["SubTexture"] =
+                self.regions.values().filter(|it| it.page == index).map(|it| it.json.clone()).collect();
             package.add(picture, format.encode(page)?);
             package.add(format!("{file}.json"), format!("{atlas}\n"));
             files.push(file);
@@ -80,7 +90,10 @@ fn wanted(cast: &Cast) -> IndexMap<TextureId, Vec<DVec2>> {
     let mut wanted = IndexMap::new();
     for (layout, slot) in cast.layouts.values().flat_map(|layout| layout.slots.iter().map(move |slot| (layout, slot))) {
         let node = &layout.alone.nodes()[slot.layer];
-        let worn = cast.outfits.iter().flat_map(|it| slot.places.iter().filter_map(move |place| it.dress(&node.layer, place.shown)));
+        let worn = cast
+            .outfits
+            .iter()
+            .flat_map(|it| slot.places.iter().filter_map(move |place| it.dress(&node.layer, place.shown)));
         for shown in worn {
             let texture = match shown {
                 Shown::Texture(id) => Some(id),

@@ -2,7 +2,9 @@
 
 use std::collections::HashMap;
 
-use moorea_engine::unstable::{Action, Channel, DisplayKind, Document, Layer, Rig, Shown, Symbol, SymbolId, Track, Value};
+use moorea_engine::unstable::{
+    Action, Channel, DisplayKind, Document, Layer, Rig, Shown, Symbol, SymbolId, Track, Value,
+};
 
 use super::cast::Outfit;
 use super::clip::{Moment, events_of, is_jump};
@@ -14,7 +16,11 @@ const SETTLING_STEPS: usize = 3;
 const MOST_PASSES_A_STEP: usize = 4;
 
 /// The symbol that a layer shows, and the name of the action that it starts with.
-pub fn placed<'a>(document: &'a Document, layer: &'a Layer, shown: Option<Shown>) -> Option<(SymbolId, &'a Symbol, Option<&'a str>)> {
+pub fn placed<'a>(
+    document: &'a Document,
+    layer: &'a Layer,
+    shown: Option<Shown>,
+) -> Option<(SymbolId, &'a Symbol, Option<&'a str>)> {
     let Shown::Display(id) = shown? else { return None };
     let DisplayKind::Symbol { symbol: id, action, .. } = &layer.display(id)?.kind else { return None };
     let symbol = document.symbol(*id)?;
@@ -28,7 +34,9 @@ pub fn play_orders<'a>(document: &Document, action: &'a Action, layer: &Layer) -
     let is_unasked = |index: usize, at: f64, name: &str| {
         let shown_at = |frame: f64| Moment { action: Some(action), frame }.properties(layer).image;
         let before = if at > 0.0 { shown_at(at - 1.0) } else { layer.setup.image };
-        let Some((_, child, start)) = placed(document, layer, before).filter(|_| before == shown_at(at)) else { return false };
+        let Some((_, child, start)) = placed(document, layer, before).filter(|_| before == shown_at(at)) else {
+            return false;
+        };
         let mut jumps = child.actions.iter().flat_map(|it| events_of(it)).filter(|(_, event)| is_jump(event));
         let is_namesake = index == 0 && at == 0.0 && name == action.name && start != Some(name);
         is_namesake || (at > 0.0 && is_whole(at) && jumps.any(|(_, event)| event.name == name))
@@ -102,7 +110,8 @@ impl<'a> Playback<'a> {
         hidden.into_iter().for_each(|child| self.clocks[child] = None);
         let layer = &self.rig.nodes()[node].layer;
         let shown = keyed.and_then(|keyed| self.outfit.dress(layer, keyed));
-        if let (Some(child), Some((_, _, Some(start)))) = (self.child(node), placed(self.rig.document(), layer, shown)) {
+        if let (Some(child), Some((_, _, Some(start)))) = (self.child(node), placed(self.rig.document(), layer, shown))
+        {
             self.play(child, start);
         }
         true
@@ -113,7 +122,8 @@ impl<'a> Playback<'a> {
         let Some(action) = self.rig.instances()[instance].symbol().action_named(name) else { return };
         self.clocks[instance] = Some(Clock { action, elapsed_frames: 0.0, has_stepped: false });
         for node in self.hosts[instance].clone() {
-            if let Some(child) = self.child(node).filter(|it| self.clocks[*it].is_none_or(|it| it.action.name != name)) {
+            if let Some(child) = self.child(node).filter(|it| self.clocks[*it].is_none_or(|it| it.action.name != name))
+            {
                 self.play(child, name);
             }
         }

@@ -39,7 +39,8 @@ pub fn measure(cast: &Cast) -> HashMap<SymbolId, Vec<Reach>> {
             layers[index].outer_scale = host_scale * parents;
             for display in &layout.layer(index).displays {
                 if let DisplayKind::Symbol { symbol, .. } = display.kind {
-                    let scale = host_scale * parents * layers[index].scale * display.transform.scale.abs().max_element();
+                    let scale =
+                        host_scale * parents * layers[index].scale * display.transform.scale.abs().max_element();
                     let largest = host_scales.entry(symbol).or_insert(1.0);
                     *largest = largest.max(scale);
                 }
@@ -72,9 +73,13 @@ fn radii(layout: &Layout, symbol_radii: &HashMap<SymbolId, f64>) -> (Vec<Reach>,
         let layer = layout.layer(slot.layer);
         let farthest = shown_radius(layout, layer, symbol_radii);
         extend(slot.layer, farthest + extremes(layout, layer, ORIGIN).length());
-        for (mesh, bones) in layer.displays.iter().filter_map(|it| layout.alone.nodes()[slot.layer].mesh(Shown::Display(it.id))) {
+        for (mesh, bones) in
+            layer.displays.iter().filter_map(|it| layout.alone.nodes()[slot.layer].mesh(Shown::Display(it.id)))
+        {
             for (binding, bone) in mesh.skinning.iter().flat_map(|skinning| &skinning.bones).zip(bones) {
-                mesh.vertices.iter().for_each(|at| extend(*bone, binding.bone_from_mesh.transform_point2(*at).length()));
+                mesh.vertices
+                    .iter()
+                    .for_each(|at| extend(*bone, binding.bone_from_mesh.transform_point2(*at).length()));
             }
         }
     }
@@ -82,7 +87,8 @@ fn radii(layout: &Layout, symbol_radii: &HashMap<SymbolId, f64>) -> (Vec<Reach>,
     deepest_first.sort_by_cached_key(|layer| std::cmp::Reverse(layout.lineage(*layer).count()));
     let mut whole = 0.0;
     for index in deepest_first {
-        let carried = extremes(layout, &layers[index], POSITION).length() + reaches[index].scale * reaches[index].radius;
+        let carried =
+            extremes(layout, &layers[index], POSITION).length() + reaches[index].scale * reaches[index].radius;
         let radius = layout.alone.nodes()[index].parent.map_or(&mut whole, |parent| &mut reaches[parent].radius);
         *radius = carried.max(*radius);
     }
@@ -91,7 +97,8 @@ fn radii(layout: &Layout, symbol_radii: &HashMap<SymbolId, f64>) -> (Vec<Reach>,
 
 fn shown_radius(layout: &Layout, layer: &Layer, symbol_radii: &HashMap<SymbolId, f64>) -> f64 {
     let document = layout.alone.document();
-    let of_texture = |id: TextureId| document.textures.get(&id).map_or(0.0, |it| it.offset().length() + it.size().length());
+    let of_texture =
+        |id: TextureId| document.textures.get(&id).map_or(0.0, |it| it.offset().length() + it.size().length());
     let displays = layer.displays.iter().map(|display| {
         let radius = match &display.kind {
             DisplayKind::Image { texture } => of_texture(*texture),
@@ -103,7 +110,8 @@ fn shown_radius(layout: &Layout, layer: &Layer, symbol_radii: &HashMap<SymbolId,
     });
     let slot = layout.slots.iter().find(|slot| layout.layer(slot.layer).id == layer.id);
     let placed = slot.into_iter().flat_map(|slot| &slot.places).map(|place| Some(place.shown));
-    let worn = document.skins.iter().flat_map(|skin| &skin.swaps).filter(|(from, _)| from.0 == layer.id).map(|it| *it.1);
+    let worn =
+        document.skins.iter().flat_map(|skin| &skin.swaps).filter(|(from, _)| from.0 == layer.id).map(|it| *it.1);
     let textures = placed.chain(worn).filter_map(|shown| match shown? {
         Shown::Texture(id) => Some(of_texture(id)),
         Shown::Display(_) => None,

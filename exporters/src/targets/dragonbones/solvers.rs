@@ -35,7 +35,8 @@ impl Solvers {
         remarks: &mut Remarks,
         progress: &Progress,
     ) -> Result<Self, ExportError> {
-        let states = |chain| (0..=clip.length).map(|frame| ik_state(layout, chain, clip.moment(frame.into()))).collect();
+        let states =
+            |chain| (0..=clip.length).map(|frame| ik_state(layout, chain, clip.moment(frame.into()))).collect();
         let states: Vec<Vec<IkState>> = layout.chains.iter().map(states).collect();
         let baked = baked_layers(layout, clip, &states, remarks).into_iter().map(|layer| (layer, Vec::new()));
         let mut solvers = Self { states, baked: baked.collect(), gains: vec![1.0; reaches.len()] };
@@ -51,7 +52,13 @@ impl Solvers {
         Ok(solvers)
     }
 
-    fn watch(&mut self, layout: &Layout, reaches: &[Reach], clip: &Clip, progress: &Progress) -> Result<(), ExportError> {
+    fn watch(
+        &mut self,
+        layout: &Layout,
+        reaches: &[Reach],
+        clip: &Clip,
+        progress: &Progress,
+    ) -> Result<(), ExportError> {
         let (mut pose, mut chain_gains) = (Pose::new(&layout.alone), vec![1.0_f64; layout.chains.len()]);
         // How far the solvers had turned each bone a tick before, so that its angle runs on without a jump.
         let mut turns = vec![0.0; self.baked.len()];
@@ -72,7 +79,8 @@ impl Solvers {
         for (chain, gain) in layout.chains.iter().zip(chain_gains) {
             let lineage = |layer: &usize| layout.lineage(*layer).collect::<BTreeSet<_>>();
             // What carries both the chain and its target moves them as one.
-            let (own, targets) = (chain.turned.iter().flat_map(lineage).collect::<BTreeSet<_>>(), lineage(&chain.target));
+            let (own, targets) =
+                (chain.turned.iter().flat_map(lineage).collect::<BTreeSet<_>>(), lineage(&chain.target));
             own.symmetric_difference(&targets).for_each(|layer| self.gains[*layer] = self.gains[*layer].max(gain));
         }
         Ok(())
@@ -146,10 +154,12 @@ fn local(layout: &Layout, pose: &Pose, layer: usize, near: &Transform) -> Transf
         let mirrored = inherit.rotation && parent_world.matrix2.determinant() < 0.0;
         let (base, sign) = (if inherit.rotation { axis_degrees } else { 0.0 }, if mirrored { -1.0 } else { 1.0 });
         let reflection = if mirrored && inherit.reflection { 180.0 } else { 0.0 };
-        let found = Transform::from_matrix(&world, &with_turn(near, base + sign * near.rotation, near.skew + reflection));
+        let found =
+            Transform::from_matrix(&world, &with_turn(near, base + sign * near.rotation, near.skew + reflection));
         with_turn(&found, sign * (found.rotation - base), found.skew - reflection)
     };
-    own.position = if inherit.position { relative.map_or(near.position, |it| it.translation) } else { world.translation };
+    own.position =
+        if inherit.position { relative.map_or(near.position, |it| it.translation) } else { world.translation };
     own
 }
 
@@ -169,7 +179,9 @@ fn gain(layout: &Layout, reaches: &[Reach], pose: &Pose, chain: &Chain) -> f64 {
     if let [_, second] = chain.turned[..] {
         let upper = place(first).distance(place(second));
         let lower = pose.nodes()[second].world.matrix2.x_axis.length() * layout.layer(second).length.unwrap_or(0.0);
-        let opening = |reach: f64| ((upper * upper + reach * reach - lower * lower) / (2.0 * upper * reach)).clamp(-1.0, 1.0).acos();
+        let opening = |reach: f64| {
+            ((upper * upper + reach * reach - lower * lower) / (2.0 * upper * reach)).clamp(-1.0, 1.0).acos()
+        };
         let change = opening(distance - TOLERANCE_PIXELS) - opening(distance + TOLERANCE_PIXELS);
         radians_per_pixel += change.abs().max(0.0) / TOLERANCE_PIXELS;
     }

@@ -23,7 +23,7 @@ for (const hook of `initDisplay disposeDisplay onUpdateDisplay addDisplay replac
 const stage = () => ({
   dbInit: nothing, dbClear: nothing, dbUpdate: nothing, dispatchDBEvent: nothing, hasDBEventListener: () => false,
 });
-export class Factory extends db.BaseFactory {
+class Factory extends db.BaseFactory {
   constructor() { super(); this._dragonBones = new db.DragonBones(stage()); }
   _buildTextureAtlasData(atlas) { return atlas ?? db.BaseObject.borrowObject(Atlas); }
   _buildArmature(source) {
