@@ -174,7 +174,7 @@ impl Animation {
     /// Runtime 5.7 reads only keys that tween, and then does not tween them, so every change has a key on both its
     /// frames. Tweening keys also make it solve afresh, without which a partial weight creeps up to 1.
     fn ik(&self, chain: &Chain, states: &[IkState]) -> Option<Value> {
-        let is_at_rest = states.iter().all(|state| *state == (chain.ik.weight, chain.ik.bend_positive));
+        let is_at_rest = states.iter().all(|state| *state == chain.setup());
         if is_at_rest && !self.motion.ik.iter().flatten().any(is_partial) {
             return None;
         }

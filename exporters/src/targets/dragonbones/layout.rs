@@ -240,6 +240,13 @@ impl Layout {
     }
 }
 
+impl Chain {
+    /// Its weight, and whether its bend is positive, where no key says otherwise.
+    pub fn setup(&self) -> (f64, bool) {
+        (self.ik.weight, self.ik.bend_positive)
+    }
+}
+
 impl Slot {
     /// The display index for something that the layer is keyed to show; -1 for nothing.
     pub fn index_of(&self, shown: Option<Shown>) -> i32 {

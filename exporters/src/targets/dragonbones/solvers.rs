@@ -97,15 +97,12 @@ pub fn is_partial(state: &IkState) -> bool {
     state.0 != 0.0 && state.0 != 1.0
 }
 
-/// The runtime keeps hundredths of a weight. Once its clock stops it reads no more keys, and solves from its own last
+/// The runtime keeps hundredths of a weight. Once its clock stops it reads no IK key, and solves from its own last
 /// solution, so that a partial weight creeps up to 1. A game sees to the main armature; a nested one may rest in view.
-fn runtime_can_hold(layout: &Layout, clip: &Clip, states: &[IkState]) -> bool {
+fn runtime_can_hold(layout: &Layout, clip: &Clip, chain: &Chain, states: &[IkState]) -> bool {
     let is_hundredths = |(weight, _): &IkState| (weight * 100.0 - (weight * 100.0).round()).abs() < 1e-4;
     let rests_in_view = clip.length == 0 || (clip.plays > 0 && layout.id != SymbolId::ROOT);
-    let can_rest = match states {
-        [.., before, last] => before == last && !is_partial(last),
-        _ => !states.iter().any(is_partial),
-    };
+    let can_rest = states.iter().all(|state| *state == chain.setup() && !is_partial(state));
     states.iter().all(is_hundredths) && (can_rest || !rests_in_view)
 }
 
@@ -117,7 +114,9 @@ fn baked_layers(layout: &Layout, clip: &Clip, states: &[Vec<IkState>], remarks: 
             baked.extend(spring.bones.iter().filter_map(|bone| layout.alone.node_of(*bone)));
         }
     }
-    for (chain, _) in layout.chains.iter().zip(states).filter(|(_, states)| !runtime_can_hold(layout, clip, states)) {
+    for (chain, _) in
+        layout.chains.iter().zip(states).filter(|(chain, states)| !runtime_can_hold(layout, clip, chain, states))
+    {
         baked.extend(&chain.turned);
     }
     loop {

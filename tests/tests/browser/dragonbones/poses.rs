@@ -168,12 +168,16 @@ fn the_dragonbones_comparison_sees_a_bone_that_is_a_pixel_off() {
 /// `MOOREA_RANDOM_RIGS=500` tries more.
 #[test]
 fn dragonbones_plays_random_rigs() {
+    /// These have IK keys that the runtime does not read once its clock has stopped.
+    const RESTING_IK_SEEDS: [u32; 5] = [70, 145, 247, 267, 294];
     let count = std::env::var("MOOREA_RANDOM_RIGS").map_or(36, |count| count.parse().unwrap());
     let (root, mut batch) = (tempfile::tempdir().unwrap(), Batch::default());
-    run_oracle("cases.mjs", [root.path().to_str().unwrap(), "json", "0", &count.to_string()]);
+    for (first, count) in RESTING_IK_SEEDS.map(|seed| (seed, 1)).into_iter().chain([(0, count)]) {
+        run_oracle("cases.mjs", [root.path().to_str().unwrap(), "json", &first.to_string(), &count.to_string()]);
+    }
     let mut options = OpenOptions::default();
     options.armature = Some("top".to_owned());
-    for seed in 0..count {
+    for seed in (0..count).chain(RESTING_IK_SEEDS) {
         let project = Project::open_with(root.path().join(format!("{seed}/rig_ske.json")), &options).unwrap();
         batch.add(&format!("seed {seed}"), project.document());
     }
