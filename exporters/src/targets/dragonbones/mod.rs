@@ -26,7 +26,7 @@ mod timing;
 use serde_json::{Value, json};
 
 use crate::prepare::Prepared;
-use crate::text::{fill, identifier, script_literal};
+use crate::text::{css_colour, fill, identifier, script_literal};
 use crate::{ExportError, Package, Progress};
 use cast::Cast;
 use pictures::Pictures;
@@ -68,12 +68,15 @@ fn readme(prepared: &Prepared, stem: &str, main: &Value, pages: &[String]) -> Re
         Some(action) => format!("hero.animation.play({});\n", script_literal(action)?),
         None => String::new(),
     };
+    // Blend modes need the colour to be on the canvas, not behind it.
+    let background = source.background.map(|colour| format!("background: {:?}", css_colour(colour)));
     let values = [
         ("name", stem),
         ("pages", &script_literal(&pages)?),
         ("format", source.options.picture_format.name()),
         ("armature", &script_literal(&main["name"])?),
         ("size", &format!("width: {}, height: {}", stage.width, stage.height)),
+        ("background", background.as_deref().unwrap_or("backgroundAlpha: 0")),
         ("origin", &format!("{}, {}", stage.origin[0], stage.origin[1])),
         ("play", &play),
     ];
