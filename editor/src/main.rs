@@ -9,9 +9,12 @@ use clap::Parser;
 fn main() -> ExitCode {
     match cli::Cli::parse().run() {
         Ok(()) => ExitCode::SUCCESS,
-        Err(failure) => {
-            eprintln!("error: {failure}");
-            ExitCode::FAILURE
-        }
+        Err(failure) => match failure.downcast_ref() {
+            Some(&cli::Exit(code)) => ExitCode::from(code),
+            None => {
+                eprintln!("error: {failure}");
+                ExitCode::FAILURE
+            }
+        },
     }
 }

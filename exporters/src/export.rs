@@ -1,14 +1,18 @@
 //! An export from start to end.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use indexmap::IndexSet;
 use moorea_engine::Project;
 use moorea_engine::unstable::Document;
 
 use crate::package::write_packages;
-use crate::prepare::Prepared;
-use crate::{ExportError, ExportOptions, PackageReport, Progress, Report};
+use crate::prepare::{Prepared, Source};
+use crate::targets::frames;
+use crate::{ExportError, ExportOptions, Note, Package, PackageReport, Progress, Report, Target};
+
+/// The part of an export's progress that comes before writing.
+const BUILDING: f32 = 0.95;
 
 /// Writes one package per target into `folder`, each in a subfolder named after its target.
 ///
@@ -25,25 +29,76 @@ pub fn export_document(
     folder: &Path,
     progress: &Progress,
 ) -> Result<Report, ExportError> {
-    let targets: IndexSet<_> = options.targets.iter().copied().collect();
-    if targets.is_empty() {
-        return Err(ExportError::Options("no target is chosen".to_owned()));
-    }
-    let prepared = Prepared::new(document, name, options, progress)?;
-    let (mut packages, mut reports) = (Vec::new(), Vec::new());
-    for (index, &target) in targets.iter().enumerate() {
-        progress.begin(0.7 + 0.25 * index as f32 / targets.len() as f32, format!("Building {target}"))?;
-        let package = prepared.package(target, progress)?;
-        reports.push(PackageReport {
-            target,
+    Built::new(document, name, options, folder, progress)?.write(progress)
+}
+
+/// An export that has touched nothing in its folder yet.
+#[derive(Debug)]
+pub struct Built {
+    /// What writing it will report.
+    pub report: Report,
+    folder: PathBuf,
+    packages: Vec<(Target, Package)>,
+}
+
+impl Built {
+    /// Makes every package.
+    pub fn new(
+        document: &Document,
+        name: &str,
+        options: &ExportOptions,
+        folder: &Path,
+        progress: &Progress,
+    ) -> Result<Self, ExportError> {
+        let targets: IndexSet<_> = options.targets.iter().copied().collect();
+        if targets.is_empty() {
+            return Err(ExportError::Options("no target is chosen".to_owned()));
+        }
+        if targets.contains(&Target::Mp4) {
+            frames::check_ffmpeg()?;
+        }
+        let source = Source::new(document, name, options)?;
+        let (mut prepared, mut packages) = (None, Vec::new());
+        let share = BUILDING / targets.len() as f32;
+        for (index, &target) in targets.iter().enumerate() {
+            progress.enter(index as f32 * share, share);
+            let package = match (frames::Format::of(target), &mut prepared) {
+                (Some(format), _) => frames::package(&source, format, progress)?,
+                (None, Some(prepared)) => baked_package(prepared, target, progress)?,
+                (None, none) => {
+                    baked_package(none.insert(Prepared::new(document, name, options, progress)?), target, progress)?
+                }
+            };
+            packages.push((target, package));
+        }
+        let describe = |(target, package): &(Target, Package)| PackageReport {
+            target: *target,
             folder: folder.join(target.name()),
             bytes: package.bytes(),
             gzipped_bytes: package.gzipped_bytes(),
             notes: package.notes.clone(),
-        });
-        packages.push((target.name(), package));
+        };
+        let notes = prepared.into_iter().flat_map(|prepared| prepared.notes).chain(mask_notes(&source)).collect();
+        let report = Report { packages: packages.iter().map(describe).collect(), notes };
+        Ok(Self { report, folder: folder.to_owned(), packages })
     }
-    progress.begin(0.95, "Writing files")?;
-    write_packages(folder, &packages.iter().map(|(name, package)| (*name, package)).collect::<Vec<_>>())?;
-    Ok(Report { packages: reports, notes: prepared.notes })
+
+    /// Writes all the packages or none.
+    pub fn write(self, progress: &Progress) -> Result<Report, ExportError> {
+        progress.enter(BUILDING, 1.0 - BUILDING);
+        progress.begin(0.0, "Writing files")?;
+        let named: Vec<_> = self.packages.iter().map(|(target, package)| (target.name(), package)).collect();
+        write_packages(&self.folder, &named)?;
+        Ok(self.report)
+    }
+}
+
+fn baked_package(prepared: &Prepared, target: Target, progress: &Progress) -> Result<Package, ExportError> {
+    progress.begin(0.7, format!("Building {target}"))?;
+    prepared.package(target, progress)
+}
+
+fn mask_notes(source: &Source) -> impl Iterator<Item = Note> {
+    let masked = source.rig.nodes().iter().enumerate().filter(|(_, node)| node.layer.mask.is_some());
+    masked.map(|(node, _)| Note::Other(format!("layer {:?} is exported without its mask", source.rig.path(node))))
 }

@@ -1,4 +1,4 @@
-//! Exports Moorea projects as packages that play in a browser.
+//! Exports Moorea projects as packages that play in a browser or a game, and as pictures and video.
 //!
 //! ```no_run
 //! use moorea_engine::Project;
@@ -29,6 +29,7 @@ mod preview;
 mod progress;
 mod report;
 mod script;
+mod settings;
 mod targets;
 mod text;
 #[cfg(feature = "unstable")]
@@ -47,11 +48,13 @@ pub mod unstable {
     pub use crate::atlas::{Atlas, Cell, Cutout};
     pub use crate::bake::{ExportedView, Movie, TOLERANCE_PIXELS};
     pub use crate::browser::{Browser, BrowserError, Difference, file_url, find_browser};
-    pub use crate::export::export_document;
+    pub use crate::export::{Built, export_document};
     pub use crate::package::{Package, gzipped_len};
     pub use crate::prepare::{PackedTexture, PackedTextures, Prepared, Source};
     pub use crate::preview::http::{Response, Server};
     pub use crate::preview::{Playhead, Preview};
     pub use crate::progress::Progress;
+    pub use crate::settings::ExportSettings;
+    pub use crate::text::file_stem;
     pub use crate::verify::{Comparison, Verifier, VerifyError};
 }

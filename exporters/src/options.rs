@@ -67,6 +67,16 @@ named_choice! {
         Tahiti = "tahiti",
         /// A DragonBones 5.5 skeleton and its atlas.
         DragonBones = "dragonbones",
+        /// Rendered frames in a sprite sheet, with a JSON-hash atlas.
+        Sheet = "sheet",
+        /// A PNG file for each frame.
+        Png = "png",
+        /// An animated GIF for each action.
+        Gif = "gif",
+        /// An animated PNG for each action.
+        Apng = "apng",
+        /// An H.264 video for each action. It needs ffmpeg on the PATH.
+        Mp4 = "mp4",
     }
 }
 
@@ -118,10 +128,14 @@ pub struct ExportOptions {
     pub actions: Vec<String>,
     /// The skins that the movie wears at first, later ones on top. The browser runtime carries the others too.
     pub skins: Vec<String>,
-    /// Atlas pixels per image pixel. The stage keeps its size.
+    /// Atlas pixels per image pixel. The stage keeps its size, except in rendered frames, which grow with it.
     pub scale: f64,
+    /// Rendered frames a second, in place of the stage's rate. Actions keep their duration.
+    pub fps: Option<f64>,
     /// Red, green and blue in place of the stage's own colour.
     pub background: Option<[u8; 3]>,
+    /// Whether the stage's own colour is left out.
+    pub transparent: bool,
     /// How scripts are wrapped.
     pub module: Module,
     /// How atlas pages are encoded.
@@ -139,7 +153,9 @@ impl Default for ExportOptions {
             actions: Vec::new(),
             skins: Vec::new(),
             scale: 1.0,
+            fps: None,
             background: None,
+            transparent: false,
             module: Module::default(),
             picture_format: PictureFormat::default(),
             ruffle: None,

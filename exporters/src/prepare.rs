@@ -13,6 +13,7 @@ use crate::bake::{ExportedView, Movie, bake};
 use crate::{ExportError, ExportOptions, Note, Package, Progress, Target, targets};
 
 const SCALES: std::ops::RangeInclusive<f64> = 0.01..=8.0;
+const FRAME_RATES: std::ops::RangeInclusive<f64> = 1.0..=240.0;
 /// Below this, browsers stop filtering alike.
 const LEAST_EXACT_SCALE: f64 = 0.6;
 /// The texture size that phones can be relied on for.
@@ -69,10 +70,14 @@ pub struct PackedTexture {
 }
 
 impl Source {
-    fn new(document: &Document, name: &str, options: &ExportOptions) -> Result<Self, ExportError> {
+    pub(crate) fn new(document: &Document, name: &str, options: &ExportOptions) -> Result<Self, ExportError> {
         if !SCALES.contains(&options.scale) {
             let (scale, least, most) = (options.scale, SCALES.start(), SCALES.end());
             return Err(ExportError::Options(format!("the scale is {scale}; it must be from {least} to {most}")));
+        }
+        if let Some(fps) = options.fps.filter(|fps| !FRAME_RATES.contains(fps)) {
+            let (least, most) = (FRAME_RATES.start(), FRAME_RATES.end());
+            return Err(ExportError::Options(format!("the frame rate is {fps}; it must be from {least} to {most}")));
         }
         let missing = |what: &str, name: &String| ExportError::Options(format!("the project has no {what} {name:?}"));
         if let Some(name) = options.actions.iter().find(|name| document.root().action_named(name).is_none()) {
@@ -86,7 +91,7 @@ impl Source {
             rig: Rig::new(document).map_err(ExportError::Unplayable)?,
             actions: document.root().actions.iter().filter(is_chosen).cloned().collect(),
             skins: skins.collect::<Result<_, _>>()?,
-            background: options.background.or(document.stage.background),
+            background: options.background.or(document.stage.background.filter(|_| !options.transparent)),
         })
     }
 

@@ -9,7 +9,21 @@ use crate::ExportError;
 #[derive(Debug, Default)]
 pub struct Progress {
     cancelled: AtomicBool,
-    state: Mutex<(f32, String)>,
+    state: Mutex<State>,
+}
+
+#[derive(Debug)]
+struct State {
+    fraction: f32,
+    step: String,
+    /// Where the current part of the job starts in the whole, and its share of it.
+    part: (f32, f32),
+}
+
+impl Default for State {
+    fn default() -> Self {
+        Self { fraction: 0.0, step: "Starting".to_owned(), part: (0.0, 1.0) }
+    }
 }
 
 impl Progress {
@@ -20,17 +34,23 @@ impl Progress {
 
     /// How much is done, from 0 to 1.
     pub fn fraction(&self) -> f32 {
-        self.state().0
+        self.state().fraction
     }
 
     /// What is being done, such as "Packing pictures".
     pub fn step(&self) -> String {
-        self.state().1.clone()
+        self.state().step.clone()
+    }
+
+    /// Starts a part of the job, whose steps count from 0 to 1 within it.
+    pub(crate) fn enter(&self, start: f32, share: f32) {
+        self.state().part = (start, share);
     }
 
     /// Announces a step, unless the export has been cancelled.
     pub(crate) fn begin(&self, fraction: f32, step: impl Into<String>) -> Result<(), ExportError> {
-        *self.state() = (fraction, step.into());
+        let mut state = self.state();
+        (state.fraction, state.step) = (state.part.0 + state.part.1 * fraction, step.into());
         self.check()
     }
 
@@ -39,7 +59,7 @@ impl Progress {
         if self.cancelled.load(Ordering::Relaxed) { Err(ExportError::Cancelled) } else { Ok(()) }
     }
 
-    fn state(&self) -> MutexGuard<'_, (f32, String)> {
+    fn state(&self) -> MutexGuard<'_, State> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

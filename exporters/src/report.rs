@@ -73,8 +73,9 @@ impl Report {
 
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let width = self.packages.iter().map(|package| package.target.name().len()).fold(7, usize::max);
         self.packages.iter().try_for_each(|PackageReport { target, folder, bytes, gzipped_bytes, .. }| {
-            writeln!(f, "{target:<7} {bytes:>9} bytes, {gzipped_bytes:>9} gzipped  {}", folder.display())
+            writeln!(f, "{target:<width$} {bytes:>9} bytes, {gzipped_bytes:>9} gzipped  {}", folder.display())
         })
     }
 }

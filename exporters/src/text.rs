@@ -1,5 +1,7 @@
 //! Keeps users' text as text in HTML, scripts and file names.
 
+use std::collections::HashSet;
+
 use serde::Serialize;
 
 use crate::ExportError;
@@ -36,6 +38,43 @@ pub(crate) fn identifier(name: &str) -> String {
     }
     identifier.truncate(MAX_LEN);
     identifier
+}
+
+/// A name that is safe for a file on every system and in an address. It keeps the letters of any script.
+pub fn file_stem(name: &str) -> String {
+    const MAX_CHARACTERS: usize = 48;
+    let words = name.split(|c: char| !(c.is_alphanumeric() || c == '-')).filter(|word| !word.is_empty());
+    let stem: String =
+        words.collect::<Vec<_>>().join("_").trim_start_matches('-').chars().take(MAX_CHARACTERS).collect();
+    let upper = stem.to_uppercase();
+    let is_numbered_port = upper.chars().count() == 4 && upper.ends_with(char::is_numeric);
+    let is_windows_device = ["CON", "PRN", "AUX", "NUL"].contains(&&*upper)
+        || is_numbered_port && (upper.starts_with("COM") || upper.starts_with("LPT"));
+    match stem {
+        _ if stem.is_empty() => "unnamed".to_owned(),
+        _ if is_windows_device => format!("{stem}_"),
+        _ => stem,
+    }
+}
+
+/// A [`file_stem`] for each name, numbered where two would be one file on a disk that ignores case. A name that is
+/// safe as it stands has first claim on itself.
+pub(crate) fn distinct_file_stems<'a>(names: impl Iterator<Item = &'a str>) -> Vec<String> {
+    let mut taken = HashSet::new();
+    let claim = |name: &str| {
+        let stem = file_stem(name);
+        (stem == name && taken.insert(stem.to_lowercase()), stem)
+    };
+    let claims: Vec<_> = names.map(claim).collect();
+    let settle = |(is_claimed, stem): (bool, String)| {
+        let (mut candidate, mut number) = (stem.clone(), 1);
+        while !is_claimed && !taken.insert(candidate.to_lowercase()) {
+            number += 1;
+            candidate = format!("{stem}-{number}");
+        }
+        candidate
+    };
+    claims.into_iter().map(settle).collect()
 }
 
 /// `#rrggbb`.

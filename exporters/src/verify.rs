@@ -118,7 +118,7 @@ impl Verifier {
 }
 
 fn prepare(document: &Document, name: &str, options: &ExportOptions, shared: &Shared) -> Result<Prepared, ExportError> {
-    let background = options.background.or(document.stage.background).or(Some(GREY));
+    let background = options.background.or(document.stage.background.filter(|_| !options.transparent)).or(Some(GREY));
     let served = ExportOptions { background, ruffle: None, ..options.clone() };
     let prepared = Prepared::new(document, name, &served, &Progress::default())?;
     let mut site = shared.site();

@@ -1,46 +1,109 @@
 //! `moorea check`.
 
 use moorea_engine::Project;
-use moorea_engine::unstable::{Action, why_not_classic};
+use moorea_engine::unstable::why_not_classic;
+use serde::Serialize;
+use serde_json::Value;
 
-/// What a project holds, one subject to a line.
-pub fn summary(project: &Project) -> String {
-    let document = project.document();
-    let scene = document.root();
-    let armatures = &project.details().armatures;
-    let format = match why_not_classic(document) {
-        _ if !armatures.is_empty() => "DragonBones",
-        _ if project.details().is_psd => "Photoshop",
-        None => "classic Tahiti",
-        Some(_) => "Tahiti version 2",
-    };
-    let bones = scene.layers.iter().filter(|layer| layer.length.is_some()).count();
-    let tracks = scene.actions.iter().flat_map(|action| action.all_tracks());
-    let keys: usize = tracks.map(|(_, _, track)| track.keys().len()).sum();
-    let listed = |names: Vec<&str>| names.join(", ");
-    let lines = [
-        ("name", project.name().to_owned()),
-        ("format", format.to_owned()),
-        ("armatures", armatures.join(", ")),
-        ("stage", format!("{} × {}, {} fps", document.stage.width, document.stage.height, scene.fps)),
-        ("layers", format!("{}, of which {bones} are bones", scene.layers.len())),
-        ("images", document.textures.len().to_string()),
-        ("keys", keys.to_string()),
-        ("constraints", listed(scene.constraints.iter().map(|constraint| &*constraint.name).collect())),
-        ("skins", listed(project.skins().collect())),
-        ("symbols", listed(document.symbols().skip(1).map(|(_, symbol)| &*symbol.name).collect())),
-    ];
-    let actions = scene.actions.iter().map(|action| ("action", describe(action)));
-    let warnings = [("warnings", project.warnings().len().to_string())];
-    let filled = lines.into_iter().chain(actions).chain(warnings).filter(|(_, value)| !value.is_empty());
-    filled.map(|(subject, value)| format!("{subject:<12}{}\n", value.replace(char::is_control, " "))).collect()
+use super::batch::Batch;
+use super::{Choices, Failure};
+
+pub(super) fn run(batch: &Batch, choices: &Choices) -> Result<(), Failure> {
+    batch.run(choices, |index, project, outcome| {
+        let summary = Summary::new(project);
+        let gap = if index > 0 { "\n" } else { "" };
+        outcome.text = format!("{gap}{}", summary.text(project.warnings().len()));
+        if let Value::Object(data) = serde_json::to_value(summary)? {
+            outcome.data = data;
+        }
+        batch.hold_to_strictness(outcome)
+    })
 }
 
-fn describe(action: &Action) -> String {
-    let plays = match action.plays {
-        0 => "loops".to_owned(),
-        1 => "plays once".to_owned(),
-        times => format!("plays {times} times"),
-    };
-    format!("{}: {} {}, {plays}", action.name, action.length, if action.length == 1 { "frame" } else { "frames" })
+/// What a project holds. The fields are the keys that `--json` prints.
+#[derive(Serialize)]
+struct Summary<'a> {
+    name: &'a str,
+    format: &'a str,
+    armatures: &'a [String],
+    width: u32,
+    height: u32,
+    fps: f64,
+    layers: usize,
+    bones: usize,
+    images: usize,
+    keys: usize,
+    constraints: Vec<&'a str>,
+    skins: Vec<&'a str>,
+    symbols: Vec<&'a str>,
+    actions: Vec<ActionSummary<'a>>,
+}
+
+#[derive(Serialize)]
+struct ActionSummary<'a> {
+    name: &'a str,
+    frames: u32,
+    plays: u32,
+}
+
+impl<'a> Summary<'a> {
+    fn new(project: &'a Project) -> Self {
+        let document = project.document();
+        let (scene, armatures) = (document.root(), &project.details().armatures);
+        let format = match why_not_classic(document) {
+            _ if !armatures.is_empty() => "DragonBones",
+            _ if project.details().is_psd => "Photoshop",
+            None => "classic Tahiti",
+            Some(_) => "Tahiti version 2",
+        };
+        let tracks = scene.actions.iter().flat_map(|action| action.all_tracks());
+        let actions = scene.actions.iter();
+        Self {
+            name: project.name(),
+            format,
+            armatures,
+            width: document.stage.width,
+            height: document.stage.height,
+            fps: scene.fps,
+            layers: scene.layers.len(),
+            bones: scene.layers.iter().filter(|layer| layer.length.is_some()).count(),
+            images: document.textures.len(),
+            keys: tracks.map(|(_, _, track)| track.keys().len()).sum(),
+            constraints: scene.constraints.iter().map(|constraint| &*constraint.name).collect(),
+            skins: project.skins().collect(),
+            symbols: document.symbols().skip(1).map(|(_, symbol)| &*symbol.name).collect(),
+            actions: actions.map(|it| ActionSummary { name: &it.name, frames: it.length, plays: it.plays }).collect(),
+        }
+    }
+
+    /// One subject to a line.
+    fn text(&self, warnings: usize) -> String {
+        let lines = [
+            ("name", self.name.to_owned()),
+            ("format", self.format.to_owned()),
+            ("armatures", self.armatures.join(", ")),
+            ("stage", format!("{} × {}, {} fps", self.width, self.height, self.fps)),
+            ("layers", format!("{}, of which {} are bones", self.layers, self.bones)),
+            ("images", self.images.to_string()),
+            ("keys", self.keys.to_string()),
+            ("constraints", self.constraints.join(", ")),
+            ("skins", self.skins.join(", ")),
+            ("symbols", self.symbols.join(", ")),
+        ];
+        let actions = self.actions.iter().map(|action| ("action", action.text()));
+        let all = lines.into_iter().chain(actions).chain([("warnings", warnings.to_string())]);
+        let filled = all.filter(|(_, value)| !value.is_empty());
+        filled.map(|(subject, value)| format!("{subject:<12}{}\n", value.replace(char::is_control, " "))).collect()
+    }
+}
+
+impl ActionSummary<'_> {
+    fn text(&self) -> String {
+        let plays = match self.plays {
+            0 => "loops".to_owned(),
+            1 => "plays once".to_owned(),
+            times => format!("plays {times} times"),
+        };
+        format!("{}: {} {}, {plays}", self.name, self.frames, if self.frames == 1 { "frame" } else { "frames" })
+    }
 }

@@ -1,50 +1,49 @@
 //! `moorea export`.
 
-use std::path::PathBuf;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 use moorea_engine::Project;
-use moorea_exporters::{ExportError, ExportOptions, Module, PictureFormat, Target};
+use moorea_engine::unstable::absolute_path;
+use moorea_exporters::unstable::{Built, ExportSettings, file_stem};
+use moorea_exporters::{ExportError, Module, PackageReport, Target};
+use serde::Deserialize;
+use serde_json::{Value, json};
 
-use super::{Choices, Failure, colour, in_file, print, warn};
+use super::bar::with_progress;
+use super::batch::{Batch, Outcome, Usage};
+use super::package::PackageArgs;
+use super::watch::{WATCH_INTERVAL, Watched, project_folder};
+use super::{Choices, Exit, Failure};
 
 #[derive(Args)]
+#[command(after_help = "What a flag does not say comes from the settings that the project was last exported with.")]
 pub struct ExportArgs {
-    /// The project or rig
-    file: PathBuf,
-    #[arg(long, required = true, value_name = "T[,T…]", value_delimiter = ',', value_parser = targets, help = targets_help())]
+    #[arg(long, value_name = "T[,T…]", value_delimiter = ',', value_parser = targets, help = targets_help())]
     to: Vec<Targets>,
-    /// The folder that gets one folder for each target
+    /// The folder that gets DIR/T/ for each target, or DIR/NAME/T/ when there are several files
     #[arg(short, long, value_name = "DIR")]
-    out: PathBuf,
-    /// How scripts are loaded: standalone, esm, commonjs, amd, cmd or kissy
-    #[arg(long, value_name = "M", default_value_t)]
-    module: Module,
+    out: Option<PathBuf>,
+    /// How scripts are loaded: standalone, esm, commonjs, amd, cmd or kissy [default: standalone]
+    #[arg(long, value_name = "M")]
+    module: Option<Module>,
+    /// Frames a second of sheet, png, gif, apng and mp4 [default: the stage's]
+    #[arg(long, value_name = "N", value_parser = frame_rate)]
+    fps: Option<f64>,
     /// Write the tahiti package as the Flash plug-in did: a script, `var name = {…};`
     #[arg(long)]
     tahiti_script: bool,
     #[command(flatten)]
     package: PackageArgs,
-}
-
-/// What shapes a package, in `export`, `preview` and `verify` alike.
-#[derive(Args)]
-pub struct PackageArgs {
-    /// An action to include; repeat it for more [default: every one]
-    #[arg(long = "action", value_name = "A")]
-    actions: Vec<String>,
-    /// Picture pixels to one stage pixel
-    #[arg(long, value_name = "S", default_value_t = 1.0, value_parser = scale)]
-    scale: f64,
-    /// How pictures are encoded: png or webp
-    #[arg(long, value_name = "FORMAT", default_value_t)]
-    pictures: PictureFormat,
-    /// A colour in place of the stage's own
-    #[arg(long, value_name = "RRGGBB", value_parser = colour)]
-    background: Option<[u8; 3]>,
-    /// A folder holding ruffle.js, which plays the flash package
-    #[arg(long, value_name = "DIR")]
-    ruffle: Option<PathBuf>,
+    /// Ignore the settings saved in the project
+    #[arg(long)]
+    no_saved: bool,
+    /// Export again whenever a project or one of its pictures changes
+    #[arg(long)]
+    watch: bool,
+    #[command(flatten)]
+    batch: Batch,
 }
 
 /// The targets that one word names.
@@ -60,35 +59,139 @@ fn targets_help() -> String {
     format!("The targets: {}; all is {}", names.join(", "), Target::FIVE.map(Target::name).join(","))
 }
 
-fn scale(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|scale: &f64| (0.01..=8.0).contains(scale)).ok_or("expected a number from 0.01 to 8")
+fn frame_rate(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|fps: &f64| (1.0..=240.0).contains(fps)).ok_or("expected a number from 1 to 240")
 }
 
-impl PackageArgs {
-    pub(super) fn options(&self, choices: &Choices, project: &Project) -> Result<ExportOptions, Failure> {
-        if let Some(folder) = self.ruffle.as_ref().filter(|folder| !folder.join("ruffle.js").is_file()) {
-            return Err(in_file(folder, "there is no ruffle.js in this folder"));
-        }
-        let mut options = ExportOptions::default();
-        options.actions.clone_from(&self.actions);
-        options.skins = project.document().skins_named(&choices.skins)?.iter().map(|skin| skin.name.clone()).collect();
-        options.scale = self.scale;
-        options.picture_format = self.pictures;
-        options.background = self.background;
-        options.ruffle.clone_from(&self.ruffle);
-        Ok(options)
-    }
-}
+/// For each package folder, the index of the file that writes it.
+type Owners = BTreeMap<PathBuf, usize>;
 
 impl ExportArgs {
     pub(super) fn run(self, choices: &Choices) -> Result<(), Failure> {
-        let project = choices.open(&self.file)?;
-        let mut options = self.package.options(choices, &project)?;
-        options.targets = self.to.into_iter().flat_map(|targets| targets.0).collect();
-        options.module = self.module;
-        options.tahiti_script = self.tahiti_script;
-        let report = moorea_exporters::export(&project, &options, &self.out)?;
-        report.warnings().for_each(|warning| warn(&warning));
-        print(&report.to_string())
+        let clashes: Vec<_> = self.name_clashes().collect();
+        if !clashes.is_empty() {
+            return Exit::unless_zero(self.batch.report(clashes.into_iter())?);
+        }
+        let mut owners = Owners::new();
+        let mut work = |index, project: &Project, outcome: &mut Outcome| {
+            self.export(index, project, choices, &mut owners, outcome)
+        };
+        if !self.watch {
+            return self.batch.run(choices, work);
+        }
+        let mut watched: Vec<_> = self.batch.files.iter().map(|file| Watched::new(file)).collect();
+        let mut is_first_round = true;
+        loop {
+            let changed = watched.iter_mut().enumerate().filter_map(|(index, watched)| {
+                let opened = watched.poll(choices)?;
+                Some(Outcome::of(watched.file, opened, |project, outcome| work(index, project, outcome)))
+            });
+            let mut changed = changed.peekable();
+            // Bad input may be mended while it is watched; bad usage cannot.
+            if changed.peek().is_some() && self.batch.report(changed)? == 2 && is_first_round {
+                return Exit::unless_zero(2);
+            }
+            is_first_round = false;
+            std::thread::sleep(WATCH_INTERVAL);
+        }
     }
+
+    /// A failure for each file whose folder under `--out` would be an earlier one's, on a disk that ignores case.
+    fn name_clashes(&self) -> impl Iterator<Item = Outcome> {
+        let mut firsts = BTreeMap::new();
+        self.batch.files.iter().filter(|_| self.out.is_some()).filter_map(move |file| {
+            let name = folder_name(file);
+            let first = firsts.insert(name.to_lowercase(), file)?.display();
+            let cause = format!("{first} also takes the folder \"{name}\"; rename one, or export them in two calls");
+            Some(Outcome::of(file, Err(Usage(cause).into()), |_, _| Ok(())))
+        })
+    }
+
+    fn export(
+        &self,
+        index: usize,
+        project: &Project,
+        choices: &Choices,
+        owners: &mut Owners,
+        outcome: &mut Outcome,
+    ) -> Result<(), Failure> {
+        let mut settings = self.saved_settings(project, choices, &mut outcome.warnings);
+        settings.options = self.package.over(settings.options, choices, project)?;
+        let options = &mut settings.options;
+        if !self.to.is_empty() {
+            options.targets = self.to.iter().flat_map(|targets| targets.0.clone()).collect();
+        } else if options.targets.is_empty() {
+            return Err(Usage("pass --to, since no target is saved in the project".into()).into());
+        }
+        options.module = self.module.unwrap_or(options.module);
+        options.fps = self.fps.or(options.fps);
+        options.tahiti_script |= self.tahiti_script;
+        let folder = self.destination(&self.batch.files[index], &settings)?;
+        self.claim(index, &folder, &settings.options.targets, owners)?;
+
+        let report = with_progress(|progress| {
+            let built = Built::new(project.document(), project.name(), &settings.options, &folder, progress)?;
+            outcome.warnings.extend(built.report.warnings());
+            self.batch.hold_to_strictness(outcome)?;
+            Ok::<_, Failure>(built.write(progress)?)
+        })?;
+        outcome.text = report.to_string();
+        outcome.data.insert("packages".into(), report.packages.iter().map(describe).collect());
+        Ok(())
+    }
+
+    /// With no targets and no folder, unless the project names them.
+    fn saved_settings(&self, project: &Project, choices: &Choices, warnings: &mut Vec<String>) -> ExportSettings {
+        let saved = Some(&project.details().export_settings).filter(|saved| !saved.is_null() && !self.no_saved);
+        let read = saved.map(ExportSettings::deserialize).transpose().unwrap_or_else(|error| {
+            warnings.push(format!("the saved export settings are not used: {error}"));
+            None
+        });
+        let names_targets = read.is_some() && saved.is_some_and(|saved| saved.get("targets").is_some());
+        let mut settings = read.unwrap_or_default();
+        if !names_targets {
+            settings.options.targets.clear();
+        }
+        // What a flag replaces is not missed.
+        settings.options.actions.retain(|_| self.package.actions.is_empty());
+        settings.options.skins.retain(|_| choices.skins.is_empty());
+        let gone = settings.forget_missing(project.document());
+        warnings.extend(gone.iter().map(|what| format!("the saved export settings name {what}, which is gone")));
+        settings
+    }
+
+    fn destination(&self, file: &Path, settings: &ExportSettings) -> Result<PathBuf, Usage> {
+        match &self.out {
+            Some(out) if self.batch.files.len() > 1 => Ok(out.join(folder_name(file))),
+            Some(out) => Ok(out.clone()),
+            None if settings.folder.trim().is_empty() => {
+                Err(Usage("pass -o, since no folder is saved in the project".into()))
+            }
+            None => Ok(settings.destination(project_folder(file))),
+        }
+    }
+
+    /// Keeps two projects that were saved with one folder from replacing each other's packages.
+    fn claim(&self, index: usize, folder: &Path, targets: &[Target], owners: &mut Owners) -> Result<(), Failure> {
+        owners.retain(|_, owner| *owner != index);
+        for package in targets.iter().map(|target| folder.join(target.name())) {
+            let owner = *owners.entry(absolute_path(&package)).or_insert(index);
+            if owner != index {
+                let (package, other) = (package.display(), self.batch.files[owner].display());
+                return Err(format!("{other} is also exported to {package}; pass -o, or save another folder").into());
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The name of a file without its extension, or of a folder.
+fn folder_name(file: &Path) -> String {
+    let path = absolute_path(file);
+    let name = if path.is_dir() { path.file_name() } else { path.file_stem() };
+    file_stem(&name.unwrap_or_default().to_string_lossy())
+}
+
+fn describe(PackageReport { target, folder, bytes, gzipped_bytes, .. }: &PackageReport) -> Value {
+    json!({ "target": target, "folder": folder.display().to_string(), "bytes": bytes, "gzippedBytes": gzipped_bytes })
 }

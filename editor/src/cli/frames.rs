@@ -7,7 +7,8 @@ use clap::{Args, ValueEnum};
 use moorea_engine::unstable::{Action, Pose, write_pose_report};
 use moorea_engine::{CpuRenderer, DrawList, Project, Renderer};
 
-use super::{Choices, Failure, colour, in_file, print, print_with, write_png};
+use super::watch::project_folder;
+use super::{Background, Choices, Failure, background, in_file, print, print_with, write_png};
 
 #[derive(Args)]
 pub struct PoseArgs {
@@ -37,9 +38,9 @@ pub struct RenderArgs {
     /// What draws it; gpu needs a graphics driver
     #[arg(long, value_enum, default_value = "cpu")]
     renderer: RendererKind,
-    /// A colour in place of the stage's own
-    #[arg(long, value_name = "RRGGBB", value_parser = colour)]
-    background: Option<[u8; 3]>,
+    /// A colour in place of the stage's own, or none
+    #[arg(long, value_name = "RRGGBB", value_parser = background)]
+    background: Option<Background>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -62,7 +63,7 @@ fn png_path(text: &str) -> Result<PathBuf, &'static str> {
 fn is_own_picture(project: &Project, file: &Path, out: &Path) -> bool {
     let place =
         |path: &Path| Some(std::path::absolute(path).ok()?.parent()?.canonicalize().ok()?.join(path.file_name()?));
-    let folder = if file.is_dir() { file } else { file.parent().unwrap_or(file) };
+    let folder = project_folder(file);
     let pictures = project.document().textures.values().map(|texture| folder.join(texture.picture().file()));
     let namesake = project.document().classic.as_ref().map(|_| file.with_extension("png"));
     place(out).is_some_and(|out| pictures.chain(namesake).any(|picture| place(&picture).as_ref() == Some(&out)))
@@ -110,7 +111,7 @@ impl RenderArgs {
         pose.set(project.rig(), actions.first().map(|action| action.id), self.frame);
         pose.draw(project.rig(), &mut list);
         let mut view = project.view();
-        view.background = self.background.or(view.background);
+        view.background = self.background.map_or(view.background, |Background(colour)| colour);
 
         write_png(&self.out, &self.renderer.open()?.render(&list, &view)?.into_rgba())?;
         print(&format!("{}\n", self.out.display()))

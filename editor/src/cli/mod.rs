@@ -1,10 +1,14 @@
 //! The command line. `docs/command-line.md` is its manual.
 
+mod bar;
+mod batch;
 mod check;
 mod export;
 mod frames;
+mod package;
 mod preview;
 mod verify;
+mod watch;
 
 use std::io::{BufWriter, StdoutLock, Write};
 use std::path::{Path, PathBuf};
@@ -14,6 +18,24 @@ use moorea_engine::{OpenOptions, Project};
 
 /// Why a command failed, in one line.
 pub type Failure = Box<dyn std::error::Error + Send + Sync>;
+
+/// A failure that has been printed already, with its exit code.
+#[derive(Debug)]
+pub struct Exit(pub u8);
+
+impl Exit {
+    fn unless_zero(code: u8) -> Result<(), Failure> {
+        if code == 0 { Ok(()) } else { Err(Box::new(Self(code))) }
+    }
+}
+
+impl std::fmt::Display for Exit {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "exit code {}", self.0)
+    }
+}
+
+impl std::error::Error for Exit {}
 
 /// A 2D skeletal and keyframe animation editor for games and web pages.
 ///
@@ -44,10 +66,7 @@ struct Choices {
 #[derive(Subcommand)]
 enum Command {
     /// Print a summary and every warning
-    Check {
-        /// The project or rig
-        file: PathBuf,
-    },
+    Check(batch::Batch),
     /// Save as a Tahiti project, with its images
     Convert {
         /// The project or rig
@@ -77,7 +96,7 @@ impl Cli {
             (Some(_), Some(_)) => <Self as clap::CommandFactory>::command()
                 .error(clap::error::ErrorKind::ArgumentConflict, "put FILE after the command")
                 .exit(),
-            (Some(Command::Check { file }), None) => print(&check::summary(&choices.open(&file)?)),
+            (Some(Command::Check(batch)), None) => check::run(&batch, &choices),
             (Some(Command::Convert { file, out }), None) => convert(&choices, &file, &out),
             (Some(Command::Pose(args)), None) => args.run(&choices),
             (Some(Command::Render(args)), None) => args.run(&choices),
@@ -95,10 +114,16 @@ impl Choices {
         options
     }
 
-    /// Opens a project, checks the skins against it, and prints its warnings.
-    fn open(&self, file: &Path) -> Result<Project, Failure> {
+    /// Opens a project, and checks the skins against it.
+    fn open_quietly(&self, file: &Path) -> Result<Project, Failure> {
         let project = Project::open_with(file, &self.open_options())?;
         project.document().skins_named(&self.skins).map_err(|error| in_file(file, error))?;
+        Ok(project)
+    }
+
+    /// Also prints its warnings.
+    fn open(&self, file: &Path) -> Result<Project, Failure> {
+        let project = self.open_quietly(file)?;
         project.warnings().iter().for_each(|warning| warn(&format!("{}: {warning}", file.display())));
         Ok(project)
     }
@@ -152,6 +177,13 @@ fn warn(text: &str) {
     eprintln!("warning: {}", text.replace(char::is_control, " "));
 }
 
-fn colour(text: &str) -> Result<[u8; 3], &'static str> {
-    moorea_engine::unstable::parse_colour(text).ok_or("expected six hex digits, such as 80c0ff")
+/// What `--background` puts in place of the stage's colour.
+#[derive(Clone, Copy)]
+struct Background(Option<[u8; 3]>);
+
+fn background(text: &str) -> Result<Background, &'static str> {
+    let colour = moorea_engine::unstable::parse_colour(text);
+    (colour.is_some() || text == "none")
+        .then_some(Background(colour))
+        .ok_or("expected six hex digits, such as 80c0ff, or none")
 }

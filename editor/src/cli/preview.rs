@@ -1,17 +1,14 @@
 //! `moorea preview`.
 
-use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime};
+use std::path::PathBuf;
 
 use clap::Args;
 use moorea_engine::Project;
 use moorea_exporters::unstable::Preview;
 
-use super::export::PackageArgs;
+use super::package::PackageArgs;
+use super::watch::{WATCH_INTERVAL, stamps};
 use super::{Choices, Failure, print, warn};
-
-const WATCH_INTERVAL: Duration = Duration::from_millis(150);
 
 #[derive(Args)]
 pub struct PreviewArgs {
@@ -31,7 +28,7 @@ impl PreviewArgs {
     /// Serves until the process is ended.
     pub(super) fn run(self, choices: &Choices) -> Result<(), Failure> {
         let mut project = choices.open(&self.file)?;
-        let mut seen = stamps(&self.file, &project);
+        let mut seen = stamps(&self.file, Some(&project));
         let options = self.package.options(choices, &project)?;
         let port = self.port.unwrap_or(0);
         let preview = Preview::start(port).map_err(|error| format!("cannot listen on port {port}: {error}"))?;
@@ -46,7 +43,7 @@ impl PreviewArgs {
         let mut is_broken = false;
         loop {
             std::thread::sleep(WATCH_INTERVAL);
-            let now = stamps(&self.file, &project);
+            let now = stamps(&self.file, Some(&project));
             if std::mem::replace(&mut seen, now) == seen {
                 continue;
             }
@@ -64,13 +61,4 @@ impl PreviewArgs {
             }
         }
     }
-}
-
-/// The time and size of every file that opening may read: those beside the project, and its pictures.
-fn stamps(file: &Path, project: &Project) -> BTreeSet<(PathBuf, Option<SystemTime>, u64)> {
-    let folder = Path::new(".").join(if file.is_dir() { file } else { file.parent().unwrap_or(file) });
-    let beside = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
-    let pictures = project.document().textures.values().map(|texture| folder.join(texture.picture().file()));
-    let stamp = |path: PathBuf| path.metadata().ok().map(|about| (path, about.modified().ok(), about.len()));
-    beside.chain(pictures).filter_map(stamp).collect()
 }

@@ -8,7 +8,7 @@ use moorea_engine::Project;
 use moorea_exporters::unstable::{Comparison, Difference, Verifier, VerifyError};
 use moorea_exporters::{ExportOptions, Target};
 
-use super::export::PackageArgs;
+use super::package::PackageArgs;
 use super::{Choices, Failure, print, warn, write_png};
 
 #[derive(Args)]

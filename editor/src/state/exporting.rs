@@ -3,20 +3,11 @@
 use std::sync::Arc;
 
 use moorea_engine::Project;
+pub use moorea_exporters::unstable::ExportSettings;
 use moorea_exporters::{ExportOptions, Target};
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 use super::Editor;
-
-/// What the export dialog last exported with. It is saved under `export`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct ExportSettings {
-    #[serde(flatten)]
-    pub options: ExportOptions,
-    /// As typed. A relative one starts from the project's folder.
-    #[serde(default)]
-    pub folder: String,
-}
 
 /// The project and the options with which to look at its exports. Comparing two is cheap.
 #[derive(Clone)]
@@ -35,8 +26,7 @@ impl Editor {
     /// The settings of the last export, without actions and skins that have since gone.
     pub fn last_export(&self) -> Option<ExportSettings> {
         let mut settings = ExportSettings::deserialize(&self.project.details().export_settings).ok()?;
-        settings.options.actions.retain(|name| self.whole_document().root().action_named(name).is_some());
-        settings.options.skins.retain(|name| self.document().skin(name).is_some());
+        settings.forget_missing(self.document());
         Some(settings).filter(|settings| !settings.folder.trim().is_empty())
     }
 

@@ -4,15 +4,13 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Component, Path};
 
-use super::Package;
-
 pub(super) const FILE_NAME: &str = ".moorea-export";
 
 /// A checksum for each relative path.
 pub(super) type Manifest = BTreeMap<String, u32>;
 
-pub(super) fn encode(package: &Package) -> Vec<u8> {
-    let lines = package.files.iter().map(|(name, contents)| format!("{:08x} {name}\n", checksum(contents)));
+pub(super) fn encode(manifest: &Manifest) -> Vec<u8> {
+    let lines = manifest.iter().map(|(name, checksum)| format!("{checksum:08x} {name}\n"));
     lines.collect::<String>().into_bytes()
 }
 

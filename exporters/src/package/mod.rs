@@ -1,15 +1,18 @@
-//! A target's files, in memory until they are all written at once.
+//! A target's files, held back until they are all written at once.
 
 mod manifest;
+mod spool;
 mod write;
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::io::Write;
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
 
-use crate::Note;
+use crate::{ExportError, Note};
+use spool::Spool;
 pub(crate) use write::write_packages;
 
 /// The files of one target.
@@ -19,6 +22,8 @@ pub struct Package {
     pub files: BTreeMap<String, Vec<u8>>,
     /// What the report says about this target.
     pub notes: Vec<Note>,
+    /// More files, which are not kept in memory.
+    pub(crate) spool: Spool,
 }
 
 impl Package {
@@ -27,14 +32,28 @@ impl Package {
         self.files.insert(name.into(), contents.into());
     }
 
+    /// Adds a file that waits on disk.
+    pub(crate) fn add_large(&mut self, name: &str, contents: &[u8]) -> Result<(), ExportError> {
+        self.spool.add(name, contents).map_err(ExportError::at(&std::env::temp_dir()))
+    }
+
+    /// Every file's name and contents, one at a time.
+    fn contents(&self) -> impl Iterator<Item = Result<(&String, Cow<'_, [u8]>), ExportError>> {
+        let spooled = self.spool.entries.iter().map(|(name, entry)| {
+            Ok((name, self.spool.read(*entry).map_err(ExportError::at(&std::env::temp_dir()))?.into()))
+        });
+        self.files.iter().map(|(name, contents)| Ok((name, contents.into()))).chain(spooled)
+    }
+
     /// The size of all files.
     pub fn bytes(&self) -> usize {
-        self.files.values().map(Vec::len).sum()
+        self.files.values().map(Vec::len).chain(self.spool.entries.values().map(|entry| entry.bytes)).sum()
     }
 
     /// The size of all files, each gzipped.
     pub fn gzipped_bytes(&self) -> usize {
-        self.files.values().map(|contents| gzipped_len(contents)).sum()
+        let spooled = self.spool.entries.values().map(|entry| entry.gzipped_bytes);
+        self.files.values().map(|contents| gzipped_len(contents)).chain(spooled).sum()
     }
 }
 

@@ -33,8 +33,9 @@ pub(crate) fn write_packages(root: &Path, packages: &[(&str, &Package)]) -> Resu
 
 impl Plan<'_> {
     fn add_package(&mut self, folder: &Path, package: &Package) -> Result<(), ExportError> {
-        let written_before = manifest::read(folder);
-        for (name, contents) in &package.files {
+        let (written_before, mut written_now) = (manifest::read(folder), manifest::Manifest::new());
+        for file in package.contents() {
+            let (name, contents) = file?;
             if !manifest::stays_inside(name) {
                 return Err(ExportError::Encode(format!("{name:?} cannot name a file inside a package")));
             }
@@ -43,16 +44,17 @@ impl Plan<'_> {
             if path.symlink_metadata().is_ok() && !is_ours() {
                 return Err(ExportError::ForeignFile(path));
             }
-            self.replace(path, contents)?;
+            self.replace(path, &contents)?;
+            written_now.insert(name.clone(), manifest::checksum(&contents));
         }
-        for (name, checksum) in written_before.iter().filter(|(name, _)| !package.files.contains_key(*name)) {
+        for (name, checksum) in written_before.iter().filter(|(name, _)| !written_now.contains_key(*name)) {
             // A file that has changed since it was written is somebody's work now.
             let path = folder.join(name);
             if fs::read(&path).is_ok_and(|old| manifest::checksum(&old) == *checksum) {
                 self.remove(path);
             }
         }
-        self.replace(folder.join(manifest::FILE_NAME), &manifest::encode(package))
+        self.replace(folder.join(manifest::FILE_NAME), &manifest::encode(&written_now))
     }
 
     fn replace(&mut self, path: PathBuf, contents: &[u8]) -> Result<(), ExportError> {

@@ -3,6 +3,7 @@
 mod css;
 mod dragonbones;
 mod flash;
+pub(crate) mod frames;
 mod page;
 mod runtime;
 mod tahiti;
@@ -16,6 +17,11 @@ pub(crate) fn package(prepared: &Prepared, target: Target, progress: &Progress) 
         Target::Css => css::package(prepared, progress),
         Target::DragonBones => dragonbones::package(prepared, progress),
         Target::Flash => flash::package(prepared, progress),
+        Target::Sheet => frames::package(&prepared.source, frames::Format::Sheet, progress),
+        Target::Png => frames::package(&prepared.source, frames::Format::Png, progress),
+        Target::Gif => frames::package(&prepared.source, frames::Format::Gif, progress),
+        Target::Apng => frames::package(&prepared.source, frames::Format::Apng, progress),
+        Target::Mp4 => frames::package(&prepared.source, frames::Format::Mp4, progress),
         Target::Tahiti => tahiti::package(prepared, progress),
         Target::Dom => runtime::package(prepared, target, &["dom.js"]),
         Target::Canvas => runtime::package(prepared, target, &["canvas.js"]),

@@ -3,6 +3,7 @@
 mod form;
 mod names;
 mod report;
+mod routes;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -13,9 +14,8 @@ use moorea_exporters::unstable::{Progress, export_document};
 use moorea_exporters::{ExportError, Report};
 
 pub use self::names::Titled;
-use super::browser::expand_home;
 use super::chooser::{Chooser, PathKind, PathRequest};
-use super::frame::{Outcome, buttons, confirm_or_cancel, dialog};
+use super::frame::{Outcome, buttons, confirm_or_cancel, dialog, wide_dialog};
 use crate::state::{Editor, ExportSettings, Notice};
 use crate::task::Task;
 use crate::theme::color;
@@ -58,8 +58,8 @@ impl ExportDialog {
         let next = match &mut self.step {
             Step::Asking { failure } => {
                 let mut wants_chooser = false;
-                let outcome = dialog(ctx, "Export packages", |ui| {
-                    wants_chooser = form::show(ui, &mut self.settings, editor, &self.base);
+                let outcome = wide_dialog(ctx, "Export packages", form::WIDTH, |ui| {
+                    wants_chooser = form::show(ui, &mut self.settings, editor.document(), &self.base);
                     if let Some(failure) = failure {
                         ui.colored_label(color::ERROR, &*failure);
                     }
@@ -110,7 +110,7 @@ impl ExportDialog {
     }
 
     fn destination(&self) -> PathBuf {
-        self.base.join(expand_home(self.settings.folder.trim()))
+        self.settings.destination(&self.base)
     }
 
     fn browse(&self, ctx: &Context) -> Step {

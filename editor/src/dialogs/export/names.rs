@@ -2,48 +2,15 @@
 
 use moorea_exporters::{Module, PictureFormat, Target};
 
+use super::routes::ROUTES;
+
 pub trait Titled {
     fn title(&self) -> &str;
-
-    /// What the choice is for, where its title does not say.
-    fn hint(&self) -> Option<&'static str> {
-        None
-    }
-}
-
-impl Titled for String {
-    fn title(&self) -> &str {
-        self
-    }
 }
 
 impl Titled for Target {
     fn title(&self) -> &str {
-        match self {
-            Self::Css => "CSS",
-            Self::Dom => "DOM",
-            Self::Canvas => "Canvas",
-            Self::WebGl => "WebGL",
-            Self::Auto => "Automatic",
-            Self::Flash => "Flash",
-            Self::Tahiti => "Tahiti",
-            Self::DragonBones => "DragonBones",
-            other => other.name(),
-        }
-    }
-
-    fn hint(&self) -> Option<&'static str> {
-        Some(match self {
-            Self::Css => "HTML and keyframes, with no script",
-            Self::Dom => "A script that moves HTML elements",
-            Self::Canvas => "A script that draws on a 2D canvas",
-            Self::WebGl => "A script that draws on the graphics card",
-            Self::Auto => "WebGL, Canvas and DOM in one package, which uses the best that works",
-            Self::Flash => "A SWF file",
-            Self::Tahiti => "Classic Tahiti JSON and one picture",
-            Self::DragonBones => "A skeleton and atlas for any engine with a DragonBones runtime",
-            _ => return None,
-        })
+        ROUTES.iter().find(|route| route.target == *self).map_or(self.name(), |route| route.title)
     }
 }
 

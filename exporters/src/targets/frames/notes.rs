@@ -1,0 +1,73 @@
+//! What rendered frames cannot show.
+
+use image::Rgba;
+use indexmap::IndexSet;
+use moorea_engine::unstable::DisplayKind;
+
+use super::{Camera, Clip, Format};
+use crate::prepare::Source;
+use crate::{ExportError, Note};
+
+/// A pixel that changes by more than this, in levels of 255, is seen to change.
+const VISIBLE_LEVELS: u32 = 48;
+
+/// To be asked once every clip has been shot.
+pub(super) fn losses(
+    source: &Source,
+    format: Format,
+    clips: &[Clip],
+    camera: &mut Camera,
+) -> Result<Vec<Note>, ExportError> {
+    let mut losses = Vec::new();
+    if format == Format::Mp4 && source.background.is_none() {
+        losses.push("MP4 has no transparency, so the stage is shown on white; set a background to choose".to_owned());
+    }
+    losses.extend(camera.blending.iter().filter(|_| !camera.is_opaque()).map(|node| {
+        let layer = source.rig.path(*node);
+        format!("layer {layer:?} blends only with the layers behind it, since the frames are clear; set a background")
+    }));
+    let missing = camera.textures.values().filter(|texture| texture.picture().pixels().is_none());
+    losses.extend(missing.map(|texture| format!("image {:?} is missing, and is drawn as a placeholder", texture.name)));
+    losses.extend(if format == Format::Sheet { hit_areas(source) } else { events(source) });
+    for clip in clips {
+        let thinned = format!("has {:.1} frames a second, since browsers slow down a faster one", clip.fps());
+        let of_clip = clip.is_thinned.then_some(thinned).into_iter().chain(unreached_end(clip, camera)?);
+        losses.extend(of_clip.map(|loss| format!("action {:?} {loss}", clip.name())));
+    }
+    Ok(losses.into_iter().map(Note::Other).collect())
+}
+
+fn events(source: &Source) -> Option<String> {
+    let events = source.actions.iter().flat_map(|action| source.rig.events(action.id, &source.skins));
+    listed("pictures cannot hold events, so these are left out", events.map(|timed| timed.event.name))
+}
+
+fn hit_areas(source: &Source) -> Option<String> {
+    let nodes = source.rig.nodes().iter().enumerate();
+    let with_areas =
+        nodes.filter(|(_, node)| node.layer.displays.iter().any(|it| matches!(it.kind, DisplayKind::HitArea(_))));
+    listed("a sheet cannot hold hit areas, so these are left out", with_areas.map(|(node, _)| source.rig.path(node)))
+}
+
+fn listed(lead: &str, names: impl Iterator<Item = String>) -> Option<String> {
+    let names = Vec::from_iter(names.map(|name| format!("{name:?}")).collect::<IndexSet<_>>());
+    (!names.is_empty()).then(|| format!("{lead}: {}", names.join(", ")))
+}
+
+/// An action that stops rests at its length, one step after its last picture.
+fn unreached_end(clip: &Clip, camera: &mut Camera) -> Result<Option<String>, ExportError> {
+    let Some(action) = clip.action.filter(|action| action.plays > 0) else { return Ok(None) };
+    let (last, end) = (clip.frame(clip.count - 1), action.length);
+    let (shown, resting) = (camera.draw(clip, last)?, camera.draw(clip, end.into())?);
+    let weighted =
+        |pixel: &Rgba<u8>| [pixel[0], pixel[1], pixel[2], 255].map(|it| u32::from(it) * u32::from(pixel[3]) / 255);
+    let differs = |(a, b): (&Rgba<u8>, &Rgba<u8>)| {
+        a != b && weighted(a).into_iter().zip(weighted(b)).any(|(a, b)| a.abs_diff(b) > VISIBLE_LEVELS)
+    };
+    let last = (last * 100.0).round() / 100.0;
+    Ok(shown
+        .pixels()
+        .zip(resting.pixels())
+        .any(differs)
+        .then(|| format!("stops on frame {last}, short of its pose at {end}; lengthen the action to show that pose")))
+}
