@@ -12,7 +12,7 @@ use super::json::{colour, number, put_filled, put_number, rounded};
 use super::layout::{Chain, Layout};
 use super::motion::{BoneMotion, Motion};
 use super::remarks::{Remark, Remarks};
-use super::solvers::{IkState, is_partial};
+use super::solvers::{IkState, drifts};
 
 /// From here on, the short way round may not be the way that a bone turns.
 const NEARLY_HALF_A_TURN: f64 = 179.0;
@@ -77,7 +77,12 @@ impl Animation {
         );
         put_filled(&mut animation, "ffd", Vec::from_iter(meshes.iter().filter_map(|mesh| self.deform(mesh))));
         let chains = layout.chains.iter().zip(&self.motion.ik);
-        put_filled(&mut animation, "ik", Vec::from_iter(chains.filter_map(|(chain, states)| self.ik(chain, states))));
+        let may_drift = chains.clone().any(|(chain, states)| states.iter().any(|it| drifts(layout, chain, *it)));
+        put_filled(
+            &mut animation,
+            "ik",
+            Vec::from_iter(chains.filter_map(|(chain, states)| self.ik(chain, states, may_drift))),
+        );
         if !self.motion.orders.is_empty() {
             let keys = self.motion.orders.iter().map(|(frame, order)| (*frame, draw_order(order)));
             animation["zOrder"] = json!({ "frame": self.timed(keys) });
@@ -172,10 +177,10 @@ impl Animation {
     }
 
     /// Runtime 5.7 reads only keys that tween, and then does not tween them, so every change has a key on both its
-    /// frames. Tweening keys also make it solve afresh, without which a partial weight creeps up to 1.
-    fn ik(&self, chain: &Chain, states: &[IkState]) -> Option<Value> {
+    /// frames. Tweening keys also make it solve afresh, which keeps chains from drifting.
+    fn ik(&self, chain: &Chain, states: &[IkState], may_drift: bool) -> Option<Value> {
         let is_at_rest = states.iter().all(|state| *state == chain.setup());
-        if is_at_rest && !self.motion.ik.iter().flatten().any(is_partial) {
+        if is_at_rest && !may_drift {
             return None;
         }
         let is_needed = |frame: usize| {

@@ -170,14 +170,20 @@ impl<'a> Director<'a, '_> {
                 continue;
             }
             animation.play_orders[slot].clear();
-            let keys = animation.displays[slot].clone();
+            // A game may play a loop again at any point. Switching displays on its first frame restarts the takes.
+            let keys = &mut animation.displays[slot];
+            let (first, first_end) = (keys[0].1, keys.get(1).map_or(clip.length, |(frame, _)| *frame));
+            if clip.plays != 1 && first_end > 1 {
+                keys.insert(1, (1, first));
+            }
+            let keys = keys.clone();
             let ends = keys.iter().skip(1).map(|(frame, _)| *frame).chain([clip.length]);
             for (key, (&(start, index), end)) in keys.iter().zip(ends).enumerate() {
                 let places = &self.cast.layouts[&shot.symbol].slots[slot].places;
                 let Some(shown) = usize::try_from(index).ok().map(|index| places[index].shown) else { continue };
                 let plays = if keys.len() == 1 { clip.plays } else { 1 };
                 let takes = self.takes(scene, shot, (slot, shown), (start, end), plays)?;
-                // A take that is on show already must start again with its host. In a loop it does so by itself.
+                // A take that is on show already must start again with its host.
                 if start == 0 && clip.plays == 1 {
                     let names: BTreeSet<_> = takes.iter().map(|take| take.action.clone()).collect();
                     animation.play_orders[slot].extend(names.into_iter().map(|name| (0, name)));

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{DAffine2, DVec2};
-use moorea_engine::unstable::{Channel, Layer, Pose, SymbolId, Transform, Value};
+use moorea_engine::unstable::{Channel, Inherit, Layer, Pose, SymbolId, Transform, Value};
 
 use super::clip::{Clip, Moment};
 use super::fit::{TOLERANCE_PIXELS, tick_frames};
@@ -93,16 +93,18 @@ fn ik_state(layout: &Layout, chain: &Chain, moment: Moment) -> IkState {
     (weight, value(Channel::Bend).map_or(chain.ik.bend_positive, |value| value == Value::Flag(true)))
 }
 
-pub fn is_partial(state: &IkState) -> bool {
-    state.0 != 0.0 && state.0 != 1.0
+/// Whether solving a chain again from its own solution moves it. The runtime does that while no key is tweening.
+pub fn drifts(layout: &Layout, chain: &Chain, (weight, _): IkState) -> bool {
+    let follows_first = |second: &usize| layout.layer(*second).inherit == Inherit::default();
+    weight != 0.0 && (weight != 1.0 || !chain.turned.get(1).is_none_or(follows_first))
 }
 
-/// The runtime keeps hundredths of a weight. Once its clock stops it reads no IK key, and solves from its own last
-/// solution, so that a partial weight creeps up to 1. A game sees to the main armature; a nested one may rest in view.
+/// The runtime keeps hundredths of a weight, and once its clock stops it reads no IK key and lets chains drift. A game
+/// sees to it that the main armature plays on; a nested one may rest in view.
 fn runtime_can_hold(layout: &Layout, clip: &Clip, chain: &Chain, states: &[IkState]) -> bool {
     let is_hundredths = |(weight, _): &IkState| (weight * 100.0 - (weight * 100.0).round()).abs() < 1e-4;
     let rests_in_view = clip.length == 0 || (clip.plays > 0 && layout.id != SymbolId::ROOT);
-    let can_rest = states.iter().all(|state| *state == chain.setup() && !is_partial(state));
+    let can_rest = states.iter().all(|state| *state == chain.setup() && !drifts(layout, chain, *state));
     states.iter().all(is_hundredths) && (can_rest || !rests_in_view)
 }
 

@@ -45,8 +45,8 @@ fn rig() -> Value {
             "name": "the hero",
             "bone": [
                 { "name": "root" }, { "name": "arm", "parent": "root", "length": 50, "transform": { "x": 5 } },
-                { "name": "hand", "parent": "arm", "length": 20, "inheritScale": false, "transform": { "x": 50 } },
-                { "name": "aim", "parent": "root", "transform": { "x": 40, "y": 30, "skX": 10, "skY": 20 } },
+                { "name": "hand", "parent": "arm", "length": 20, "transform": { "x": 50 } },
+                { "name": "aim", "parent": "root", "inheritScale": false, "transform": { "x": 40, "y": 30, "skX": 10, "skY": 20 } },
             ],
             "slot": [{ "name": "arm", "parent": "arm", "blendMode": "screen", "color": { "gM": 80 } }, { "name": "lamp", "parent": "hand" }, { "name": "vacant", "parent": "hand", "displayIndex": -1 }],
             "ik": [{ "name": "reach", "bone": "hand", "target": "aim", "bendPositive": false, "chain": 1 }],

@@ -1,15 +1,17 @@
 //! The README's and the manual's code, run in Chromium with PixiJS and its DragonBones runtime.
 
 use moorea_exporters::PictureFormat;
-use moorea_exporters::unstable::Browser;
+use moorea_exporters::unstable::{Browser, Difference, Progress, export_document};
 use serde_json::json;
 
 use super::*;
 use crate::fixture::showcase;
 use crate::flat::{gecko, readme_block};
-use crate::harness::{assert_same_picture, engine_picture, npm_file, serve_files};
+use crate::harness::{GREY, assert_same_picture, engine_picture, npm_file, serve_files};
 
 const MANUAL: &str = include_str!("../../../../docs/dragonbones-export.md");
+/// Tighter than for other targets, so that one small part that is out of step shows.
+const MOST_MEAN_LEVELS: f64 = 0.5;
 
 /// The test steps the runtime's clock itself.
 const PAGE: &str = r#"<!doctype html><meta charset="utf-8"><body style="margin:0;background:#808080">
@@ -47,7 +49,9 @@ fn open_game(browser: &mut Browser, folder: &Path, script: &str) {
 fn assert_shows(browser: &mut Browser, document: &Document, (action, frame): (&str, u32), skins: &[&str]) {
     browser.evaluate(&format!("show({action:?}, {frame})")).unwrap();
     let expected = engine_picture(document, action, frame.into(), skins);
-    assert_same_picture(&format!("dragonbones {action} {frame}"), &expected, &browser.screenshot_stage().unwrap());
+    let (label, actual) = (format!("dragonbones {action} {frame}"), browser.screenshot_stage().unwrap());
+    assert_same_picture(&label, &expected, &actual);
+    assert!(Difference::between(&expected, &actual, GREY).mean_levels < MOST_MEAN_LEVELS, "{label}");
 }
 
 #[test]
@@ -62,7 +66,8 @@ fn dragonbones_in_pixi_draws_the_editors_picture_and_runs_the_manual() {
         assert_shows(&mut browser, &document, moment, &[]);
     }
 
-    // Trimmed and scaled images, blend modes, tint, deforms, draw order and a nested armature.
+    // Trimmed and scaled images, blend modes, tint, deforms, draw order and a nested armature. Each frame
+    // plays the action again from the middle of the last time.
     let (document, export) = (showcase(), super::export(&showcase()));
     open_game(&mut browser, &export.file(TARGET, ""), &readme_block(&export, TARGET, "js"));
     for frame in [0, 13, 21] {
@@ -71,9 +76,8 @@ fn dragonbones_in_pixi_draws_the_editors_picture_and_runs_the_manual() {
 
     // The manual's command is run by the command line's tests.
     let (folder, document) = (tempfile::tempdir().unwrap(), gecko());
-    let progress = moorea_exporters::unstable::Progress::default();
-    moorea_exporters::unstable::export_document(&document, "gecko", &options(&[TARGET]), folder.path(), &progress)
-        .unwrap();
+    let progress = Progress::default();
+    export_document(&document, "gecko", &options(&[TARGET]), folder.path(), &progress).unwrap();
     let listen = "window.heard = []; console.log = (...words) => heard.push(words);\n";
     open_game(&mut browser, &folder.path().join(TARGET.name()), &(listen.to_owned() + &blocks("js").concat()));
     let heard = browser.evaluate("heard.filter(([word]) => word === 'touched')").unwrap();
