@@ -68,7 +68,7 @@ commands! {
     ImportImages: "Import images…", [ctrl(Key::I)], icon::IMAGE, "Add pictures to the stage, one layer each";
     ImportPsd: "Import PSD…", [], icon::STACK_PLUS, "Add the layers of a Photoshop file, or update those that came from it";
     ReimportPsd: "Reimport PSD", [ctrl_shift(Key::R)], icon::ARROW_CLOCKWISE, "Read the Photoshop file again, keeping the rig and its keys";
-    Export: "Export…", [ctrl(Key::E)], icon::EXPORT, "Write packages that play in a browser";
+    Export: "Export…", [ctrl(Key::E)], icon::EXPORT, "Write the animation for a web page or a game, or as pictures or video";
     RepeatExport: "Repeat last export", [ctrl_shift(Key::E)], "Export again with the same settings";
     Preview: "Preview in browser", [ctrl(Key::Enter)], icon::BROWSERS, "Play all five targets side by side, following your edits";
     ChooseRuffle: "Choose Ruffle folder…", [], icon::FOLDER_OPEN, "Say where the Flash player is, for previews and Flash packages";

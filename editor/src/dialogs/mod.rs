@@ -10,7 +10,7 @@ mod sequence;
 mod symbol_import;
 
 pub use chooser::{Chooser, PathKind, PathRequest, has_extension};
-pub use export::{ExportDialog, Titled};
+pub use export::{ExportDialog, ROUTES, Titled};
 pub use frame::{Outcome, buttons, confirm_button, confirm_or_cancel, dialog, wide_dialog};
 pub use meshing::MeshProgress;
 pub use questions::{Choice, Message, Unsaved, ask_about_unsaved};

@@ -1,7 +1,9 @@
 //! The command line's contract: output, exit codes and messages.
 #![allow(clippy::unwrap_used)]
 
+mod frames;
 mod photoshop;
+mod pipelines;
 mod preview;
 #[path = "../support/psd.rs"]
 mod psd;

@@ -4,6 +4,8 @@ use std::time::{Duration, Instant};
 
 use eframe::egui::{Key, Modifiers};
 use egui_kittest::kittest::Queryable;
+use moorea::dialogs::ROUTES;
+use moorea_exporters::Target;
 use moorea_exporters::unstable::Browser;
 use serde_json::{Value, json};
 
@@ -35,7 +37,7 @@ fn saved_gecko() -> Driver {
 fn the_dialogs_choices_reach_the_package_and_are_saved_with_the_project() {
     let mut driver = saved_gecko();
     driver.ctrl(Key::E);
-    for control in ["WebGL", "jump", "beach", "Replace the stage's", "Module format", "ES modules"] {
+    for control in ["WebGL", "jump", "beach", "Export background", "Another colour", "Module format", "ES modules"] {
         driver.click(control);
     }
     driver.type_in("Picture scale", "0.5");
@@ -64,6 +66,47 @@ fn the_dialog_exports_to_dragonbones() {
     driver.enter("Export folder", "out");
     wait_until(&mut driver, |driver| driver.shows("Export finished"));
     assert!(driver.shows("Show the DragonBones folder") && driver.path("work/out/dragonbones/gecko_ske.json").exists());
+}
+
+#[test]
+fn every_target_is_described_and_in_sight_with_only_the_settings_that_it_reads() {
+    let mut described: Vec<_> = ROUTES.iter().map(|route| route.target).collect();
+    described.sort();
+    assert_eq!(described, Target::ALL);
+
+    let mut driver = saved_gecko();
+    driver.ctrl(Key::E);
+    let settings = |driver: &Driver| {
+        let names = ["Picture format", "Module format", "Export frame rate", "As the plug-in's script"];
+        names.into_iter().filter(|name| driver.shows(name)).collect::<Vec<_>>()
+    };
+    assert_eq!(settings(&driver), ["Picture format", "Module format"]);
+    let place = driver.center_of("MP4 video");
+    ["Canvas", "WebGL", "GIF"].into_iter().for_each(|target| driver.click(target));
+    assert_eq!(settings(&driver), ["Export frame rate"]);
+
+    ROUTES.iter().for_each(|route| driver.click(route.summary));
+    assert_eq!((settings(&driver).len(), driver.center_of("MP4 video")), (4, place), "nothing has moved");
+    let screen = eframe::egui::Rect::from_x_y_ranges(20.0..=1260.0, 20.0..=700.0);
+    for label in ROUTES.iter().map(|route| route.summary).chain(["Export packages", "Cancel"]) {
+        assert!(screen.contains_rect(driver.harness.get_by_label(label).rect()), "{label}");
+    }
+}
+
+#[test]
+fn frames_are_exported_clear_at_the_dialogs_rate_which_is_saved() {
+    let mut driver = saved_gecko();
+    driver.ctrl(Key::E);
+    for control in ["Canvas", "WebGL", "PNG frames", "idle", "wave", "jump", "Export background", "Transparent"] {
+        driver.click(control);
+    }
+    driver.type_in("Export frame rate", "3");
+    driver.enter("Export folder", "out");
+    wait_until(&mut driver, |driver| driver.shows("Export finished"));
+    let last = image::open(driver.path("work/out/png/walk_0002.png")).unwrap().into_rgba8();
+    assert!(last[(0, 0)][3] == 0 && !driver.path("work/out/png/walk_0003.png").exists());
+    let saved = driver.reopened().details().export_settings.clone();
+    assert_eq!((&saved["fps"], &saved["transparent"]), (&json!(3.0), &json!(true)));
 }
 
 #[test]

@@ -14,6 +14,7 @@ use moorea_exporters::unstable::{Progress, export_document};
 use moorea_exporters::{ExportError, Report};
 
 pub use self::names::Titled;
+pub use self::routes::ROUTES;
 use super::chooser::{Chooser, PathKind, PathRequest};
 use super::frame::{Outcome, buttons, confirm_or_cancel, dialog, wide_dialog};
 use crate::state::{Editor, ExportSettings, Notice};

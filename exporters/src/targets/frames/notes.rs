@@ -28,7 +28,8 @@ pub(super) fn losses(
     }));
     let missing = camera.textures.values().filter(|texture| texture.picture().pixels().is_none());
     losses.extend(missing.map(|texture| format!("image {:?} is missing, and is drawn as a placeholder", texture.name)));
-    losses.extend(if format == Format::Sheet { hit_areas(source) } else { events(source) });
+    losses.extend(events(source, format));
+    losses.extend(hit_areas(source).filter(|_| format == Format::Sheet));
     for clip in clips {
         let thinned = format!("has {:.1} frames a second, since browsers slow down a faster one", clip.fps());
         let of_clip = clip.is_thinned.then_some(thinned).into_iter().chain(unreached_end(clip, camera)?);
@@ -37,9 +38,13 @@ pub(super) fn losses(
     Ok(losses.into_iter().map(Note::Other).collect())
 }
 
-fn events(source: &Source) -> Option<String> {
+fn events(source: &Source, format: Format) -> Option<String> {
     let events = source.actions.iter().flat_map(|action| source.rig.events(action.id, &source.skins));
-    listed("pictures cannot hold events, so these are left out", events.map(|timed| timed.event.name))
+    let lead = match format {
+        Format::Sheet => "engines ignore the events under \"playback\", so the game must fire these",
+        _ => "pictures cannot hold events, so these are left out",
+    };
+    listed(lead, events.map(|timed| timed.event.name))
 }
 
 fn hit_areas(source: &Source) -> Option<String> {

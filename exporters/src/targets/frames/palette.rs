@@ -20,8 +20,9 @@ const LEAST_SOLID_ALPHA: u8 = 128;
 /// A colour that covers one pixel in this many is a background or a flat fill, and is kept exactly.
 const FLAT_ONE_IN: u64 = 200;
 const MOST_FLAT_COLOURS: usize = 64;
-/// How many colours the quantiser is shown.
-const SAMPLES: f64 = 40_000.0;
+/// How many samples the quantiser is shown for each colour, on average, and in all.
+const SAMPLES_PER_COLOUR: usize = 4;
+const MOST_SAMPLES: usize = 40_000;
 
 /// How many pixels have each colour.
 #[derive(Default)]
@@ -112,7 +113,8 @@ fn nearest(colours: &[Colour], [red, green, blue]: Colour) -> (u8, Colour) {
 /// At most `size` colours. Each counts by the square root of its pixels, so that a small, bright detail gets one.
 fn quantised(counted: &[(Colour, u64)], size: usize) -> Vec<Colour> {
     let weight = |count: u64| (count as f64).sqrt();
-    let samples_per_weight = SAMPLES / counted.iter().map(|(_, count)| weight(*count)).sum::<f64>();
+    let wanted = (counted.len() * SAMPLES_PER_COLOUR).min(MOST_SAMPLES);
+    let samples_per_weight = wanted as f64 / counted.iter().map(|(_, count)| weight(*count)).sum::<f64>();
     let (mut samples, mut due) = (Vec::new(), 0.0);
     for &([red, green, blue], count) in counted {
         due += weight(count) * samples_per_weight;
