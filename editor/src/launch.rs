@@ -1,5 +1,7 @@
 //! Opens the window, or says why there can be none.
 
+use std::cell::OnceCell;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 
 use eframe::egui::{IconData, ViewportBuilder};
@@ -7,6 +9,7 @@ use moorea_engine::OpenOptions;
 use moorea_engine::unstable::Picture;
 
 use crate::app::{App, OpenRequest, Surroundings};
+use crate::backup;
 use crate::preferences::Preferences;
 
 const WITHOUT_A_WINDOW: &str =
@@ -15,7 +18,7 @@ const WITHOUT_A_WINDOW: &str =
 /// Runs the editor until its window is closed.
 ///
 /// # Errors
-/// Says what this machine lacks to show the window, and how to get it.
+/// Says what this machine lacks to show the window, and how to get it, or why the window had to close.
 pub fn run(file: Option<PathBuf>, options: OpenOptions, skins: Vec<String>) -> Result<(), String> {
     let viewport = ViewportBuilder::default()
         .with_title("Moorea")
@@ -25,15 +28,32 @@ pub fn run(file: Option<PathBuf>, options: OpenOptions, skins: Vec<String>) -> R
         .with_icon(icon().unwrap_or_default())
         .with_drag_and_drop(true);
     let native = eframe::NativeOptions { viewport, ..eframe::NativeOptions::default() };
-    let surroundings = Surroundings { preferences_file: Preferences::usual_file(), system_dialogs: true };
+    let surroundings = Surroundings {
+        preferences_file: Preferences::usual_file(),
+        data_folder: backup::usual_folder(),
+        system_dialogs: true,
+    };
+    let rescue = OnceCell::new();
     let create = |context: &eframe::CreationContext| {
         let mut app = App::new(context, surroundings);
+        rescue.get_or_init(|| app.rescue().clone()).guard_against_panics();
         if let Some(path) = file {
             app.open(OpenRequest { path, options, skins });
         }
         Ok(Box::new(app) as Box<dyn eframe::App>)
     };
-    eframe::run_native("Moorea", native, Box::new(create)).map_err(|error| explain(&error))
+    let outcome = catch_unwind(AssertUnwindSafe(|| eframe::run_native("Moorea", native, Box::new(create))));
+    match (outcome, rescue.get()) {
+        (outcome, Some(rescue)) if outcome.is_err() || rescue.has_lost_device() => Err(announce(rescue.last_words())),
+        (Ok(outcome), _) => outcome.map_err(|error| explain(&error)),
+        (Err(_), _) => Err("the window could not be opened".to_owned()),
+    }
+}
+
+/// Someone who started Moorea from a menu has no terminal to read.
+fn announce(message: String) -> String {
+    rfd::MessageDialog::new().set_level(rfd::MessageLevel::Error).set_title("Moorea").set_description(&message).show();
+    message
 }
 
 fn icon() -> Option<IconData> {

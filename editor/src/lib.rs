@@ -4,6 +4,7 @@
 //! |---|---|
 //! | `edit` | plain functions that change a document |
 //! | `state` | the open project, its history, the selection and the playhead; needs no window |
+//! | `backup` | autosaves and earlier versions, in the data folder |
 //! | `command` | the table behind menus, shortcuts and buttons |
 //! | `theme`, `widgets` | the look |
 //! | `panels`, `dialogs` | what is on the screen |
@@ -12,6 +13,7 @@
 #![doc(hidden)]
 
 pub mod app;
+pub mod backup;
 pub mod command;
 pub mod dialogs;
 pub mod edit;

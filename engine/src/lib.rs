@@ -50,14 +50,14 @@ pub use render::{CpuRenderer, DrawList, Image, Part, Renderer, Vertex, View};
 #[cfg(feature = "unstable")]
 pub mod unstable {
     pub use crate::doc::*;
-    pub use crate::io::{IMAGE_EXTENSIONS, absolute_path, read_file, write_atomically};
+    pub use crate::io::{IMAGE_EXTENSIONS, absolute_path, read_file, write_atomically, write_together};
     pub use crate::pose::*;
     pub use crate::project::Details;
     pub use crate::render::{Draw, Geometry};
     #[cfg(feature = "gpu")]
     pub use crate::render::{GpuPainter, GpuRenderer};
     pub use crate::survey::{fit_stage, pose_report, write_pose_report};
-    pub use crate::tahiti::why_not_classic;
+    pub use crate::tahiti::{ProjectFiles, why_not_classic};
 
     /// Shapes, text and fonts.
     pub mod art {

@@ -210,7 +210,17 @@ impl Project {
 
     /// The JSON that [`Self::save`] would write at `path`.
     pub fn saved_text(&self, path: &Path) -> String {
-        tahiti::files(self.document(), &self.details.export_settings, path).text
+        self.files(path).text
+    }
+
+    /// What [`Self::save`] would write at `path`.
+    pub fn files(&self, path: &Path) -> tahiti::ProjectFiles<'_> {
+        tahiti::files(self.document(), &self.details.export_settings, path)
+    }
+
+    /// Files from which [`Self::from_files`] gives this project again, with its pictures' names as they are.
+    pub fn detached_files(&self) -> tahiti::ProjectFiles<'_> {
+        tahiti::detached_files(self.document(), &self.details.export_settings)
     }
 }
 

@@ -49,7 +49,7 @@ fn mode_switch(ui: &mut Ui, editor: &mut Editor, rect: Rect) {
 
 /// The latest notice or the tool's hint, and a summary of the project.
 /// `hint` stands in for the tool's, while the pointer is over a panel that has its own.
-pub fn status(ui: &mut Ui, editor: &mut Editor, hint: Option<&str>) {
+pub fn status(ui: &mut Ui, editor: &mut Editor, hint: Option<&str>, autosave_failure: Option<String>) {
     Panel::bottom("status bar").exact_size(size::TAB_BAR).frame(bar_frame()).show(ui, |ui| {
         widgets::right_aligned(ui, |ui| {
             let stage = &editor.document().stage;
@@ -60,6 +60,9 @@ pub fn status(ui: &mut Ui, editor: &mut Editor, hint: Option<&str>) {
                 ui.add_space(-size::GAP);
                 Command::ShowProblems.button(ui, editor);
             }
+            if let Some(cause) = autosave_failure {
+                ui.label(RichText::new("Autosave is failing").color(color::ERROR)).on_hover_text(cause);
+            }
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| message(ui, editor, hint));
         });
     });
@@ -68,6 +71,7 @@ pub fn status(ui: &mut Ui, editor: &mut Editor, hint: Option<&str>) {
 fn message(ui: &mut Ui, editor: &Editor, hint: Option<&str>) {
     let (mark, tint, text) = match &editor.notice {
         Some(Notice::Done(text)) => (icon::CHECK_CIRCLE, color::SUCCESS, text),
+        Some(Notice::Working(text)) => (icon::FLOPPY_DISK, color::TEXT_SUBDUED, text),
         Some(Notice::Problem(text)) => (icon::WARNING, color::WARNING, text),
         None => {
             ui.add(Label::new(RichText::new(hint.unwrap_or(tool_hint(editor.view.tool))).weak()).truncate());

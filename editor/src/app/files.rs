@@ -1,4 +1,4 @@
-//! Opening, saving and leaving projects, without ever losing unsaved work unasked.
+//! Opening and leaving projects, without ever losing unsaved work unasked.
 
 use std::path::{Path, PathBuf};
 
@@ -8,6 +8,7 @@ use moorea_engine::{OpenOptions, Project};
 
 use super::App;
 use super::prompts::Prompt;
+use crate::backup::{Fingerprint, Kept};
 use crate::dialogs::{Choice, Chooser, PathKind, PathRequest, has_extension};
 use crate::state::Editor;
 use crate::theme::icon;
@@ -41,6 +42,8 @@ pub(super) enum Departure {
     NewProject,
     Open(OpenRequest),
     Sample(&'static moorea_samples::Sample),
+    Recover(Box<Kept>),
+    Version(Box<Kept>),
     StartScreen,
     Quit,
 }
@@ -60,6 +63,7 @@ pub(super) enum PathPurpose {
     FindPsd(usize),
     ImportToLibrary,
     ReplacePicture,
+    Relink,
 }
 
 impl App {
@@ -68,26 +72,34 @@ impl App {
         if has_extension(&request.path, psd::EXTENSIONS) {
             return self.open_psd(request);
         }
-        match Project::open_with(&request.path, &request.options) {
-            Ok(project) => self.show_opened(request, project),
-            Err(error) => self.show_error("The file could not be opened", error),
-        }
+        let title = format!("Opening {}", request.path.file_name().unwrap_or_default().to_string_lossy());
+        let read = move || {
+            // Taken first, so that a change while the file is being read counts as a change.
+            let on_disk = Fingerprint::of_file(&request.path);
+            (Project::open_with(&request.path, &request.options), request, on_disk)
+        };
+        self.start_job(title, read, |app, (project, request, on_disk)| match project {
+            Ok(project) => app.show_opened(request, project, on_disk),
+            Err(error) => app.show_error("The file could not be opened", error),
+        });
     }
 
-    pub(super) fn show_opened(&mut self, request: OpenRequest, project: Project) {
+    pub(super) fn show_opened(&mut self, request: OpenRequest, project: Project, on_disk: Option<Fingerprint>) {
         if let Some(choice) = armature_choice(&request, &project) {
             return self.prompts.push(Prompt::Armature(choice, request));
         }
         if let Err(error) = project.document().skins_named(&request.skins) {
             self.show_error("The skin cannot be shown", error);
         }
-        self.show_project(Editor::opened(project, &request.path, request.skins));
+        self.show_project(Editor::opened(project, &request.path, on_disk, request.skins));
         self.remember(&request.path);
         self.show_warnings();
     }
 
     pub(super) fn ask_then_depart(&mut self, departure: Departure) {
-        if self.editor().is_some_and(Editor::has_unsaved_changes) {
+        if let Some(saving) = &mut self.saving {
+            saving.depart_afterwards(departure);
+        } else if self.editor().is_some_and(Editor::has_unsaved_changes) {
             self.prompts.push(Prompt::Unsaved(departure));
         } else {
             self.depart(departure);
@@ -101,8 +113,11 @@ impl App {
             Departure::Sample(sample) => {
                 self.show_built_in(Project::from_files(sample.file, sample.files).map(Editor::new))
             }
+            Departure::Recover(kept) => self.recover(*kept),
+            Departure::Version(kept) => self.open_version(*kept),
             Departure::StartScreen => (self.workspace, self.watcher) = (None, None),
             Departure::Quit => {
+                self.backups.follow(None);
                 self.may_quit = true;
                 self.ctx.send_viewport_cmd(ViewportCommand::Close);
             }
@@ -117,25 +132,6 @@ impl App {
         }
     }
 
-    /// Saves, asking for a name if the project has no file of its own, and departs only if that worked.
-    pub(super) fn save(&mut self, then: Option<Departure>) {
-        match self.editor().and_then(Editor::path).map(Path::to_owned) {
-            Some(path) => self.save_to(&path, then),
-            None => self.choose_path(PathPurpose::SaveAs { then }),
-        }
-    }
-
-    fn save_to(&mut self, path: &Path, then: Option<Departure>) {
-        let Some(editor) = self.editor_mut() else { return };
-        if let Err(cause) = editor.save(path) {
-            return self.show_error("The project was not saved", cause);
-        }
-        self.remember(path);
-        if let Some(departure) = then {
-            self.depart(departure);
-        }
-    }
-
     pub(super) fn choose_path(&mut self, purpose: PathPurpose) {
         let (title, verb, kind, extensions) = match purpose {
             PathPurpose::Open => ("Open a project", "Open", PathKind::ExistingFile, OPENED_EXTENSIONS),
@@ -145,6 +141,9 @@ impl App {
             PathPurpose::ImportSymbol => ("Import as symbol", "Import", PathKind::ExistingFile, OPENED_EXTENSIONS),
             PathPurpose::Ruffle => {
                 ("Choose the folder that holds ruffle.js", "Choose", PathKind::Folder, [].as_slice())
+            }
+            PathPurpose::Relink => {
+                ("Choose the folder that holds the images", "Relink", PathKind::Folder, [].as_slice())
             }
             PathPurpose::SaveAs { .. } => ("Save the project", "Save", PathKind::NewFile, ["json"].as_slice()),
             PathPurpose::ReplacePicture => {
@@ -167,7 +166,8 @@ impl App {
             PathPurpose::Open => self.ask_then_depart(Departure::Open(OpenRequest::new(first.clone()))),
             PathPurpose::ImportSymbol => self.begin_symbol_import(first),
             PathPurpose::Ruffle => self.use_ruffle(first),
-            PathPurpose::SaveAs { then } => self.save_to(first, then),
+            PathPurpose::SaveAs { then } => self.save_to(first.clone(), then),
+            PathPurpose::Relink => self.relink_from(first),
             PathPurpose::ImportImages => self.import_images(&paths, None),
             PathPurpose::ImportPsd => self.import_psds(vec![(first.clone(), None)]),
             PathPurpose::FindPsd(import) => self.import_psds(vec![(first.clone(), Some(import))]),
@@ -183,7 +183,7 @@ impl App {
         known.or_else(|| std::env::current_dir().ok()).unwrap_or_default()
     }
 
-    fn remember(&mut self, path: &Path) {
+    pub(super) fn remember(&mut self, path: &Path) {
         self.preferences.add_recent_file(path);
         self.save_preferences();
     }

@@ -14,6 +14,7 @@ const MENUS: &[Menu] = &[
     ("File", &[
         &[NewProject, Open],
         &[Save, SaveAs],
+        &[EarlierVersions, RecoverWork],
         &[ImportImages, ImportPsd, ReimportPsd],
         &[Preview, Export, RepeatExport, ChooseRuffle],
         &[CloseProject, Quit],
@@ -42,7 +43,7 @@ const MENUS: &[Menu] = &[
         &[RectangleTool, EllipseTool, TextTool],
         &[PlaceImages, SwapImage],
         &[MakeSequence, CutSheet],
-        &[ReplacePicture, RenameImage],
+        &[ReplacePicture, RelinkImages, RenameImage],
         &[DeleteImages, DeleteUnusedImages],
     ]),
     ("Rig", &[

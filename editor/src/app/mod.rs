@@ -1,16 +1,20 @@
 //! The window: one frame of it, from input to commands.
 
+mod backups;
 mod bars;
 mod clipboard;
 mod files;
 mod format_badge;
 mod import;
+mod job;
 mod menus;
 mod pacing;
 mod palette;
 mod photoshop;
 mod preview;
 mod prompts;
+mod relink;
+mod saving;
 mod shortcuts;
 mod start;
 mod symbols;
@@ -34,6 +38,8 @@ use crate::theme::{self, color};
 #[derive(Default)]
 pub struct Surroundings {
     pub preferences_file: Option<PathBuf>,
+    /// Where autosaves and earlier versions are kept.
+    pub data_folder: Option<PathBuf>,
     pub system_dialogs: bool,
 }
 
@@ -49,6 +55,8 @@ pub struct App {
     workspace: Option<Workspace>,
     dock: Dock,
     watcher: Option<watcher::Watcher>,
+    saving: Option<saving::Saving>,
+    backups: backups::Backups,
     gallery: start::Gallery,
     /// Files that were dropped while a dialog was up wait here until it is answered.
     dropped_files: Vec<PathBuf>,
@@ -81,11 +89,13 @@ impl App {
         }
         let preferences = Preferences::load(surroundings.preferences_file);
         window::apply_scale(&context.egui_ctx, &preferences);
-        Self {
+        let mut app = Self {
             ctx: context.egui_ctx.clone(),
             workspace: None,
             dock: Dock::restored(&preferences.layout),
             watcher: None,
+            saving: None,
+            backups: backups::Backups::new(context, surroundings.data_folder.as_deref()),
             gallery: start::Gallery::default(),
             dropped_files: Vec::new(),
             prompts: Vec::new(),
@@ -96,7 +106,9 @@ impl App {
             last_played_at: None,
             keyboard_was_taken: false,
             may_quit: false,
-        }
+        };
+        app.offer_at_start();
+        app
     }
 
     pub fn workspace(&self) -> Option<&Workspace> {
@@ -111,6 +123,8 @@ impl App {
     /// Shows a project in place of the current one, without asking.
     pub fn show_project(&mut self, mut editor: Editor) {
         editor.ruffle.clone_from(&self.preferences.ruffle);
+        self.saving = None;
+        self.backups.project_changed();
         self.watcher = Some(watcher::Watcher::new(&self.ctx));
         self.dock.reveal(Panel::Viewport);
         self.workspace = Some(Workspace { editor, panels: Panels::default() });
@@ -161,7 +175,8 @@ impl App {
     fn show_screen(&mut self, ui: &mut Ui) -> Vec<Command> {
         let background = CentralPanel::default().frame(Frame::new().fill(color::PANEL));
         let Some(Workspace { editor, panels }) = &mut self.workspace else {
-            match background.show(ui, |ui| start::show(ui, &mut self.gallery, &self.preferences.recent_files)).inner {
+            let (recent_files, can_recover) = (&self.preferences.recent_files, self.backups.has_abandoned_work);
+            match background.show(ui, |ui| start::show(ui, &mut self.gallery, recent_files, can_recover)).inner {
                 Some(start::Choice::Command(command)) => return vec![command],
                 Some(start::Choice::Go(departure)) => self.depart(departure),
                 None => {}
@@ -170,7 +185,7 @@ impl App {
         };
         self.watcher.iter().for_each(|watcher| watcher.update(editor));
         bars::top(ui, editor);
-        bars::status(ui, editor, panels.time.hint(&self.ctx));
+        bars::status(ui, editor, panels.time.hint(&self.ctx), self.backups.failure());
         background.show(ui, |ui| self.dock.show(ui, panels, editor));
         if editor.is_dragging() && !ui.input(|input| input.pointer.any_down()) {
             editor.finish_gesture();
@@ -182,6 +197,7 @@ impl App {
         match command {
             Command::NewProject => self.ask_then_depart(Departure::NewProject),
             Command::Open => self.choose_path(PathPurpose::Open),
+            Command::RecoverWork => self.find_unsaved_work(),
             Command::Quit => self.ask_then_depart(Departure::Quit),
             _ if self.editor().is_some_and(|editor| command.is_enabled(editor)) => self.run_on_project(command),
             _ => {}
@@ -194,6 +210,8 @@ impl App {
         match command {
             Command::Save => self.save(None),
             Command::SaveAs => self.choose_path(PathPurpose::SaveAs { then: None }),
+            Command::EarlierVersions => self.list_versions(),
+            Command::RelinkImages => self.choose_path(PathPurpose::Relink),
             Command::ImportImages => self.choose_path(PathPurpose::ImportImages),
             Command::ImportPsd => self.choose_path(PathPurpose::ImportPsd),
             Command::ReimportPsd => self.reimport_psds(),
@@ -232,8 +250,11 @@ impl App {
 impl eframe::App for App {
     /// Runs even while the window is minimised, which is when a task bar may close it.
     fn logic(&mut self, ctx: &Context, _: &mut eframe::Frame) {
+        self.follow_save();
+        self.follow_backups();
         let closing = ctx.input(|input| input.viewport().close_requested());
-        if closing && !self.may_quit && self.editor().is_some_and(Editor::has_unsaved_changes) {
+        let must_wait = self.saving.is_some() || self.editor().is_some_and(Editor::has_unsaved_changes);
+        if closing && !self.may_quit && must_wait {
             ctx.send_viewport_cmd(ViewportCommand::CancelClose);
             ctx.send_viewport_cmd(ViewportCommand::Minimized(false));
             self.prompts.retain(|prompt| !matches!(prompt, Prompt::Unsaved(_)));
@@ -260,6 +281,7 @@ impl eframe::App for App {
         if ctx.input(|input| input.pointer.any_released()) {
             self.remember_layout();
         }
+        self.follow_backups();
         self.update_title(&ctx);
         self.keyboard_was_taken =
             ctx.text_edit_focused() || ctx.any_popup_open() || ctx.memory(|memory| memory.top_modal_layer().is_some());

@@ -92,7 +92,7 @@ impl App {
 
     pub(super) fn finish_reading(&mut self, result: Result<Finished, String>) {
         match result {
-            Ok(Finished::Opened(request, project)) => self.show_opened(request, *project),
+            Ok(Finished::Opened(request, project)) => self.show_opened(request, *project, None),
             Ok(Finished::Imported(imported)) => self.take_imported(*imported),
             Ok(Finished::Missing(index)) => {
                 let Some(import) = self.editor().and_then(|editor| editor.document().imports.get(index)) else {

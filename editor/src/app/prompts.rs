@@ -6,13 +6,15 @@ use moorea_engine::unstable::TextureId;
 use super::App;
 use super::files::{Departure, OpenRequest, PathPurpose};
 use super::import::Frames;
+use super::job::Job;
 use super::palette::Palette;
 use super::photoshop::Reading;
+use super::saving::SaveRequest;
 use super::shortcuts::ShortcutSheet;
 use crate::command::Command;
 use crate::dialogs::{
-    Choice, Chooser, ExportDialog, MeshProgress, Message, Outcome, SequenceDialog, SheetDialog, SymbolImport, Unsaved,
-    ask_about_unsaved,
+    Choice, Chooser, ExportDialog, KeptList, MeshProgress, Message, Outcome, SequenceDialog, SheetDialog, SymbolImport,
+    Unsaved, ask_about_conflict, ask_about_unsaved,
 };
 use crate::state::Editor;
 
@@ -20,6 +22,11 @@ pub(super) enum Prompt {
     Message(Message),
     /// The project has unsaved changes, and the user wants to leave it.
     Unsaved(Departure),
+    /// Another program has written the file that was to be saved.
+    Conflict(SaveRequest),
+    Recover(KeptList),
+    Versions(KeptList),
+    Job(Job),
     Path(Chooser, PathPurpose),
     /// A DragonBones file has several armatures.
     Armature(Choice, OpenRequest),
@@ -51,6 +58,14 @@ impl App {
                     Unsaved::Discard => self.depart(departure.clone()),
                 })
             }
+            Prompt::Conflict(request) => {
+                ask_about_conflict(ctx, &request.path).map(|answer| self.settle_conflict(answer, request.clone()))
+            }
+            Prompt::Recover(list) => list.offer_recovery(ctx).map(|(wish, kept)| self.answer_offer(wish, kept)),
+            Prompt::Versions(list) => {
+                list.offer_versions(ctx).map(|kept| self.ask_then_depart(Departure::Version(Box::new(kept))))
+            }
+            Prompt::Job(job) => job.show(ctx).map(|finish| finish(self)),
             Prompt::Path(chooser, purpose) => chooser.show(ctx).map(|paths| self.use_paths(purpose.clone(), paths)),
             Prompt::Armature(choice, request) => choice.show(ctx).map(|name| self.open(request.with_armature(name))),
             Prompt::Reading(reading) => reading.show(ctx).map(|result| self.finish_reading(result)),

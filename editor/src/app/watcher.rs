@@ -10,7 +10,7 @@ use std::{fs, thread};
 use eframe::egui::Context;
 use moorea_engine::unstable::{Picture, read_file};
 
-use crate::edit::library;
+use crate::edit::{library, relink};
 use crate::state::{Editor, Notice};
 
 /// Asking is what works on every disk, network shares included, and through a paint program's save by rename.
@@ -68,8 +68,13 @@ impl Watcher {
         }
         if !reloads.is_empty() {
             let before = Arc::clone(&editor.document().textures);
+            let pivots = editor.pivots_fit();
             editor.edit("Reload images", |document| {
-                reloads.iter().for_each(|Reload { old, new }| library::reload(document, old, new));
+                for Reload { old, new } in &reloads {
+                    let missing = old.iter().filter(|old| old.pixels().is_none());
+                    missing.for_each(|missing| relink::relink(document, missing, new, pivots));
+                    library::reload(document, old, new);
+                }
             });
             let files: Vec<_> = reloads.iter().map(|reload| reload.new.file()).collect();
             let has_changed = !Arc::ptr_eq(&before, &editor.document().textures);

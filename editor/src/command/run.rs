@@ -25,6 +25,8 @@ impl Command {
             _ if !self.has_its_layers_and_images(editor) => false,
             _ if !self.has_what_it_reuses(editor) => false,
             Self::ReimportPsd => !editor.document().imports.is_empty(),
+            Self::EarlierVersions => editor.path().is_some(),
+            Self::RelinkImages => editor.has_missing_pictures(),
             Self::ShowWarnings => !editor.warnings().is_empty(),
             _ => self.can_rig(editor).or_else(|| self.can_pose(editor)).unwrap_or(true),
         }

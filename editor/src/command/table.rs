@@ -65,6 +65,9 @@ commands! {
     Open: "Open…", [ctrl(Key::O)], icon::FOLDER_OPEN, "Open a Tahiti project, a Photoshop file or a DragonBones rig";
     Save: "Save", [ctrl(Key::S)], icon::FLOPPY_DISK, "Save the project and its images";
     SaveAs: "Save as…", [ctrl_shift(Key::S)], "Save the project under another name";
+    EarlierVersions: "Earlier versions…", [], icon::CLOCK_COUNTER_CLOCKWISE, "Open one of the last saved versions of this project";
+    RecoverWork: "Recover unsaved work…", [], icon::ARROW_U_UP_LEFT, "Bring back work that was unsaved when Moorea last closed";
+    RelinkImages: "Relink missing images…", [], icon::LINK_SIMPLE, "Find every missing picture in a folder";
     ImportImages: "Import images…", [ctrl(Key::I)], icon::IMAGE, "Add pictures to the stage, one layer each";
     ImportPsd: "Import PSD…", [], icon::STACK_PLUS, "Add the layers of a Photoshop file, or update those that came from it";
     ReimportPsd: "Reimport PSD", [ctrl_shift(Key::R)], icon::ARROW_CLOCKWISE, "Read the Photoshop file again, keeping the rig and its keys";

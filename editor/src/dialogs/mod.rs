@@ -1,5 +1,6 @@
 //! Modal dialogs. Each is shown once a frame until its [`Outcome`] is no longer pending.
 
+mod backups;
 mod browser;
 mod chooser;
 mod export;
@@ -9,6 +10,7 @@ mod questions;
 mod sequence;
 mod symbol_import;
 
+pub use backups::{Conflict, KeptList, Wish, ask_about_conflict};
 pub use chooser::{Chooser, PathKind, PathRequest, has_extension};
 pub use export::{ExportDialog, ROUTES, Titled};
 pub use frame::{Outcome, buttons, confirm_button, confirm_or_cancel, dialog, wide_dialog};

@@ -18,6 +18,7 @@ pub mod order_keys;
 pub mod photoshop;
 pub mod physics;
 pub mod pose;
+pub mod relink;
 pub mod reparent;
 pub mod rig;
 pub mod sequence;

@@ -12,6 +12,7 @@ mod pictures;
 mod placing;
 mod playback;
 mod problems;
+mod saving;
 mod scene;
 mod selection;
 mod simulated;
@@ -39,10 +40,12 @@ use self::nesting::{Level, Outside};
 pub use self::outline::{OutlineRow, outline};
 pub use self::playback::Playback;
 pub use self::problems::{Place, Problem};
+pub use self::saving::{NotSaved, Revision, Save, Saved};
 pub use self::scene::Scene;
 pub use self::selection::Selection;
 pub use self::unkeyed::Unkeyed;
 pub use self::view::{Axes, Onion, Tool, ViewOptions};
+use crate::backup::Fingerprint;
 use crate::command::Command;
 use crate::edit::pose::Target;
 
@@ -58,6 +61,7 @@ pub enum Mode {
 /// A line for the status bar. It stays until the next change.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Notice {
+    Working(String),
     Done(String),
     Problem(String),
 }
@@ -73,6 +77,8 @@ pub struct Editor {
     project: Project,
     /// The file that it was last saved as or opened from.
     source: Option<PathBuf>,
+    /// What its own file held when it was last read or written.
+    on_disk: Option<Fingerprint>,
     /// Since the last save.
     export_settings_changed: bool,
     /// The folder of the Flash player, from the preferences.
@@ -115,6 +121,7 @@ impl Editor {
             outside: Outside::default(),
             project,
             source: None,
+            on_disk: None,
             export_settings_changed: false,
             ruffle: None,
             history: History::default(),

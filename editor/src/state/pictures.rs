@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use moorea_engine::unstable::{Picture, Texture, TextureId};
-use serde_json::Value;
 
 use super::Editor;
+use crate::edit::relink::PivotsFit;
 
 impl Editor {
     /// The selected image, if there is exactly one.
@@ -39,14 +39,12 @@ impl Editor {
         }
     }
 
-    /// Saving may give a picture another name, and only the saved text says which.
-    pub(super) fn note_saved_pictures(&mut self, path: &Path) {
-        let saved: Value =
-            std::fs::read(path).ok().and_then(|text| serde_json::from_slice(&text).ok()).unwrap_or_default();
-        for texture in Arc::clone(&self.document.textures).values() {
-            if let Some(file) = saved["texture"][&texture.name]["file"].as_str().or(saved["picture"].as_str()) {
-                self.note_picture_file(path.with_file_name(file), texture.picture());
-            }
-        }
+    pub fn has_missing_pictures(&self) -> bool {
+        self.document.textures.values().any(|texture| texture.picture().pixels().is_none())
+    }
+
+    /// DragonBones gives pivots as shares of an image's size.
+    pub fn pivots_fit(&self) -> PivotsFit {
+        if self.project.details().armatures.is_empty() { PivotsFit::Picture } else { PivotsFit::Placeholder }
     }
 }

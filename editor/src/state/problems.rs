@@ -32,7 +32,8 @@ impl Editor {
             problems.extend(document.root().actions.iter().flat_map(|action| unplayed_keys(document, action)));
             let warning =
                 |text: &String| Problem { text: format!("On opening: {text}"), place: named_in(document, text) };
-            problems.extend(self.warnings().iter().map(warning));
+            let is_relinked = |text: &str| text.contains("as placeholders") && !self.has_missing_pictures();
+            problems.extend(self.warnings().iter().filter(|text| !is_relinked(text)).map(warning));
             problems
         })
     }

@@ -5,7 +5,8 @@ use std::path::Path;
 use moorea_engine::Project;
 use moorea_engine::unstable::{Document, unique_name};
 
-use super::{Editor, Notice};
+use super::Editor;
+use crate::backup::Fingerprint;
 use crate::edit::actions;
 
 impl Editor {
@@ -16,9 +17,9 @@ impl Editor {
         Ok(Self::new(Project::from_document("Untitled", &document)?))
     }
 
-    /// A project that was read from `source`, shown with `skins`.
-    pub fn opened(project: Project, source: &Path, skins: Vec<String>) -> Self {
-        let mut editor = Self { source: std::path::absolute(source).ok(), skins, ..Self::new(project) };
+    /// A project that was read from `source`, shown with `skins`. `on_disk` is what that file held.
+    pub fn opened(project: Project, source: &Path, on_disk: Option<Fingerprint>, skins: Vec<String>) -> Self {
+        let mut editor = Self { source: std::path::absolute(source).ok(), on_disk, skins, ..Self::new(project) };
         editor.note_opened_pictures(source);
         editor
     }
@@ -63,19 +64,5 @@ impl Editor {
     /// The project as it is now, cheap to hand to another thread.
     pub fn project(&self) -> Result<Project, String> {
         Ok(self.project.with_rig(self.whole_rig()?))
-    }
-
-    /// Saves at `path`, which becomes the project's own.
-    pub fn save(&mut self, path: &Path) -> Result<(), String> {
-        self.finish_gesture();
-        self.project()?.save(path).map_err(|error| error.to_string())?;
-        self.project.rename(&path.file_stem().unwrap_or_default().to_string_lossy());
-        self.project.details_mut().save_path = Some(path.to_owned());
-        self.source = std::path::absolute(path).ok();
-        self.history.mark_saved();
-        self.note_saved_pictures(path);
-        self.export_settings_changed = false;
-        self.notice = Some(Notice::Done(format!("Saved {}", path.display())));
-        Ok(())
     }
 }

@@ -7,6 +7,8 @@ mod pipelines;
 mod preview;
 #[path = "../support/psd.rs"]
 mod psd;
+#[cfg(target_os = "linux")]
+mod saving;
 
 use std::path::Path;
 use std::process::Command;

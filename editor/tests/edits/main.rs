@@ -12,6 +12,7 @@ mod projects;
 #[path = "../support/psd.rs"]
 mod psd;
 mod random;
+mod relinking;
 mod reuse;
 mod rigging;
 

@@ -42,6 +42,7 @@ pub fn edit(editor: &mut Editor, rng: &mut Rng) {
         (0..4, _) => run_command(editor, rng),
         (4..7, Some(action)) => edit_keys(editor, rng, action),
         (7, _) if rng.u8(..3) == 0 => crate::photoshop::edit(editor, rng),
+        (7, _) if rng.u8(..3) == 0 => crate::relinking::edit(editor, rng),
         (7, _) => edit_images(editor, rng),
         _ => edit_layers(editor, rng),
     }

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use eframe::egui::{DroppedFile, Event, Key, Modifiers, PointerButton, Pos2, Role};
 use egui_kittest::kittest::Queryable;
@@ -17,9 +18,12 @@ pub const RED: [u8; 4] = [220, 40, 40, 255];
 /// The middle of a new project's stage, where imported pictures land.
 pub const MIDDLE: DVec2 = DVec2::new(275.0, 200.0);
 
+/// The editor's data folder, inside the test's own.
+pub const DATA: &str = ".data";
+
 pub struct Driver {
     pub harness: Harness<'static, App>,
-    folder: TempDir,
+    folder: Arc<TempDir>,
 }
 
 #[derive(Debug)]
@@ -42,17 +46,33 @@ impl Driver {
     }
 
     pub fn with(builder: HarnessBuilder<App>) -> Self {
-        Self::in_folder(builder, TempDir::new().unwrap())
+        Self::in_folder(builder, Arc::new(TempDir::new().unwrap()))
     }
 
-    /// Closes the editor and starts it again, with the same preferences.
+    /// Closes the editor and starts it again, with the same preferences. Unsaved work is left for later.
     pub fn restart(self) -> Self {
+        let mut driver = self.end_and_start_again();
+        if driver.shows("Recover unsaved work?") {
+            driver.click("Later");
+        }
+        driver
+    }
+
+    /// Ends the editor with no question asked, as a panic would, and starts another.
+    pub fn end_and_start_again(self) -> Self {
+        drop(self.harness);
         Self::in_folder(Harness::builder(), self.folder)
     }
 
-    fn in_folder(builder: HarnessBuilder<App>, folder: TempDir) -> Self {
+    /// Starts another editor for the same user, and leaves this one running.
+    pub fn another(&self) -> Self {
+        Self::in_folder(Harness::builder(), Arc::clone(&self.folder))
+    }
+
+    fn in_folder(builder: HarnessBuilder<App>, folder: Arc<TempDir>) -> Self {
         let preferences_file = Some(folder.path().join("preferences.json"));
-        let surroundings = Surroundings { preferences_file, system_dialogs: false };
+        let surroundings =
+            Surroundings { preferences_file, data_folder: Some(folder.path().join(DATA)), system_dialogs: false };
         let builder = builder.with_size([1280.0, 720.0]).with_step_dt(0.05).with_max_steps(60);
         Self { harness: builder.build_eframe(|context| App::new(context, surroundings)), folder }
     }
@@ -221,7 +241,18 @@ impl Driver {
     }
 
     /// Draws until the editor asks for no more frames, and fails if it never stops while nothing plays or runs.
+    /// Opening and saving are waited for.
     pub fn settle(&mut self) {
+        let deadline = Instant::now() + Duration::from_secs(60);
+        self.draw_until_still();
+        while self.harness.state().is_busy() {
+            assert!(Instant::now() < deadline, "the editor stayed busy");
+            std::thread::sleep(Duration::from_millis(10));
+            self.draw_until_still();
+        }
+    }
+
+    fn draw_until_still(&mut self) {
         self.harness.step();
         let playing = self.harness.state().workspace().is_some_and(|open| open.editor.playback.is_playing());
         if !playing && !self.shows("Exporting") {

@@ -23,6 +23,9 @@ mod physics;
 mod posing;
 #[path = "../support/psd.rs"]
 mod psd;
+mod recovery;
+mod relinking;
+mod saving;
 mod shapes;
 mod shell;
 mod shipping;

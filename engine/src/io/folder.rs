@@ -30,7 +30,8 @@ impl Folder {
 
     /// Files held in memory, by their paths.
     pub fn in_memory(label: impl Into<PathBuf>, files: impl IntoIterator<Item = (String, Vec<u8>)>) -> Self {
-        Self { location: label.into(), memory: Some((Arc::new(files.into_iter().collect()), String::new())) }
+        let files = files.into_iter().map(|(path, bytes)| (joined("", &path), bytes));
+        Self { location: label.into(), memory: Some((Arc::new(files.collect()), String::new())) }
     }
 
     /// The files of a zip archive, unpacked in memory.

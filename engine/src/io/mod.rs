@@ -7,7 +7,7 @@ mod layout;
 mod paths;
 mod text;
 
-pub use atomic::write_atomically;
+pub use atomic::{write_atomically, write_together};
 pub use folder::{Folder, IMAGE_EXTENSIONS, extension, file_name, read_file, stem};
 pub use json::Json;
 pub use layout::{number, to_text};

@@ -41,7 +41,15 @@ pub fn read(json: Json, folder: &Folder, file: &str, warnings: &mut Vec<String>)
 
 /// Everything that saving at `path` writes: classic while that loses nothing, else version 2.
 pub fn files<'a>(document: &'a Document, export_settings: &Value, path: &Path) -> ProjectFiles<'a> {
-    let mut files = ProjectFiles::new(path);
+    filled(ProjectFiles::new(path), document, export_settings)
+}
+
+/// The same for no folder in particular, so that every picture keeps the name that it has.
+pub fn detached_files<'a>(document: &'a Document, export_settings: &Value) -> ProjectFiles<'a> {
+    filled(ProjectFiles::detached(), document, export_settings)
+}
+
+fn filled<'a>(mut files: ProjectFiles<'a>, document: &'a Document, export_settings: &Value) -> ProjectFiles<'a> {
     let mut project = match why_not_classic(document) {
         None => classic_write::write(document, files.place_classic_picture(document)),
         Some(_) => write::write(document, &mut files),

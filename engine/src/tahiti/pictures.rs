@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::Error;
 use crate::doc::{Document, Picture};
-use crate::io::{Folder, IMAGE_EXTENSIONS, extension, file_name, parse_json, read_file, stem, write_atomically};
+use crate::io::{Folder, IMAGE_EXTENSIONS, extension, file_name, parse_json, read_file, stem, write_together};
 
 /// The picture of a classic file: the one of the same name, else `texture`, else the folder's only one.
 pub fn find_classic_picture(folder: &Folder, project_stem: &str) -> Option<String> {
@@ -12,6 +12,14 @@ pub fn find_classic_picture(folder: &Folder, project_stem: &str) -> Option<Strin
     named(project_stem).or_else(|| named("texture")).or_else(|| {
         let mut images = folder.files().into_iter().filter(|name| IMAGE_EXTENSIONS.contains(&&*extension(name)));
         images.next().filter(|_| images.next().is_none())
+    })
+}
+
+/// Whether a file is a classic project that leaves its picture to [`find_classic_picture`].
+fn looks_for_its_picture(bytes: &[u8]) -> bool {
+    parse_json(bytes).is_ok_and(|json| {
+        let has = |key: &str| json.get(key).is_some_and(|value| !value.is_null());
+        has("layers") && has("texture") && !has("version") && !has("picture")
     })
 }
 
@@ -39,6 +47,8 @@ pub struct ProjectFiles<'a> {
     pub text: String,
     pub(super) path: PathBuf,
     folder: Folder,
+    /// It is for no folder, so every name is free.
+    is_detached: bool,
     placed: Vec<Placed<'a>>,
 }
 
@@ -51,7 +61,17 @@ struct Placed<'a> {
 impl<'a> ProjectFiles<'a> {
     pub(super) fn new(path: &Path) -> Self {
         let folder = Folder::on_disk(path.parent().unwrap_or(Path::new("")));
-        Self { text: String::new(), path: path.to_owned(), folder, placed: Vec::new() }
+        Self { text: String::new(), path: path.to_owned(), folder, is_detached: false, placed: Vec::new() }
+    }
+
+    /// From the root, other files are named by their whole paths.
+    pub(super) fn detached() -> Self {
+        Self { folder: Folder::in_memory("", []), is_detached: true, ..Self::new(Path::new("/")) }
+    }
+
+    /// Each picture, missing ones too, with its path from the JSON.
+    pub fn pictures(&self) -> impl Iterator<Item = (&str, &'a Picture)> {
+        self.placed.iter().map(|placed| (placed.path.as_str(), placed.picture))
     }
 
     /// Writes the new pictures, then the JSON, so that the old project is whole until the last step.
@@ -60,10 +80,9 @@ impl<'a> ProjectFiles<'a> {
             return Err(Error::from(format!("it is {kind}, which Moorea never overwrites; choose another name"))
                 .in_file(&self.path));
         }
-        for placed in self.placed.iter().filter(|placed| placed.is_new) {
-            write_atomically(&self.folder.path_of(&placed.path), placed.picture.bytes().unwrap_or_default())?;
-        }
-        write_atomically(&self.path, self.text.as_bytes())
+        let new = self.placed.iter().filter(|placed| placed.is_new);
+        let new = new.map(|placed| (self.folder.path_of(&placed.path), placed.picture.bytes().unwrap_or_default()));
+        write_together(&new.collect::<Vec<_>>(), &self.path, self.text.as_bytes())
     }
 
     /// The path that the project names a picture by.
@@ -71,7 +90,10 @@ impl<'a> ProjectFiles<'a> {
         let wanted = picture.file();
         if let Some(placed) = self.placed.iter().find(|placed| placed.picture == picture) {
             placed.path.clone()
-        } else if picture.bytes().is_none() || self.stays_inside(wanted) && self.may_stay_at(picture, wanted) {
+        } else if self.is_detached
+            || picture.bytes().is_none()
+            || self.stays_inside(wanted) && self.may_stay_at(picture, wanted)
+        {
             self.place_near(picture, wanted)
         } else {
             let name = file_name(wanted).replace(|c: char| c == ':' || c.is_control(), "_");
@@ -82,30 +104,70 @@ impl<'a> ProjectFiles<'a> {
         }
     }
 
-    /// Puts a classic project's picture where readers look for it. If another file is in the way, the result is
-    /// the path that the project must name.
+    /// Puts a classic project's picture where readers look for it. If that cannot be, the result is the path that
+    /// the project must name.
     pub(super) fn place_classic_picture(&mut self, document: &'a Document) -> Option<String> {
         let picture = document.textures.values().next()?.picture();
         if document.classic.as_ref().is_some_and(|classic| classic.names_picture) {
             return Some(self.place(picture));
         }
         let bytes = picture.bytes()?;
+        let kind = Some(extension(picture.file())).filter(|kind| IMAGE_EXTENSIONS.contains(&kind.as_str()));
+        let kind = kind.as_deref().unwrap_or("png");
+        if self.is_detached {
+            let name = Some(stem(picture.file())).filter(|name| !name.is_empty() && !name.starts_with('.'));
+            self.place_near(picture, &format!("{}.{kind}", name.unwrap_or("texture")));
+            return None;
+        }
         let project = self.path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         let found = find_classic_picture(&self.folder, &project);
         let is_in_place = |found: &String| {
             (found == picture.file() || stem(found) == project) && self.folder.read(found).is_ok_and(|old| old == bytes)
         };
-        if found.as_ref().is_some_and(is_in_place) {
+        if let Some(path) = found.clone().filter(is_in_place) {
+            self.placed.push(Placed { picture, path, is_new: false });
             return None;
         }
-        let kind = Some(extension(picture.file())).filter(|kind| IMAGE_EXTENSIONS.contains(&kind.as_str()));
-        let path = self.place_near(picture, &format!("{project}.{}", kind.as_deref().unwrap_or("png")));
-        found.is_some_and(|found| stem(&found).to_lowercase() == project.to_lowercase()).then_some(path)
+        let beside = self.room_near(picture, &format!("{project}.{kind}"));
+        let apart = self.room_near(picture, &format!("images/{project}.{kind}"));
+        let goes_apart = beside.is_new && (!apart.is_new || self.would_mislead(&beside.path));
+        let is_in_the_way = found.is_some_and(|found| stem(&found).to_lowercase() == project.to_lowercase());
+        let path = self.take(if goes_apart { apart } else { beside });
+        (goes_apart || is_in_the_way).then_some(path)
     }
 
-    /// Takes `wanted`, or the first of `name-2.png`, `name-3.png`… that is free or already holds this picture.
+    /// Whether a new picture beside the project would change which one a classic file there shows. The file that is
+    /// about to be replaced counts too, since a kill may leave it.
+    fn would_mislead(&self, new_picture: &str) -> bool {
+        let names = self.folder.files();
+        let with = |more: Option<&str>| {
+            let pictures = names.iter().filter(|name| IMAGE_EXTENSIONS.contains(&&*extension(name))).cloned();
+            Folder::in_memory("", pictures.chain(more.map(str::to_owned)).map(|name| (name, Vec::new())))
+        };
+        let (now, afterwards) = (with(None), with(Some(new_picture)));
+        names.iter().filter(|name| matches!(&*extension(name), "json" | "js")).any(|name| {
+            let shown = find_classic_picture(&now, stem(name));
+            let awaits_this_picture = shown.is_none() && self.path.file_name() == Some(name.as_ref());
+            shown != find_classic_picture(&afterwards, stem(name))
+                && !awaits_this_picture
+                && self.folder.read(name).is_ok_and(|bytes| looks_for_its_picture(&bytes))
+        })
+    }
+
     fn place_near(&mut self, picture: &'a Picture, wanted: &str) -> String {
+        self.take(self.room_near(picture, wanted))
+    }
+
+    fn take(&mut self, room: Placed<'a>) -> String {
+        let path = room.path.clone();
+        self.placed.push(room);
+        path
+    }
+
+    /// `wanted`, or the first of `name-2.png`, `name-3.png`… that is free or already holds this picture.
+    fn room_near(&self, picture: &'a Picture, wanted: &str) -> Placed<'a> {
         let dot = wanted.len() - file_name(wanted).len() + stem(wanted).len();
+        let (before_dot, from_dot) = wanted.split_at_checked(dot).unwrap_or((wanted, ""));
         let (mut path, mut number) = (wanted.to_owned(), 1_u64);
         let is_new = loop {
             let Some(bytes) = picture.bytes() else { break false };
@@ -113,14 +175,13 @@ impl<'a> ProjectFiles<'a> {
             let full = self.folder.path_of(&path);
             match twin {
                 Some(twin) if twin.path == path && twin.picture.bytes() == Some(bytes) => break false,
-                None if full != self.path && full.symlink_metadata().is_err() => break true,
+                None if self.is_detached || full != self.path && full.symlink_metadata().is_err() => break true,
                 None if self.folder.read(&path).is_ok_and(|old| old == bytes) => break false,
                 _ => number += 1,
             }
-            path = format!("{}-{number}{}", &wanted[..dot], &wanted[dot..]);
+            path = format!("{before_dot}-{number}{from_dot}");
         };
-        self.placed.push(Placed { picture, path: path.clone(), is_new });
-        path
+        Placed { picture, path, is_new }
     }
 
     /// A new picture beside the project could be taken for its own by a classic file in the same folder.
@@ -131,7 +192,7 @@ impl<'a> ProjectFiles<'a> {
     /// Whether a path is in the project's folder on every system, and is not reached through a link.
     fn stays_inside(&self, path: &str) -> bool {
         let is_plain = |step: &str| !step.trim_matches('.').is_empty() && !step.contains([':', '\\', '\0']);
-        let mut folders = path.match_indices('/').map(|(end, _)| self.folder.path_of(&path[..end]));
+        let mut folders = path.match_indices('/').map(|(end, _)| self.folder.path_of(path.get(..end).unwrap_or(path)));
         path.split('/').all(is_plain) && !folders.any(|folder| folder.is_symlink())
     }
 }

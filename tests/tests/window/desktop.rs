@@ -40,6 +40,7 @@ impl Desktop {
             .arg(file)
             .env("DISPLAY", &display)
             .env("XDG_CONFIG_HOME", scratch)
+            .env("XDG_DATA_HOME", scratch)
             .env("XDG_RUNTIME_DIR", scratch)
             .env_remove("WAYLAND_DISPLAY")
             // With no portal and no zenity, the editor must fall back on its own file chooser.
@@ -56,6 +57,11 @@ impl Desktop {
         // There is no window manager to do this.
         desktop.xdotool(&["windowfocus", "--sync", &desktop.window]);
         desktop
+    }
+
+    /// Ends the editor with SIGKILL, before its display.
+    pub fn kill(self) {
+        drop(self.editor);
     }
 
     pub fn wait_for_title(&self, title: &str) {

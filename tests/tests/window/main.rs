@@ -3,6 +3,7 @@
 #![allow(clippy::unwrap_used, clippy::expect_used, reason = "the helpers are test code too")]
 
 mod desktop;
+mod recovery;
 
 use std::fs;
 use std::path::Path;

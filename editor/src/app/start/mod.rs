@@ -22,7 +22,7 @@ pub(super) enum Choice {
     Go(Departure),
 }
 
-pub(super) fn show(ui: &mut Ui, gallery: &mut Gallery, recent_files: &[PathBuf]) -> Option<Choice> {
+pub(super) fn show(ui: &mut Ui, gallery: &mut Gallery, recent_files: &[PathBuf], can_recover: bool) -> Option<Choice> {
     let screen = ui.max_rect();
     let card = Rect::from_min_size((screen.center() - vec2(CARD[0], CARD[1]) / 2.0).round(), CARD.into());
     let (left, right) = card.split_left_right_at_x((card.left() + card.width() * LEFT_SHARE).round());
@@ -31,7 +31,7 @@ pub(super) fn show(ui: &mut Ui, gallery: &mut Gallery, recent_files: &[PathBuf])
     ui.painter_at(left).rect_filled(card, 2 * size::RADIUS_POPUP, color::BAR);
     let mut column = |rect: Rect| ui.new_child(UiBuilder::new().max_rect(rect.shrink(CARD_PADDING - size::GAP)));
     let (mut left, mut right) = (column(left), column(right));
-    let command = welcome(&mut left).map(Choice::Command);
+    let command = welcome(&mut left, can_recover).map(Choice::Command);
     let lists = ScrollArea::vertical().show(&mut right, |ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
         [samples(ui, gallery), recent(ui, recent_files)].into_iter().flatten().next()
@@ -39,13 +39,13 @@ pub(super) fn show(ui: &mut Ui, gallery: &mut Gallery, recent_files: &[PathBuf])
     command.or(lists.inner.map(Choice::Go))
 }
 
-fn welcome(ui: &mut Ui) -> Option<Command> {
+fn welcome(ui: &mut Ui, can_recover: bool) -> Option<Command> {
     ui.spacing_mut().item_spacing.y = 0.0;
     line(ui, RichText::new("Moorea").size(size::TEXT_TITLE).color(color::TEXT_STRONG));
     line(ui, RichText::new("2D animation for games and the web").weak());
     ui.add_space(size::ROW);
     let mut chosen = None;
-    for command in [Command::NewProject, Command::Open] {
+    for command in [Command::NewProject, Command::Open].into_iter().chain(can_recover.then_some(Command::RecoverWork)) {
         let shortcut = command.shortcut_text(ui.ctx()).unwrap_or_default();
         let row = Row::new(command.label()).icon(command.icon().unwrap_or(icon::FILE)).note(&shortcut);
         if row.show(ui).response.clicked() {

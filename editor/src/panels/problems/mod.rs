@@ -8,6 +8,9 @@ use crate::theme::icon;
 use crate::widgets::{self, Row};
 
 pub fn show(ui: &mut Ui, editor: &mut Editor) {
+    if editor.has_missing_pictures() {
+        widgets::toolbar(ui, |ui| Command::RelinkImages.labelled_button(ui, editor));
+    }
     let problems = editor.problems();
     if problems.is_empty() {
         return widgets::empty_note(ui, "Nothing is wrong.");
