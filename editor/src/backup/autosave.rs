@@ -19,7 +19,7 @@ const THREAD_NAME: &str = "autosave";
 enum Order {
     Keep(Box<Work>),
     Discard,
-    Adopt(Claim),
+    Adopt(Box<Claim>),
     /// Write now. The sender is dropped when that is done.
     Flush(Sender<()>),
     Stop,
@@ -65,7 +65,7 @@ impl Autosave {
 
     /// Goes on in the shelf of recovered work, which so is never without a copy on disk.
     pub fn adopt(&self, claim: Claim) {
-        self.rescue.order(Order::Adopt(claim));
+        self.rescue.order(Order::Adopt(Box::new(claim)));
     }
 
     /// Why the last write failed. It is tried again until it works.
@@ -171,7 +171,7 @@ impl Writer {
             match orders.recv_timeout(patience) {
                 Ok(Order::Keep(work)) => self.waiting = Some((work, due.unwrap_or(Instant::now() + DELAY))),
                 Ok(Order::Discard) => self.replace_claim(None),
-                Ok(Order::Adopt(claim)) => self.replace_claim(Some(claim)),
+                Ok(Order::Adopt(claim)) => self.replace_claim(Some(*claim)),
                 Ok(Order::Flush(_done)) => self.write(),
                 Err(RecvTimeoutError::Timeout) => self.write(),
                 Ok(Order::Stop) | Err(RecvTimeoutError::Disconnected) => return,
