@@ -1,48 +1,11 @@
 // The Canvas 2D renderer.
 
-import { rasterize, show, texelsOf } from "./raster.js";
+import { paint } from "./paint.js";
 import { renderers } from "./stage.js";
 import { contextOf, createCanvas, resize } from "./surface.js";
-/** @import { Part, Picture } from "./moorea.js" */
-
-/**
- * For a mesh or a tinted image, a canvas of its own, and the tinted picture that is on it.
- * @typedef {{ canvas: HTMLCanvasElement, picture?: Picture, tint?: string }} Scratch
- * @type {WeakMap<Part, Scratch>}
- */
-const scratches = new WeakMap();
-
-/** @type {(part: Part) => Scratch} */
-const scratchOf = (part) => {
-  const scratch = scratches.get(part) ?? { canvas: createCanvas() };
-  scratches.set(part, scratch);
-  return scratch;
-};
-
-/**
- * Multiplies the pixels themselves, since the `multiply` operation is wrong on translucent ones.
- * @param {Part} part
- */
-const tintedCopy = (part) => {
-  const { picture, color } = part, scratch = scratchOf(part), tint = color.slice(0, 3).join();
-  if (scratch.picture !== picture || scratch.tint !== tint) {
-    show(scratch.canvas, texelsOf(picture).slice(), picture.width + 2, picture.height + 2, color);
-    Object.assign(scratch, { picture, tint });
-  }
-  return scratch.canvas;
-};
 
 renderers.canvas = () => {
   const element = createCanvas(), context = contextOf(element);
-
-  /** @type {(part: Part) => void} */
-  const drawMesh = (part) => {
-    const scratch = scratchOf(part), area = rasterize(scratch.canvas, part, element.width, element.height);
-    scratch.picture = undefined;
-    context.resetTransform();
-    if (area) context.drawImage(scratch.canvas, area[0], area[1]);
-  };
-
   return context && {
     element,
 
@@ -55,14 +18,6 @@ renderers.canvas = () => {
       context.fillRect(0, 0, width, height);
     },
 
-    draw(part) {
-      const { matrix, color, blend, picture: { source, x, y, width, height } } = part;
-      context.globalAlpha = Math.min(color[3], 1);
-      context.globalCompositeOperation = blend === "normal" ? "source-over" : blend === "add" ? "lighter" : blend;
-      if (!matrix) return drawMesh(part);
-      context.setTransform(matrix[0], matrix[1], matrix[2], matrix[3], matrix[4], matrix[5]);
-      if (color[0] * color[1] * color[2] < 1) context.drawImage(tintedCopy(part), -1, -1);
-      else context.drawImage(source, x, y, width, height, 0, 0, width, height);
-    },
+    draw: (part) => paint(context, part),
   };
 };

@@ -1,6 +1,7 @@
 // The baked movie, as src/bake/movie.rs writes it. Private to the runtime.
 
 import type { ImageSource, Matrix, Part, Picture } from "./moorea.js";
+import type { Pose } from "./pose.js";
 
 export interface Data {
   format: number;
@@ -104,3 +105,10 @@ export interface LoadedMovie extends Omit<Data, "actions"> {
 }
 
 export type MutablePart = { -readonly [Key in keyof Part]: Part[Key] } & { vertices: number[]; color: number[] };
+
+/** What a pose is drawn with, back to front. */
+export interface Visitor {
+  draw(part: MutablePart): void;
+  /** Called for every layer, whether it draws or not, before its part. */
+  reachLayer?(index: number, pose: Pose): void;
+}

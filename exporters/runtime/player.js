@@ -4,8 +4,8 @@ import { Emitter } from "./emitter.js";
 import { IDENTITY, append } from "./matrix.js";
 import { SAME_FRAME, found, indexNamed, sample } from "./movie.js";
 import { CHANNEL_COUNT, Pose, TRANSFORM_CHANNELS, covers, mix } from "./pose.js";
-/** @import { ImageSource, Matrix, PlayOptions, Player as PublicPlayer, Renderer, Transform } from "./moorea.js" */
-/** @import { Action, LoadedMovie } from "./data.js" */
+/** @import { ImageSource, Matrix, PlayOptions, Player as PublicPlayer, Transform } from "./moorea.js" */
+/** @import { Action, LoadedMovie, Visitor } from "./data.js" */
 
 /**
  * A place in an action. Playing or seeking makes a new one, which tells `advance` that a listener did so.
@@ -163,7 +163,7 @@ export class Player extends Emitter {
   }
 
   /**
-   * @param {Pick<Renderer, "draw">} renderer
+   * @param {Visitor} renderer
    * @param {Matrix} surfaceFromStage
    */
   draw(renderer, surfaceFromStage) {

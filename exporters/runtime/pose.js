@@ -2,11 +2,12 @@
 
 import { IDENTITY, append, identity, multiply } from "./matrix.js";
 /** @import { Matrix } from "./moorea.js" */
-/** @import { Display, LoadedMovie, Mesh, MutablePart, PlacedPicture } from "./data.js" */
+/** @import { Display, LoadedMovie, Mesh, MutablePart, PlacedPicture, Visitor } from "./data.js" */
 
 /** A layer's first channels. Those below follow them. */
 export const TRANSFORM_CHANNELS = /** @type {const} */ (["x", "y", "rotation", "skew", "scaleX", "scaleY"]);
-const ROTATION = 2, SKEW = 3, SCALE = 4, ORIGIN = 6, COLOR = 8, DISPLAY = 12, DEPTH = 13;
+const ROTATION = 2, SKEW = 3, SCALE = 4, ORIGIN = 6, DISPLAY = 12, DEPTH = 13;
+export const COLOR = 8;
 export const CHANNEL_COUNT = 14;
 
 const RADIANS = Math.PI / 180;
@@ -39,7 +40,7 @@ export class Pose {
   /** By layer, what `setImage` gave. @type {(PlacedPicture | null)[]} */
   replacements = [];
   /** By layer, its display or -1. @type {number[]} */
-  #shown = [];
+  shown = [];
   #movie;
   #parts;
   #matrices;
@@ -58,7 +59,7 @@ export class Pose {
 
   /** Works out world matrices, displays and draw order from `values` and `root`. */
   update() {
-    const { values, worlds, root } = this, { layers } = this.#movie, shown = this.#shown, order = this.#order;
+    const { values, worlds, root } = this, { layers } = this.#movie, shown = this.shown, order = this.#order;
     for (let index = 0, at = 0; index < layers.length; index++, at += CHANNEL_COUNT) {
       const { parent, host } = layers[index];
       const xAngle = values[at + ROTATION] * RADIANS, yAngle = xAngle + values[at + SKEW] * RADIANS;
@@ -83,14 +84,15 @@ export class Pose {
 
   /**
    * Visits what is shown, back to front.
-   * @param {{ draw(part: MutablePart): void }} visitor
+   * @param {Visitor} visitor
    * @param {boolean} [withHitAreas] Their parts have no picture.
    */
   visit(visitor, withHitAreas) {
     const { displays, pictures } = this.#movie;
     for (const index of this.#order) {
-      if (this.#shown[index] < 0) continue;
-      const display = displays[this.#shown[index]], part = this.#parts[index];
+      visitor.reachLayer?.(index, this);
+      if (this.shown[index] < 0) continue;
+      const display = displays[this.shown[index]], part = this.#parts[index];
       for (let i = 0; i < 4; i++) part.color[i] = this.values[index * CHANNEL_COUNT + COLOR + i];
       const picture = display.image === undefined ? undefined : pictures[display.image];
       if (picture ? part.color[3] > 0 : withHitAreas && display.mesh !== undefined) {

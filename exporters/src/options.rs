@@ -61,6 +61,10 @@ named_choice! {
         WebGl = "webgl",
         /// The browser runtime with all three renderers, using the best that works.
         Auto = "auto",
+        /// A view for the Hilo game engine.
+        Hilo = "hilo",
+        /// A container for PixiJS 8.
+        Pixi = "pixi",
         /// A SWF file.
         Flash = "flash",
         /// Flat, classic Tahiti JSON and one picture.

@@ -1,5 +1,7 @@
 //! The baked movie, which serialises to what `runtime/data.d.ts` describes.
 
+use std::collections::BTreeSet;
+
 use moorea_engine::Blend;
 use moorea_engine::unstable::Track as DocumentTrack;
 use serde::{Serialize, Serializer};
@@ -174,6 +176,13 @@ impl Movie {
         values.clone_from(&self.setup);
         let tick = (frame.max(0.0) + DocumentTrack::SAME_FRAME) * f64::from(TICKS_PER_FRAME);
         action.iter().flat_map(|action| &action.tracks).for_each(|track| track.apply(tick, values));
+    }
+
+    /// The name and blend of each layer that can show a picture.
+    pub(crate) fn layer_blends(&self) -> impl Iterator<Item = (&str, Blend)> {
+        let drawing = self.displays.iter().filter(|display| display.image.is_some()).map(|display| display.layer);
+        let layers = drawing.collect::<BTreeSet<_>>().into_iter().filter_map(|index| self.layers.get(index));
+        layers.map(|layer| (layer.name.as_str(), layer.blend))
     }
 
     /// How many keys all its actions hold.

@@ -118,17 +118,16 @@ impl<'a> Sampler<'a> {
         local.is_some()
     }
 
-    /// Counts from the back through all that can show, so that a change of image moves no other layer's depth.
+    /// Counts from the back through every layer, so that a change of image moves no other layer's depth, and what a
+    /// game attaches to a bone has a place.
     fn write_depths(&self, index: usize, depth: &mut f64, values: &mut [f64]) {
         let nodes = &self.rig.instances()[index].nodes;
         let order = self.pose_of(index).map(|pose| &pose.instances()[index].order);
         for place in (0..nodes.len()).rev() {
             let node = nodes.start + order.map_or(place, |order| order[place]);
             let displays = &self.layout.displays_of[node];
-            if !displays.is_empty() {
-                *depth += 1.0;
-                values[self.layout.layer_of[node] * channel::COUNT + channel::DEPTH] = *depth;
-            }
+            *depth += 1.0;
+            values[self.layout.layer_of[node] * channel::COUNT + channel::DEPTH] = *depth;
             for placed in displays.keys().filter_map(|shown| self.rig.nodes()[node].placed_instance(*shown)) {
                 self.write_depths(placed, depth, values);
             }

@@ -2,6 +2,7 @@
 
 mod css;
 mod dragonbones;
+mod engines;
 mod flash;
 pub(crate) mod frames;
 mod page;
@@ -23,6 +24,8 @@ pub(crate) fn package(prepared: &Prepared, target: Target, progress: &Progress) 
         Target::Apng => frames::package(&prepared.source, frames::Format::Apng, progress),
         Target::Mp4 => frames::package(&prepared.source, frames::Format::Mp4, progress),
         Target::Tahiti => tahiti::package(prepared, progress),
+        Target::Hilo => engines::package(prepared, &engines::HILO),
+        Target::Pixi => engines::package(prepared, &engines::PIXI),
         Target::Dom => runtime::package(prepared, target, &["dom.js"]),
         Target::Canvas => runtime::package(prepared, target, &["canvas.js"]),
         Target::WebGl => runtime::package(prepared, target, &["webgl.js"]),

@@ -1,17 +1,32 @@
-//! The dom, canvas, webgl and auto targets: the browser runtime, the baked movie and its atlas.
+//! The targets that carry the browser runtime, the baked movie and its atlas.
 
 use base64::Engine as _;
 use serde::Serialize;
 use serde_json::Value;
 
+use super::engines::Engine;
 use super::page::DemoPage;
 use crate::prepare::Prepared;
 use crate::script::{runtime_script, wrap};
 use crate::text::{fill, identifier, script_literal};
 use crate::{ExportError, Module, Package, Target};
 
-/// `renderers` are runtime modules, best first.
+pub(super) const TYPES: &str = include_str!("../../runtime/moorea.d.ts");
+
+/// The dom, canvas, webgl and auto targets. `renderers` are runtime modules, best first.
 pub(super) fn package(prepared: &Prepared, target: Target, renderers: &[&str]) -> Result<Package, ExportError> {
+    let mut package = movie_package(prepared, target, None)?;
+    package.add("moorea.js", runtime_script(renderers, &["Stage", "load"], prepared.source.options.module)?);
+    package.add("moorea.d.ts", TYPES);
+    Ok(package)
+}
+
+/// Every file but the runtime and its types. With no engine, the runtime's own stage plays the movie.
+pub(super) fn movie_package(
+    prepared: &Prepared,
+    target: Target,
+    engine: Option<&Engine>,
+) -> Result<Package, ExportError> {
     let source = &prepared.source;
     let (module, name) = (source.options.module, identifier(&source.name));
     let global = |table: &str| format!("(self.{table}||(self.{table}={{}})).{name}");
@@ -23,15 +38,13 @@ pub(super) fn package(prepared: &Prepared, target: Target, renderers: &[&str]) -
     let addresses: Vec<String> = prepared.page_files.iter().map(address).collect();
 
     let mut package = Package::default();
-    package.add("moorea.js", runtime_script(renderers, &["Stage", "load"], module)?);
-    package.add("moorea.d.ts", include_str!("../../runtime/moorea.d.ts"));
     package.add("movie.js", wrap(&compact_literal(&*prepared.movie)?, &global("mooreaMovies"), module));
     package.add("atlas.js", wrap(&script_literal(&addresses)?, &global("mooreaAtlases"), module));
     package.add(
         "index.html",
-        DemoPage { scripts: &demo_scripts(module, &name), ..DemoPage::default() }.html(source, target)?,
+        DemoPage { scripts: &demo_scripts(module, &name, engine), ..DemoPage::default() }.html(source, target)?,
     );
-    package.add("README.md", readme(prepared, target, &name)?);
+    package.add("README.md", readme(prepared, target, &name, engine)?);
     Ok(package)
 }
 
@@ -55,7 +68,7 @@ fn compact_literal(movie: &impl Serialize) -> Result<String, ExportError> {
 }
 
 /// The page has no module loader, so it stands in for one.
-fn demo_scripts(module: Module, name: &str) -> String {
+fn demo_scripts(module: Module, name: &str, engine: Option<&Engine>) -> String {
     let tags =
         "<script src=\"moorea.js\"></script>\n<script src=\"movie.js\"></script>\n<script src=\"atlas.js\"></script>";
     let with_loader = |loader: &str| {
@@ -74,23 +87,29 @@ fn demo_scripts(module: Module, name: &str) -> String {
         Module::Cmd => with_loader(&format!("const define = (_, factory) => factory(null, null, {module_object});")),
         Module::Kissy => with_loader("const KISSY = { add: (factory) => loaded.push(factory()) };"),
     };
-    format!("<script>\n{}</script>\n{start}", include_str!("../../page/runtime-demo.js"))
+    let engine_tag = engine.map_or(String::new(), |engine| script_tag(engine.script_name()));
+    let demo = engine.map_or(include_str!("../../page/runtime-demo.js"), |engine| engine.demo);
+    format!("{engine_tag}<script>\n{}{demo}</script>\n{start}", include_str!("../../page/player-driver.js"))
+}
+
+fn script_tag(path: &str) -> String {
+    format!("<script src=\"{path}\"></script>\n")
 }
 
 const ESM_IMPORTS: &str =
     "import * as Moorea from \"./moorea.js\";\nimport data from \"./movie.js\";\nimport atlas from \"./atlas.js\";";
 
-fn readme(prepared: &Prepared, target: Target, name: &str) -> Result<String, ExportError> {
+const STAGE_USAGE: &str = r#"Moorea.load(data, atlas).then((movie) => {
+  const stage = new Moorea.Stage(document.getElementById("stage"));
+  const player = stage.add(movie);
+  player.play({{action}});
+});"#;
+
+fn readme(prepared: &Prepared, target: Target, name: &str, engine: Option<&Engine>) -> Result<String, ExportError> {
     let source = &prepared.source;
     let literal = |text: &String| script_literal(text).map(|literal| literal.replace('`', "\\u0060"));
     let play = source.actions.first().map(|action| literal(&action.name)).transpose()?.unwrap_or_default();
-    let body = format!(
-        "Moorea.load(data, atlas).then((movie) => {{\n  \
-           const stage = new Moorea.Stage(document.getElementById(\"stage\"));\n  \
-           const player = stage.add(movie);\n  \
-           player.play({play});\n\
-         }});"
-    );
+    let body = fill(engine.map_or(STAGE_USAGE, |engine| engine.usage), &[("action", &play)]);
     let inside = |opening: &str| format!("{opening} {{\n  {}\n}});", body.replace('\n', "\n  "));
     let (tags, script) = match source.options.module {
         Module::Standalone => (
@@ -117,13 +136,19 @@ fn readme(prepared: &Prepared, target: Target, name: &str) -> Result<String, Exp
     };
     let module = source.options.module;
     let opening = if module == Module::Esm { "Serve this folder and open" } else { "Double-click" };
-    let values = [
-        ("name", name),
-        ("target", target.name()),
-        ("module", module.name()),
-        ("opening", opening),
-        ("tags", tags),
-        ("script", &script),
-    ];
-    Ok(fill(include_str!("../../page/runtime-readme.md"), &values))
+    let mut values = vec![("name", name), ("target", target.name()), ("module", module.name()), ("opening", opening)];
+    let Some(engine) = engine else {
+        values.extend([("tags", tags), ("script", &script)]);
+        return Ok(fill(include_str!("../../page/runtime-readme.md"), &values));
+    };
+    let Engine { title, npm, global, import, .. } = engine;
+    let engine_script = format!("node_modules/{npm}/{}", engine.script);
+    let (tags, script) = match module {
+        Module::Esm => (String::new(), format!("import {import} from \"{npm}\";\n{script}")),
+        Module::CommonJs => (String::new(), format!("const {global} = require(\"{npm}\");\n{script}")),
+        _ => (script_tag(&engine_script) + tags, script),
+    };
+    values.extend([("engine", *title), ("npm", *npm), ("engine_script", &engine_script)]);
+    values.extend([("tags", &*tags), ("script", &*script)]);
+    Ok(fill(include_str!("../../page/engine-readme.md"), &values))
 }

@@ -5,6 +5,7 @@ mod api;
 mod bake;
 mod css;
 mod dragonbones;
+mod engines;
 mod fixture;
 mod flash;
 mod flat;

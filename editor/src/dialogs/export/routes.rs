@@ -55,6 +55,8 @@ pub const ROUTES: &[Route] = {
         route(Dom, WebPage, "DOM", "A script that moves HTML elements", RUNTIME),
         route(Css, WebPage, "CSS", "HTML and keyframes, with no script", ATLAS),
         route(Flash, WebPage, "Flash", "A SWF file, for Flash Player or Ruffle", &[]),
+        route(Hilo, GameEngine, "Hilo", "A view, under any of Hilo's renderers", RUNTIME),
+        route(Pixi, GameEngine, "PixiJS", "A container, with meshes and blends", RUNTIME),
         route(Sheet, GameEngine, "Sprite sheet", "Packed frames, for Phaser and most others", &[Setting::AtlasFormat, Setting::FrameRate]),
         route(DragonBones, GameEngine, "DragonBones", "A skeleton, for Cocos, Egret, Unity or Godot", ATLAS),
         route(Tahiti, GameEngine, "Tahiti", "Flat JSON and one picture, for classic players", &[Setting::TahitiScript]),

@@ -1,0 +1,107 @@
+//! The hilo and pixi targets: the browser runtime's player, drawn by a game's own engine.
+
+use moorea_engine::Blend;
+
+use super::runtime::{TYPES, movie_package};
+use crate::bake::Movie;
+use crate::prepare::Prepared;
+use crate::script::runtime_script;
+use crate::{ExportError, Note, Package, Target};
+
+/// What makes the types describe the global of a script tag too. One file of a package may say it.
+const GLOBAL_TYPES: &str = "export as namespace Moorea;";
+
+/// A game engine, which a package names and never carries.
+pub(super) struct Engine {
+    target: Target,
+    pub title: &'static str,
+    /// Its npm package.
+    pub npm: &'static str,
+    /// The file in that package for a script tag.
+    pub script: &'static str,
+    /// The variable that the file sets.
+    pub global: &'static str,
+    /// How an ES module gets the same variable.
+    pub import: &'static str,
+    /// The README's example.
+    pub usage: &'static str,
+    /// The script of the package's own page.
+    pub demo: &'static str,
+    /// The runtime's module for it, and the function that it offers.
+    entry: [&'static str; 2],
+    types: &'static str,
+    /// Where it draws a blend unlike the editor.
+    blend_limit: fn(Blend) -> Option<&'static str>,
+}
+
+pub(super) const HILO: Engine = Engine {
+    target: Target::Hilo,
+    title: "Hilo",
+    npm: "hilojs",
+    script: "hilo-standalone.js",
+    global: "Hilo",
+    import: "Hilo",
+    usage: r#"Moorea.load(data, atlas).then((movie) => {
+  const { width, height } = movie;
+  const stage = new Hilo.Stage({ container: document.getElementById("stage"), width, height });
+  const ticker = new Hilo.Ticker(60);
+  ticker.addTick(stage);
+  ticker.start();
+
+  const hero = Moorea.createView(Hilo, movie, { background: movie.background });
+  stage.addChild(hero);
+  hero.player.play({{action}});
+});"#,
+    demo: include_str!("../../page/hilo-demo.js"),
+    entry: ["hilo.js", "createView"],
+    types: include_str!("../../runtime/moorea-hilo.d.ts"),
+    blend_limit: |blend| {
+        (blend != Blend::Normal).then_some("blends; under Hilo's DOM renderer, only within its own view")
+    },
+};
+
+pub(super) const PIXI: Engine = Engine {
+    target: Target::Pixi,
+    title: "PixiJS 8",
+    npm: "pixi.js",
+    script: "dist/pixi.min.js",
+    global: "PIXI",
+    import: "* as PIXI",
+    usage: r#"Moorea.load(data, atlas).then(async (movie) => {
+  const app = new PIXI.Application();
+  await app.init({ width: movie.width, height: movie.height, background: movie.background ?? "white" });
+  document.getElementById("stage").append(app.canvas);
+
+  const hero = Moorea.createContainer(PIXI, movie, { ticker: app.ticker });
+  app.stage.addChild(hero);
+  hero.player.play({{action}});
+});"#,
+    demo: include_str!("../../page/pixi-demo.js"),
+    entry: ["pixi.js", "createContainer"],
+    types: include_str!("../../runtime/moorea-pixi.d.ts"),
+    blend_limit: |blend| {
+        (blend == Blend::Multiply).then_some("multiplies, which PixiJS draws black wherever its canvas is transparent")
+    },
+};
+
+impl Engine {
+    /// The name of [`Self::script`] once it is copied beside a package's page.
+    pub fn script_name(&self) -> &'static str {
+        self.script.rsplit('/').next().unwrap_or(self.script)
+    }
+
+    fn blend_notes(&self, movie: &Movie) -> Vec<Note> {
+        let note = |(layer, blend)| Some(Note::Other(format!("layer {layer:?} {}", (self.blend_limit)(blend)?)));
+        movie.layer_blends().filter_map(note).collect()
+    }
+}
+
+pub(super) fn package(prepared: &Prepared, engine: &Engine) -> Result<Package, ExportError> {
+    let [module, function] = engine.entry;
+    let mut package = movie_package(prepared, engine.target, Some(engine))?;
+    package.add("moorea.js", runtime_script(&[module], &[function, "load"], prepared.source.options.module)?);
+    package.add("moorea.d.ts", format!("{}\n{GLOBAL_TYPES}\n", engine.types.replace("./moorea.js", "./player.js")));
+    package.add("player.d.ts", TYPES.replace(GLOBAL_TYPES, ""));
+    package.notes = engine.blend_notes(&prepared.movie);
+    Ok(package)
+}
