@@ -5,6 +5,7 @@ mod batch;
 mod check;
 mod export;
 mod frames;
+mod new;
 mod package;
 mod preview;
 mod verify;
@@ -85,6 +86,8 @@ enum Command {
     Preview(preview::PreviewArgs),
     /// Play each target in an installed browser, and print how far it is from the editor's picture
     Verify(verify::VerifyArgs),
+    /// Write a small game that runs, with its character's project
+    New(new::NewArgs),
 }
 
 impl Cli {
@@ -103,6 +106,7 @@ impl Cli {
             (Some(Command::Export(args)), None) => args.run(&choices),
             (Some(Command::Preview(args)), None) => args.run(&choices),
             (Some(Command::Verify(args)), None) => args.run(&choices),
+            (Some(Command::New(args)), None) => args.run(&choices),
         }
     }
 }

@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod frames;
+mod games;
 mod photoshop;
 mod pipelines;
 mod preview;

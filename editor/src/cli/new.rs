@@ -1,0 +1,140 @@
+//! `moorea new`: a small game, from the files in `templates/` and a sample character.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use clap::{Args, ValueEnum};
+use moorea_engine::Project;
+use moorea_engine::unstable::write_atomically;
+use moorea_exporters::unstable::ExportSettings;
+use moorea_exporters::{ExportOptions, Target};
+use moorea_samples::Sample;
+
+use super::{Choices, Failure, in_file, print};
+
+/// The game's character. `templates/shared/character.js` holds all that the game knows about it.
+const CHARACTER: Sample = moorea_samples::GECKO;
+const PROJECT_FILE: &str = "art/hero.json";
+const EXPORT_FOLDER: &str = "export";
+/// The game fills the window, which is mostly larger than its stage.
+const PICTURE_SCALE: f64 = 1.5;
+
+type Files = &'static [(&'static str, &'static str)];
+
+macro_rules! embed {
+    ($folder:literal: $($name:literal),+) => {
+        &[$(($name, include_str!(concat!("../../templates/", $folder, "/", $name)))),+]
+    };
+}
+
+const SHARED_FILES: Files = embed!("shared":
+    "README.md", "beach.svg", "character.js", "game.js", "index.html", "input.js", "pictures.js", "style.css"
+);
+
+#[derive(Args)]
+pub struct NewArgs {
+    /// The game's folder, which must be new or empty
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+    /// What draws the game
+    #[arg(long, value_name = "T", default_value = "plain")]
+    template: Template,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Template {
+    /// Moorea's own runtime; there is nothing to install
+    Plain,
+    /// The Hilo game engine, from npm
+    Hilo,
+    /// PixiJS 8, from npm
+    Pixi,
+}
+
+impl Template {
+    fn target(self) -> Target {
+        match self {
+            Self::Plain => Target::Auto,
+            Self::Hilo => Target::Hilo,
+            Self::Pixi => Target::Pixi,
+        }
+    }
+
+    fn own_files(self) -> Files {
+        match self {
+            Self::Plain => embed!("plain": "main.js"),
+            Self::Hilo => embed!("hilo": "main.js", "package.json"),
+            Self::Pixi => embed!("pixi": "main.js", "package.json"),
+        }
+    }
+
+    /// The engine's script, once `npm install` has run.
+    fn engine_script(self) -> Option<&'static str> {
+        match self {
+            Self::Plain => None,
+            Self::Hilo => Some("node_modules/hilojs/hilo-standalone.js"),
+            Self::Pixi => Some("node_modules/pixi.js/dist/pixi.min.js"),
+        }
+    }
+
+    fn how_to_start(self) -> &'static str {
+        match self.engine_script() {
+            None => "Double-click `index.html` to play.",
+            Some(_) => "Run `npm install` in this folder, then double-click `index.html` to play.",
+        }
+    }
+
+    fn fill(self, text: &str) -> String {
+        let tag = |script| format!("<script src=\"{script}\" onerror=\"missing.hidden = false\"></script>\n");
+        text.replace("{{engine}}", &self.engine_script().map(tag).unwrap_or_default())
+            .replace("{{export}}", &format!("moorea export {PROJECT_FILE}"))
+            .replace("{{start}}", self.how_to_start())
+            .replace("{{target}}", self.target().name())
+    }
+
+    fn write(self, folder: &Path) -> Result<(), Failure> {
+        for (name, text) in SHARED_FILES.iter().chain(self.own_files()) {
+            write_atomically(&folder.join(name), self.fill(text).as_bytes())?;
+        }
+        if self.engine_script().is_some() {
+            write_atomically(&folder.join(".gitignore"), b"node_modules\n")?;
+        }
+        let mut options = ExportOptions::default();
+        (options.targets, options.scale) = (vec![self.target()], PICTURE_SCALE);
+        let settings = ExportSettings { options: options.clone(), folder: format!("../{EXPORT_FOLDER}") };
+
+        let mut project = Project::from_files(CHARACTER.file, CHARACTER.files)?;
+        project.details_mut().export_settings = serde_json::to_value(settings)?;
+        project.save(folder.join(PROJECT_FILE))?;
+        // From the saved file, so that exporting again gives the same bytes.
+        moorea_exporters::export(&Project::open(folder.join(PROJECT_FILE))?, &options, folder.join(EXPORT_FOLDER))?;
+        Ok(())
+    }
+}
+
+impl NewArgs {
+    pub(super) fn run(self, choices: &Choices) -> Result<(), Failure> {
+        let Self { folder, template } = self;
+        if choices.armature.is_some() || !choices.skins.is_empty() {
+            super::warn("a new game has its own character, so --armature and --skin do nothing");
+        }
+        let unwritable = |error: std::io::Error| in_file(&folder, format!("cannot be written: {error}"));
+        if folder.is_file() {
+            return Err(in_file(&folder, "it is a file; name a new or empty folder"));
+        }
+        fs::create_dir_all(&folder).map_err(unwritable)?;
+        if fs::read_dir(&folder).map_err(unwritable)?.next().is_some() {
+            return Err(in_file(&folder, "the folder is not empty; name a new or empty one"));
+        }
+        // Made aside, so that a failure leaves the folder empty for the next try.
+        let draft = tempfile::tempdir_in(&folder).map_err(unwritable)?;
+        template.write(draft.path())?;
+        move_contents(draft.path(), &folder).map_err(unwritable)?;
+        print(&format!("{}\n{}\n", folder.display(), template.how_to_start()))
+    }
+}
+
+fn move_contents(from: &Path, to: &Path) -> std::io::Result<()> {
+    let entries = fs::read_dir(from)?.collect::<Result<Vec<_>, _>>()?;
+    entries.iter().try_for_each(|entry| fs::rename(entry.path(), to.join(entry.file_name())))
+}
