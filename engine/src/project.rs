@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use crate::doc::{Document, Skin};
-use crate::io::{Folder, Json, extension, parse_json, stem};
+use crate::io::{Folder, Json, extension, foreign_file, foreign_json, parse_json, stem};
 use crate::pose::Rig;
 use crate::psd::{self, Artwork};
 use crate::{Error, View, dragonbones, tahiti};
@@ -115,7 +115,9 @@ impl Project {
 
     fn read(folder: &Folder, file: &str, options: &OpenOptions) -> Result<Self, Error> {
         let bytes = folder.read(file)?;
-        if bytes.starts_with(b"PK") {
+        if let Some(cause) = foreign_file(file, &bytes) {
+            return Err(cause.into());
+        } else if bytes.starts_with(b"PK") {
             return Self::import(&Folder::from_zip(folder.path_of(file), &bytes)?, None, options);
         } else if bytes.starts_with(b"DBDT") {
             return Self::import(folder, Some(file), options);
@@ -124,15 +126,13 @@ impl Project {
                 return Err(Error::unknown("armature", armature, []));
             }
             return Self::of_artwork(&Artwork::read(&folder.lasting_path(file), &bytes, &|_| Ok(()))?);
-        } else if image::guess_format(&bytes).is_ok() {
-            return Err("it is a picture; open the Tahiti or DragonBones file that goes with it".into());
         }
         let value = parse_json(&bytes)?;
         let json = Json::new(&value);
         let has = |keys: &[&str]| keys.iter().all(|key| json.get(key).is_some());
-        if has(&["layers", "fr", "op"]) {
-            Err("it is a Lottie animation, which Moorea does not read".into())
-        } else if has(&["layers"]) || has(&["version", "stage"]) && !has(&["armature"]) {
+        if let Some(cause) = foreign_json(json) {
+            Err(cause.into())
+        } else if tahiti::is_tahiti(json) {
             if let Some(armature) = &options.armature {
                 return Err(Error::unknown("armature", armature, []));
             }
@@ -141,11 +141,10 @@ impl Project {
             let export_settings = value.get("export").cloned().unwrap_or_default();
             Self::new(stem(file), &document, warnings, Details { export_settings, ..Details::default() })
         } else if has(&["armature"]) || has(&["SubTexture"]) {
+            drop(value);
             Self::import(folder, Some(file), options)
-        } else if has(&["skeleton", "bones"]) {
-            Err("it is a Spine skeleton, which Moorea does not read".into())
         } else {
-            Err("it is JSON, but has neither Tahiti's \"layers\" nor DragonBones' \"armature\"".into())
+            Err("it is JSON, but has neither Tahiti's \"layers\" and \"stage\" nor DragonBones' \"armature\"".into())
         }
     }
 

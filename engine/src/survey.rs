@@ -15,6 +15,8 @@ use crate::{DrawList, Part, limits};
 const STAGE_MARGIN: f64 = 4.0;
 /// Bounds the time that fitting a stage takes: longer actions are sampled more thinly.
 const MOST_FITTED_FRAMES: u32 = 2000;
+/// Likewise for large rigs: the vertices that are posed in all, with a layer counted as ten.
+const MOST_FITTED_POINTS: usize = 200_000_000;
 
 /// Writes what `moorea pose` prints: every part that these actions draw, at one frame or at every whole one. It
 /// goes a frame at a time, since the whole of a long timeline may not fit in memory.
@@ -85,11 +87,16 @@ fn drawn_bounds(rig: &Rig) -> Option<(DVec2, DVec2)> {
     let document = rig.document();
     let (mut pose, mut list) = (Pose::new(rig), DrawList::default());
     let (mut low, mut high) = (DVec2::INFINITY, DVec2::NEG_INFINITY);
+    let meshes = rig.nodes().iter().map(|node| node.most_vertices()).sum::<usize>();
+    let points_a_pass = (10 * rig.nodes().len() + meshes).saturating_mul(document.root().actions.len());
+    let affordable = MOST_FITTED_POINTS / points_a_pass.saturating_mul(document.skins.len() + 1).max(1);
+    let most_steps = affordable.clamp(1, MOST_FITTED_FRAMES as usize) as u32;
     for skins in document.skins.chunks(1).chain([&[][..]]) {
         pose.set_skins(skins);
-        let moments = document.root().actions.iter().flat_map(|action| {
+        let actions = document.root().actions.iter().filter(|_| affordable > 0 || skins.is_empty());
+        let moments = actions.flat_map(|action| {
             // A slowed action shows several pictures for each of its frames.
-            let steps = ((f64::from(action.length) / action.speed.min(1.0)).ceil() as u32).clamp(1, MOST_FITTED_FRAMES);
+            let steps = ((f64::from(action.length) / action.speed.min(1.0)).ceil() as u32).clamp(1, most_steps);
             (0..=steps)
                 .map(move |step| (Some(action.id), f64::from(action.length) * f64::from(step) / f64::from(steps)))
         });

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::DVec2;
 use indexmap::IndexMap;
-use moorea_engine::unstable::{Action, Document, Geometry, Picture, Pose, Rig, Skin, TextureId};
+use moorea_engine::unstable::{Action, Document, Geometry, Picture, Pose, Rig, Skin, TextureId, limits};
 use moorea_engine::{Blend, DrawList};
 
 use crate::atlas::{Atlas, Cell, Cutout};
@@ -157,11 +157,19 @@ impl PackedTextures {
         scale: f64,
         progress: &Progress,
     ) -> Result<Self, ExportError> {
-        let mut cutouts = Vec::new();
+        let check = |pixels| limits::check_pixels(&format!("at scale {scale}, the images"), pixels);
+        let areas =
+            wanted.keys().filter_map(|id| document.textures.get(id)).map(|it| it.region().size.element_product());
+        check(areas.map(|area| (area * scale * scale).min(limits::AREA.into())).sum()).map_err(ExportError::Limit)?;
+        let (mut cutouts, mut pixels) = (Vec::new(), 0.0);
         for (id, texture, kept) in wanted.iter().filter_map(|(id, kept)| Some((*id, document.textures.get(id)?, kept)))
         {
             progress.check()?;
-            cutouts.push((id, Cutout::new(texture, scale, kept.iter().copied())?));
+            let cutout = Cutout::new(texture, scale, kept.iter().copied())?;
+            // A mesh may reach far outside its image.
+            pixels += f64::from(cutout.pixels.width()) * f64::from(cutout.pixels.height());
+            check(pixels).map_err(ExportError::Limit)?;
+            cutouts.push((id, cutout));
         }
         let atlas = Atlas::pack(cutouts.iter().map(|(_, cutout)| &cutout.pixels), Atlas::PAGE_SIDE);
         let packed = cutouts

@@ -1,6 +1,7 @@
 //! Pictures that can be drawn again at any scale: editable shapes and text, and SVG files.
 
 mod fonts;
+mod guard;
 mod markup;
 mod typeset;
 mod vector;

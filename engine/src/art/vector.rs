@@ -11,7 +11,8 @@ use resvg::usvg::fontdb::{Family, Weight};
 use resvg::usvg::{self, FontData, FontFamily, FontKey, FontResolver, ImageHrefResolver, ImageKind};
 use resvg::{render, tiny_skia};
 
-use super::{BUNDLED_FAMILY, Fonts};
+use super::{BUNDLED_FAMILY, Fonts, guard};
+use crate::io::{check_text_size, decode_text};
 use crate::limits;
 
 /// A drawing that can be painted at any scale.
@@ -52,9 +53,11 @@ impl Vector {
     pub fn paint(&self, size: DVec2, pixels_from_drawing: DAffine2) -> Result<RgbaImage, String> {
         limits::check_area("the image", size.x, size.y)?;
         let (width, height) = (size.x as u32, size.y as u32);
-        let mut pixmap = tiny_skia::Pixmap::new(width, height).ok_or("the image is empty")?;
         let [a, b, c, d, x, y] = pixels_from_drawing.to_cols_array().map(|number| number as f32);
-        render(&self.tree, tiny_skia::Transform::from_row(a, b, c, d, x, y), &mut pixmap.as_mut());
+        let transform = tiny_skia::Transform::from_row(a, b, c, d, x, y);
+        guard::check_painting(&self.tree, transform, size.element_product())?;
+        let mut pixmap = tiny_skia::Pixmap::new(width, height).ok_or("the image is empty")?;
+        render(&self.tree, transform, &mut pixmap.as_mut());
         RgbaImage::from_raw(width, height, pixmap.take_demultiplied()).ok_or("the image is empty".to_owned())
     }
 }
@@ -71,7 +74,10 @@ impl Reading {
         let embedded = ImageHrefResolver::default_data_resolver();
         let image_href = ImageHrefResolver {
             resolve_data: Box::new(move |kind, data, options, resolvers| {
-                let image = embedded(kind, data, options, resolvers).filter(is_within_limits);
+                let is_safe = image::guess_format(&data).is_ok()
+                    || str::from_utf8(&data).is_ok_and(|text| guard::parse_markup(text).is_ok());
+                let image =
+                    is_safe.then(|| embedded(kind, data, options, resolvers)).flatten().filter(is_within_limits);
                 image.or_else(|| self.warn("an image inside it is damaged or too large, and is left out".to_owned()))
             }),
             // An SVG must not pull in other files. usvg itself denies them to one that is nested.
@@ -79,15 +85,15 @@ impl Reading {
                 self.warn(format!("it links to \"{link}\", which is left out; embed that image"))
             }),
         };
-        let options = usvg::Options { font_family: BUNDLED_FAMILY.to_owned(), ..usvg::Options::default() };
-        let looks_like_svg = || bytes.windows(4).any(|window| window == b"<svg");
-        usvg::Tree::from_data(bytes, &options, &usvg::Resolvers { image_href, font: self }).map_err(|error| {
-            if looks_like_svg() {
-                format!("the SVG cannot be read: {error}")
-            } else {
-                "it is not a PNG, JPEG, WebP or SVG image".to_owned()
-            }
-        })
+        let (font_family, max_depth) = (BUNDLED_FAMILY.to_owned(), 2 * limits::NESTING as u32);
+        let options = usvg::Options { font_family, max_depth, ..usvg::Options::default() };
+        check_text_size(bytes)?;
+        let text = decode_text(bytes).filter(|text| text.contains("<svg") || text.contains(":svg"));
+        let text = text.ok_or("it is not a PNG, JPEG, WebP or SVG image")?;
+        let resolvers = usvg::Resolvers { image_href, font: self };
+        guard::parse_markup(&text)
+            .and_then(|markup| usvg::Tree::from_xmltree(&markup, &options, &resolvers).map_err(|it| it.to_string()))
+            .map_err(|cause| format!("the SVG cannot be read: {cause}"))
     }
 
     fn warn<T>(&self, warning: String) -> Option<T> {
@@ -97,7 +103,11 @@ impl Reading {
 }
 
 fn is_within_limits(image: &ImageKind) -> bool {
-    let (ImageKind::PNG(data) | ImageKind::JPEG(data) | ImageKind::WEBP(data)) = image else { return true };
+    let data = match image {
+        ImageKind::PNG(data) | ImageKind::JPEG(data) | ImageKind::WEBP(data) => data,
+        // These are counted when the drawing is painted.
+        ImageKind::GIF(_) | ImageKind::SVG(_) => return true,
+    };
     let reader = ImageReader::new(Cursor::new(data.as_slice())).with_guessed_format().ok();
     let size = reader.and_then(|reader| reader.into_dimensions().ok());
     size.is_some_and(|(width, height)| limits::check_area("it", width.into(), height.into()).is_ok())

@@ -27,6 +27,7 @@ pub use import::{Became, Import, ImportedLayer};
 pub use layer::{Blend, Inherit, Layer, Properties};
 pub use physics::{Body, BodyKind, Collider, Spring, World};
 pub use picture::Picture;
+pub(crate) use picture::PictureFile;
 pub use symbol::{Constraint, ConstraintKind, Ik, Symbol};
 #[cfg(feature = "unstable")]
 pub(crate) use texture::premultiplied;

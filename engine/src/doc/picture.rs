@@ -3,7 +3,7 @@
 use std::io::Cursor;
 use std::sync::Arc;
 
-use glam::DAffine2;
+use glam::{DAffine2, DVec2};
 use image::{DynamicImage, ImageDecoder, ImageReader, RgbaImage};
 
 use crate::art::{Art, Vector};
@@ -25,17 +25,50 @@ struct Content {
     vector: Option<Vector>,
 }
 
+/// An image file whose size is known, and whose pixels take no memory yet.
+pub(crate) struct PictureFile {
+    file: String,
+    bytes: Arc<[u8]>,
+    size: DVec2,
+    vector: Option<Vector>,
+}
+
+impl PictureFile {
+    pub fn measure(file: String, bytes: Arc<[u8]>) -> Result<Self, String> {
+        let vector = image::guess_format(&bytes).is_err().then(|| Vector::parse(&bytes)).transpose()?;
+        let size = match &vector {
+            Some(vector) => vector.size(),
+            None => <[u32; 2]>::from(decoder(&bytes)?.dimensions()).map(f64::from).into(),
+        };
+        if size.min_element() == 0.0 {
+            return Err("the image is empty".to_owned());
+        }
+        limits::check_area("the image", size.x, size.y)?;
+        Ok(Self { file, bytes, size, vector })
+    }
+
+    pub fn pixel_count(&self) -> f64 {
+        self.size.element_product()
+    }
+
+    pub fn byte_count(&self) -> usize {
+        self.bytes.len()
+    }
+
+    pub fn decode(self) -> Result<Picture, String> {
+        let Self { file, bytes, size, vector } = self;
+        let pixels = match &vector {
+            Some(vector) => vector.paint(size, DAffine2::IDENTITY)?,
+            None => decode_raster(&bytes)?,
+        };
+        Ok(Picture { file, content: Some(Content { bytes, pixels, vector }), art: None })
+    }
+}
+
 impl Picture {
     /// Reads a PNG, JPEG, WebP or SVG, whatever its name says. The error is the cause alone.
     pub fn decode(file: impl Into<String>, bytes: impl Into<Arc<[u8]>>) -> Result<Self, String> {
-        let bytes = bytes.into();
-        let (pixels, vector) = if image::guess_format(&bytes).is_ok() {
-            (decode_raster(&bytes)?, None)
-        } else {
-            let vector = Vector::parse(&bytes)?;
-            (vector.paint(vector.size(), DAffine2::IDENTITY)?, Some(vector))
-        };
-        Ok(Self { file: file.into(), content: Some(Content { bytes, pixels, vector }), art: None })
+        PictureFile::measure(file.into(), bytes.into())?.decode()
     }
 
     /// Draws a shape or a text, just filling the picture.
@@ -111,19 +144,17 @@ impl std::fmt::Debug for Picture {
     }
 }
 
-fn check_size(width: u32, height: u32) -> Result<(), String> {
-    if width == 0 || height == 0 {
-        return Err("the image is empty".to_owned());
-    }
-    limits::check_area("the image", f64::from(width), f64::from(height))
+fn damaged(error: image::ImageError) -> String {
+    format!("the image cannot be read: {error}")
+}
+
+fn decoder(bytes: &[u8]) -> Result<impl ImageDecoder, String> {
+    let reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format().map_err(|error| error.to_string())?;
+    reader.into_decoder().map_err(damaged)
 }
 
 fn decode_raster(bytes: &[u8]) -> Result<RgbaImage, String> {
-    let damaged = |error: image::ImageError| format!("the image cannot be read: {error}");
-    let reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format().map_err(|error| error.to_string())?;
-    let mut decoder = reader.into_decoder().map_err(damaged)?;
-    let (width, height) = decoder.dimensions();
-    check_size(width, height)?;
+    let mut decoder = decoder(bytes)?;
     let orientation = decoder.orientation().map_err(damaged)?;
     let mut image = DynamicImage::from_decoder(decoder).map_err(damaged)?;
     image.apply_orientation(orientation);

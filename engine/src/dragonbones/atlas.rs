@@ -8,6 +8,7 @@ use super::node::{Node, Result};
 use crate::doc::{Picture, Region, Texture, Trim};
 use crate::limits;
 
+#[derive(Clone)]
 pub struct Atlas {
     /// The name of the skeleton that it was exported with.
     pub name: String,
@@ -17,6 +18,7 @@ pub struct Atlas {
     pub regions: Vec<NamedRegion>,
 }
 
+#[derive(Clone)]
 pub struct NamedRegion {
     pub name: String,
     region: Region,

@@ -7,6 +7,7 @@ mod angles;
 mod atlas;
 mod convert;
 mod eases;
+mod expansion;
 mod node;
 mod pairing;
 mod parse;

@@ -1,6 +1,6 @@
 //! Finds the skeleton to import, from a file or in a folder.
 
-use std::collections::VecDeque;
+use std::collections::{HashSet, VecDeque};
 
 use serde_json::Value;
 
@@ -13,6 +13,7 @@ use crate::io::{Folder, extension, parse_json};
 /// A rig may be opened in a home folder, so the search below it stops somewhere.
 const MOST_FOLDERS: usize = 500;
 const DEEPEST_FOLDER: usize = 6;
+const NO_SKELETON: &str = "there is no DragonBones skeleton in it; a Tahiti project opens from its own .json file";
 
 /// A skeleton file, parsed as far as JSON.
 pub struct Skeleton {
@@ -21,6 +22,14 @@ pub struct Skeleton {
     pub json: Value,
     /// What follows the header of a .dbbin.
     body: Option<Vec<u8>>,
+}
+
+/// What it takes to choose among skeletons, since a folder's may not all fit in memory.
+struct Candidate {
+    path: String,
+    name: String,
+    armatures: HashSet<String>,
+    is_binary: bool,
 }
 
 impl Skeleton {
@@ -34,9 +43,14 @@ impl Skeleton {
         parse::armatures(root, arrays.as_ref())
     }
 
-    fn has_armature(&self, name: &str) -> bool {
-        let mut armatures = Node::root(&self.json).items("armature").into_iter().flatten();
-        armatures.any(|armature| armature.text("name").is_ok_and(|own| own == name))
+    fn read(folder: &Folder, path: &str) -> Result<Self> {
+        Self::parse(path, &folder.read(path)?)
+    }
+
+    fn into_candidate(self) -> Candidate {
+        let armatures = Node::root(&self.json).items("armature").into_iter().flatten();
+        let armatures = armatures.filter_map(|armature| armature.text("name").ok()).collect();
+        Candidate { armatures, is_binary: self.body.is_some(), path: self.path, name: self.name }
     }
 
     /// Reads a file that may turn out to be something else.
@@ -71,7 +85,7 @@ pub fn files_below(folder: &Folder) -> Vec<String> {
 
 /// Whether text may hold `word`, which is much quicker to find out than to parse it.
 pub fn may_mention(bytes: &[u8], word: &str) -> bool {
-    let is_utf16 = bytes.starts_with(&[0xff, 0xfe]) || bytes.starts_with(&[0xfe, 0xff]);
+    let is_utf16 = matches!(bytes, [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [_, 0, ..] | [0, _, ..]);
     is_utf16 || String::from_utf8_lossy(bytes).contains(word)
 }
 
@@ -83,7 +97,7 @@ pub fn skeleton<'a>(
     warnings: &mut Vec<String>,
 ) -> Result<(Skeleton, Option<&'a str>)> {
     let Some(file) = file else { return Ok((only_skeleton(folder, armature, warnings)?, None)) };
-    let opened = Skeleton::parse(file, &folder.read(file)?)?;
+    let opened = Skeleton::read(folder, file)?;
     if !Node::root(&opened.json).has("SubTexture") || opened.is_skeleton() {
         return Ok((opened, None));
     }
@@ -91,33 +105,35 @@ pub fn skeleton<'a>(
     // The likeliest first, so that it is the one whose fault is reported.
     files.sort_by_key(|other| pairing::rig_name(other) != pairing::rig_name(file));
     let found = skeletons(folder, &files, "it is an atlas, and no skeleton lies beside it")?;
-    let rank = |skeleton: &Skeleton| std::cmp::Reverse(Kinship::of(skeleton.named(), opened.named()));
-    Ok((found.into_iter().min_by_key(rank).ok_or("no skeleton lies beside it")?, Some(file)))
+    let rank =
+        |it: &Candidate| std::cmp::Reverse(Kinship::of(Named { path: &it.path, name: &it.name }, opened.named()));
+    let nearest = found.into_iter().min_by_key(rank).ok_or("no skeleton lies beside it")?;
+    Ok((Skeleton::read(folder, &nearest.path)?, Some(file)))
 }
 
 fn only_skeleton(folder: &Folder, armature: Option<&str>, warnings: &mut Vec<String>) -> Result<Skeleton> {
-    let mut found = skeletons(folder, &files_below(folder), "there is no DragonBones skeleton in it")?;
-    if let Some(name) = armature.filter(|name| found.iter().any(|skeleton| skeleton.has_armature(name))) {
-        found.retain(|skeleton| skeleton.has_armature(name));
+    let mut found = skeletons(folder, &files_below(folder), NO_SKELETON)?;
+    if let Some(name) = armature.filter(|name| found.iter().any(|skeleton| skeleton.armatures.contains(*name))) {
+        found.retain(|skeleton| skeleton.armatures.contains(name));
     }
     let mut found = found.into_iter();
-    let first = found.next().ok_or("there is no DragonBones skeleton in it")?;
+    let first = found.next().ok_or(NO_SKELETON)?;
     let is_other_rig =
-        |other: &Skeleton| pairing::without_extension(&other.path) != pairing::without_extension(&first.path);
+        |other: &Candidate| pairing::without_extension(&other.path) != pairing::without_extension(&first.path);
     let others: Vec<String> = found.filter(is_other_rig).map(|other| other.path).collect();
     if !others.is_empty() {
         warnings.push(format!("there are several skeletons: {} was opened, and not {}", first.path, others.join(", ")));
     }
-    Ok(first)
+    Skeleton::read(folder, &first.path)
 }
 
 /// The skeletons among `files`, JSON before binary. With none, the error is that of a damaged one, or `otherwise`.
-fn skeletons(folder: &Folder, files: &[String], otherwise: &str) -> Result<Vec<Skeleton>> {
+fn skeletons(folder: &Folder, files: &[String], otherwise: &str) -> Result<Vec<Candidate>> {
     let (mut found, mut fault) = (Vec::new(), None);
     for file in files.iter().filter(|file| pairing::may_hold_data(file) || extension(file) == "xml") {
         let Some(bytes) = folder.read(file).ok().filter(|bytes| may_mention(bytes, "armature")) else { continue };
         match Skeleton::parse(file, &bytes) {
-            Ok(skeleton) => found.extend(Some(skeleton).filter(Skeleton::is_skeleton)),
+            Ok(skeleton) => found.extend(Some(skeleton).filter(Skeleton::is_skeleton).map(Skeleton::into_candidate)),
             Err(error) if !["js", "txt"].contains(&extension(file).as_str()) => {
                 fault = fault.or(Some(error.in_file(folder.path_of(file))))
             }
@@ -127,6 +143,6 @@ fn skeletons(folder: &Folder, files: &[String], otherwise: &str) -> Result<Vec<S
     if found.is_empty() {
         return Err(fault.unwrap_or_else(|| otherwise.into()));
     }
-    found.sort_by_key(|skeleton| skeleton.body.is_some());
+    found.sort_by_key(|skeleton| skeleton.is_binary);
     Ok(found)
 }

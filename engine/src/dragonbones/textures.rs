@@ -28,7 +28,7 @@ pub fn find(
         folder,
         skeleton,
         lacking: wanted,
-        found: IndexMap::new(),
+        sources: Vec::new(),
         pages: Vec::new(),
         has_own_atlas: false,
         warnings,
@@ -53,14 +53,43 @@ pub fn find(
         finder.take_loose_images(&files, false);
         finder.report_lacking(&beside);
     }
-    Ok(finder.found.into_values().collect())
+    load(&finder.sources, folder, finder.warnings)
+}
+
+/// Where textures come from. Of two with one name, the first counts.
+enum Source<'a> {
+    Page { file: String, atlas: Atlas },
+    Loose { file: String, region: &'a str },
+    Missing { region: &'a str },
+}
+
+fn load(sources: &[Source], folder: &Folder, warnings: &mut Vec<String>) -> Result<Vec<Texture>> {
+    let files = sources.iter().filter_map(|source| match source {
+        Source::Page { file, .. } | Source::Loose { file, .. } => Some(file.as_str()),
+        Source::Missing { .. } => None,
+    });
+    let (pictures, mut found) = (folder.pictures(files, warnings)?, IndexMap::new());
+    let picture = |file: &str| pictures.get(file).cloned().unwrap_or_else(|| Arc::new(Picture::missing(file)));
+    for source in sources {
+        let textures = match source {
+            Source::Page { file, atlas } => atlas.textures(&picture(file), warnings),
+            Source::Loose { file, region } => vec![Texture::whole(*region, picture(file))],
+            Source::Missing { region } => {
+                vec![Texture::whole(*region, Arc::new(Picture::missing(format!("{region}.png"))))]
+            }
+        };
+        for texture in textures {
+            found.entry(texture.name.clone()).or_insert(texture);
+        }
+    }
+    Ok(found.into_values().collect())
 }
 
 struct Finder<'a> {
     folder: &'a Folder,
     skeleton: &'a Skeleton,
     lacking: BTreeSet<&'a str>,
-    found: IndexMap<String, Texture>,
+    sources: Vec<Source<'a>>,
     /// The pictures of the atlases that were taken.
     pages: Vec<String>,
     /// Even if it has none of the regions.
@@ -121,14 +150,11 @@ impl Finder<'_> {
             let unnamed = || format!("{}.png", pairing::without_extension(path));
             if atlas.image_path.is_empty() { unnamed() } else { format!("{home}{}", atlas.image_path) }
         });
-        let picture = self.folder.picture(&file, self.warnings);
-        self.pages.push(file);
-        atlas.textures(&picture, self.warnings).into_iter().for_each(|texture| self.add(texture));
-    }
-
-    fn add(&mut self, texture: Texture) {
-        self.lacking.remove(texture.name.as_str());
-        self.found.entry(texture.name.clone()).or_insert(texture);
+        for region in &atlas.regions {
+            self.lacking.remove(region.name.as_str());
+        }
+        self.pages.push(file.clone());
+        self.sources.push(Source::Page { file, atlas: atlas.clone() });
     }
 
     /// With `own_only`, looks only in folders that are named after the rig.
@@ -140,12 +166,11 @@ impl Finder<'_> {
                 by_name.entry(pairing::loose_name(file)).or_default().push(file);
             }
         }
-        let mut pictures = HashMap::new();
         for region in self.lacking.clone() {
             let alike = by_name.get(&pairing::loose_name(region));
             if let Some(file) = alike.and_then(|images| pairing::loose_image(region, skeleton, images)) {
-                let picture = pictures.entry(file).or_insert_with(|| self.folder.picture(file, self.warnings));
-                self.add(Texture::whole(region, picture.clone()));
+                self.lacking.remove(region);
+                self.sources.push(Source::Loose { file: file.clone(), region });
             }
         }
     }
@@ -164,9 +189,7 @@ impl Finder<'_> {
                 .push(format!("the atlas lacks these images, so as in DragonBones they do not show: {names}"));
         };
         self.warnings.push(format!("{cause}, so these show as placeholders: {names}"));
-        for name in lacking {
-            self.add(Texture::whole(name, Arc::new(Picture::missing(format!("{name}.png")))));
-        }
+        self.sources.extend(lacking.into_iter().map(|region| Source::Missing { region }));
     }
 
     /// Why a whole atlas or page seems to be missing, if one does.

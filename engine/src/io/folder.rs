@@ -1,15 +1,20 @@
 //! The files around a project, on disk or in memory.
 
-use std::collections::BTreeMap;
-use std::io::{Cursor, Read};
+use std::collections::{BTreeMap, HashMap};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::doc::Picture;
+use indexmap::IndexMap;
+
+use crate::doc::{Picture, PictureFile};
 use crate::{Error, limits};
 
 /// The pictures that open, in the order in which they are looked for.
 pub const IMAGE_EXTENSIONS: [&str; 5] = ["png", "webp", "jpg", "jpeg", "svg"];
+
+/// A path of more steps is only taken as it is written.
+const DEEPEST_PATH: usize = 32;
 
 type Files = BTreeMap<String, Vec<u8>>;
 
@@ -36,21 +41,7 @@ impl Folder {
 
     /// The files of a zip archive, unpacked in memory.
     pub fn from_zip(label: impl Into<PathBuf>, bytes: &[u8]) -> Result<Self, Error> {
-        let damaged = |error: &dyn std::fmt::Display| Error::from(format!("the zip archive cannot be read: {error}"));
-        let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).map_err(|error| damaged(&error))?;
-        let (mut files, mut room) = (Vec::new(), limits::FILE_BYTES);
-        for index in 0..archive.len() {
-            let entry = archive.by_index(index).map_err(|error| damaged(&error))?;
-            let name = super::text::decode(entry.name_raw()).unwrap_or_default().replace('\\', "/");
-            if name.ends_with('/') || name.starts_with("__MACOSX/") {
-                continue;
-            }
-            let mut bytes = Vec::new();
-            entry.take(room + 1).read_to_end(&mut bytes).map_err(|error| damaged(&error))?;
-            let too_large = || format!("it unpacks to more than the limit of {} MiB", limits::FILE_BYTES >> 20);
-            room = room.checked_sub(bytes.len() as u64).ok_or_else(too_large)?;
-            files.push((joined("", &name), bytes));
-        }
+        let files = super::archive::unpack(bytes)?.into_iter().map(|(name, bytes)| (joined("", &name), bytes));
         Ok(Self::in_memory(label, files))
     }
 
@@ -80,11 +71,20 @@ impl Folder {
         self.entries().into_iter().filter(|(_, is_folder)| *is_folder).map(|(name, _)| name).collect()
     }
 
-    /// The true path of a file that may be written with backslashes or in another letter case.
+    /// The true path of a file that may be written with backslashes, in another letter case, or from the root of
+    /// a disk on which this folder no longer is.
     pub fn find(&self, path: &str) -> Option<String> {
         let path = path.replace('\\', "/");
-        if self.has(&path) {
-            return Some(path);
+        let is_from_root = matches!(path.as_bytes(), [b'/', ..] | [_, b':', b'/', ..]);
+        let tails = path.match_indices('/').filter(|_| is_from_root).filter_map(|(at, _)| path.get(at + 1..));
+        std::iter::once(&*path).chain(tails).take(DEEPEST_PATH).find_map(|path| self.find_in_any_case(path))
+    }
+
+    fn find_in_any_case(&self, path: &str) -> Option<String> {
+        if self.has(path) {
+            return Some(path.to_owned());
+        } else if path.split('/').count() > DEEPEST_PATH {
+            return None;
         }
         let mut found = String::new();
         for step in path.split('/') {
@@ -106,19 +106,40 @@ impl Folder {
         }
     }
 
-    /// Loads a picture. One that is missing or damaged gives a stand-in and a warning.
-    pub fn picture(&self, path: &str, warnings: &mut Vec<String>) -> Arc<Picture> {
-        let load = || {
-            let found = self.find(path).ok_or("it is missing")?;
-            let bytes = self.read(&found).map_err(|error| error.to_string())?;
-            Picture::decode(found, bytes)
+    /// Loads a project's pictures, by the paths given. One that is missing or damaged gives a stand-in and a
+    /// warning. All are measured before any is decoded, so that too many pixels are refused at once.
+    pub fn pictures<'a>(
+        &self,
+        paths: impl IntoIterator<Item = &'a str>,
+        warnings: &mut Vec<String>,
+    ) -> Result<HashMap<&'a str, Arc<Picture>>, Error> {
+        let (mut files, mut pixels, mut bytes) = (IndexMap::new(), 0.0, 0);
+        for path in paths {
+            let indexmap::map::Entry::Vacant(place) = files.entry(path) else { continue };
+            if let Ok(file) = place.insert(self.picture_file(path)) {
+                (pixels, bytes) = (pixels + file.pixel_count(), bytes + file.byte_count() as u64);
+            }
+            limits::check_pixels("the pictures", pixels)?;
+            if bytes > limits::PICTURE_BYTES {
+                let limit = limits::PICTURE_BYTES >> 20;
+                return Err(format!("the picture files are larger than the limit of {limit} MiB in all").into());
+            }
+        }
+        let decode = |(path, file): (&'a str, Result<PictureFile, String>)| {
+            let picture = file.and_then(PictureFile::decode).unwrap_or_else(|cause| {
+                warnings.push(format!("picture \"{path}\" shows as placeholders: {cause}"));
+                Picture::missing(path.replace('\\', "/"))
+            });
+            warnings.extend(picture.warnings().iter().map(|warning| format!("picture \"{path}\": {warning}")));
+            (path, Arc::new(picture))
         };
-        let picture = Arc::new(load().unwrap_or_else(|cause| {
-            warnings.push(format!("picture \"{path}\" shows as placeholders: {cause}"));
-            Picture::missing(path.replace('\\', "/"))
-        }));
-        warnings.extend(picture.warnings().iter().map(|warning| format!("picture \"{path}\": {warning}")));
-        picture
+        Ok(files.into_iter().map(decode).collect())
+    }
+
+    fn picture_file(&self, path: &str) -> Result<PictureFile, String> {
+        let found = self.find(path).ok_or("it is missing")?;
+        let bytes = self.read(&found).map_err(|error| error.to_string())?;
+        PictureFile::measure(found, bytes.into())
     }
 
     fn has(&self, path: &str) -> bool {
@@ -142,7 +163,7 @@ impl Folder {
                 let entry = |rest: &str| {
                     rest.split_once('/').map_or((rest.to_owned(), false), |(name, _)| (name.to_owned(), true))
                 };
-                files.keys().filter_map(|path| path.strip_prefix(&prefix)).map(entry).collect()
+                files.range(prefix.clone()..).map_while(|(path, _)| path.strip_prefix(&prefix)).map(entry).collect()
             }
         };
         entries.retain(|name, _| !name.starts_with('.'));
@@ -166,11 +187,16 @@ fn joined(folder: &str, path: &str) -> String {
 /// Reads a file that is within the size limit. The error names the file.
 pub fn read_file(path: &Path) -> Result<Vec<u8>, Error> {
     let read = || {
-        let mut bytes = Vec::new();
-        std::fs::File::open(path)?.take(limits::FILE_BYTES + 1).read_to_end(&mut bytes)?;
-        if bytes.len() as u64 > limits::FILE_BYTES {
+        let about = std::fs::metadata(path)?;
+        // A pipe or a device may never end.
+        if !about.is_file() && !about.is_dir() {
+            return Err("it is not an ordinary file".into());
+        }
+        if about.len() > limits::FILE_BYTES {
             return Err(format!("it is larger than the limit of {} MiB", limits::FILE_BYTES >> 20).into());
         }
+        let mut bytes = Vec::with_capacity(about.len() as usize);
+        std::fs::File::open(path)?.take(limits::FILE_BYTES).read_to_end(&mut bytes)?;
         Ok(bytes)
     };
     read().map_err(|error: Error| error.in_file(path))

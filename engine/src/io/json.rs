@@ -53,6 +53,13 @@ impl<'a> Json<'a> {
         }
     }
 
+    /// Adds a remark on this value to the warnings. Finding a path takes a search of the file, so of very many
+    /// only the first get one.
+    pub fn warn(self, warnings: &mut Vec<String>, remark: impl std::fmt::Display) {
+        const MOST_WITH_A_PATH: usize = 100;
+        warnings.push(if warnings.len() < MOST_WITH_A_PATH { self.describe(remark) } else { remark.to_string() });
+    }
+
     /// An error that says what should have been here.
     pub fn expected(self, what: &str) -> Error {
         let found = match self.value {
@@ -95,11 +102,14 @@ impl<'a> Json<'a> {
         }
     }
 
-    /// Text. A number stands for its digits.
+    /// Text. A number stands for its digits, and `3.0` for those of 3.
     pub fn text(self) -> Result<String, Error> {
         match self.value {
             Value::String(text) => Ok(text.clone()),
-            Value::Number(number) => Ok(number.to_string()),
+            Value::Number(number) => {
+                let digits = number.to_string();
+                Ok(digits.strip_suffix(".0").unwrap_or(&digits).to_owned())
+            }
             _ => Err(self.expected("text")),
         }
     }

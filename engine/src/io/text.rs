@@ -1,36 +1,54 @@
 //! From a file's bytes to JSON, as people and old tools write it. A script is parsed, never run.
 
-use encoding_rs::{Encoding, GB18030, UTF_8};
+use std::borrow::Cow;
+
+use encoding_rs::{Encoding, GB18030, UTF_8, UTF_16BE, UTF_16LE};
 use jsonc_parser::ParseOptions;
 use serde_json::Value;
 
-use crate::Error;
+use super::script::{self, Data};
+use crate::{Error, limits};
 
-/// Text in UTF-8, in UTF-16 with a byte-order mark, or in GBK. Bytes that could be either are taken as UTF-8.
-pub(super) fn decode(bytes: &[u8]) -> Option<String> {
-    let strictly = |encoding: &'static Encoding, bytes| {
-        encoding.decode_without_bom_handling_and_without_replacement(bytes).map(String::from)
-    };
-    match Encoding::for_bom(bytes) {
-        Some((encoding, mark)) => strictly(encoding, &bytes[mark..]),
-        None => strictly(UTF_8, bytes).or_else(|| strictly(GB18030, bytes)),
+/// Text in UTF-8, UTF-16 or GBK. Bytes that could be either are taken as UTF-8.
+pub fn decode_text(bytes: &[u8]) -> Option<Cow<'_, str>> {
+    let strictly =
+        |encoding: &'static Encoding, bytes| encoding.decode_without_bom_handling_and_without_replacement(bytes);
+    match (Encoding::for_bom(bytes), bytes) {
+        (Some((encoding, mark)), _) => strictly(encoding, bytes.get(mark..)?),
+        // JSON and SVG start with an ASCII character, half of which is zero in UTF-16.
+        (None, [1..=127, 0, ..]) => strictly(UTF_16LE, bytes),
+        (None, [0, 1..=127, ..]) => strictly(UTF_16BE, bytes),
+        (None, _) => strictly(UTF_8, bytes).or_else(|| strictly(GB18030, bytes)),
     }
+}
+
+/// Refuses text that is too long to parse.
+pub fn check_text_size(bytes: &[u8]) -> Result<(), String> {
+    if bytes.len() > limits::TEXT_BYTES {
+        return Err(format!("it is larger than the limit of {} MiB for JSON and SVG", limits::TEXT_BYTES >> 20));
+    }
+    Ok(())
 }
 
 /// Parses JSON that may have comments, trailing commas, `undefined`, or a script's `var name = …;` around it.
 pub fn parse_json(bytes: &[u8]) -> Result<Value, Error> {
-    let text = decode(bytes).filter(|text| !text.contains('\0')).ok_or("it is not text in UTF-8, UTF-16 or GBK")?;
-    if let Ok(value) = serde_json::from_str(&text) {
-        return Ok(value);
-    }
+    const NOT_TEXT: &str = "it is not text in UTF-8, UTF-16 or GBK";
+    check_text_size(bytes)?;
+    let text = decode_text(bytes).or_else(|| without_half_a_character(bytes)).ok_or(NOT_TEXT)?;
+    // A crash in the middle of a write can leave zeros for the rest of the file.
+    let text = text.trim_end_matches('\0');
     match text.trim_start().chars().next() {
         None => return Err("the file is empty".into()),
+        Some(_) if text.contains('\0') => return Err(NOT_TEXT.into()),
         Some('<') => return Err("it is XML, which Moorea does not read; export the animation as JSON".into()),
         Some(_) => {}
     }
+    let Data { json, is_closed } = script::data(text)?;
+    if let Ok(value) = serde_json::from_str(&json) {
+        return Ok(value);
+    }
     let options = ParseOptions { allow_missing_commas: false, ..ParseOptions::default() };
-    let (data, is_closed) = data_of_script(&text).ok_or("it is not JSON, nor a script that holds JSON")?;
-    jsonc_parser::parse_to_serde_value(&data, &options).map_err(|error| {
+    jsonc_parser::parse_to_serde_value(&json, &options).map_err(|error| {
         let hint = if is_closed { "" } else { "; the file seems to be cut short" };
         let cause = error.kind().to_string();
         format!("line {}, column {}: {}{hint}", error.line_display(), error.column_display(), cause.to_lowercase())
@@ -38,52 +56,9 @@ pub fn parse_json(bytes: &[u8]) -> Result<Value, Error> {
     })
 }
 
-/// The first object in `text`, with `undefined` as `null` and what comes before it blanked, so that lines and
-/// columns stay true; and whether the object ends.
-fn data_of_script(text: &str) -> Option<(String, bool)> {
-    let (mut data, mut depth, mut rest) = (String::with_capacity(text.len()), 0_usize, text);
-    let mut before = "";
-    while !rest.is_empty() {
-        let (token, after) = rest.split_at(token_length(rest));
-        rest = after;
-        // A brace after `)` or `=>` opens a function that wraps the data.
-        depth += usize::from(token == "{" && (depth > 0 || !matches!(before, ")" | ">")));
-        if !token.trim().is_empty() {
-            before = token;
-        }
-        match token {
-            _ if depth == 0 => data.extend(token.chars().map(|c| if c == '\n' { c } else { ' ' })),
-            "undefined" => data.push_str("null     "),
-            _ => data.push_str(token),
-        }
-        if token == "}" && depth > 0 {
-            depth -= 1;
-            if depth == 0 {
-                return Some((data, true));
-            }
-        }
-    }
-    (depth > 0).then_some((data, false))
-}
-
-/// The length of the string, comment, word or single character that `text` starts with.
-fn token_length(text: &str) -> usize {
-    let through = |end: &str| text[2..].find(end).map_or(text.len(), |at| 2 + at + end.len());
-    match text.chars().next() {
-        Some(quote @ ('"' | '\'')) => {
-            let mut escaped = false;
-            let closes = |c: char| {
-                let is_end = !escaped && c == quote;
-                escaped = !escaped && c == '\\';
-                is_end
-            };
-            text[1..].find(closes).map_or(text.len(), |at| at + 2)
-        }
-        Some('/') if text.starts_with("//") => through("\n"),
-        Some('/') if text.starts_with("/*") => through("*/"),
-        Some(c) if c.is_alphanumeric() => text.find(|c: char| !c.is_alphanumeric()).unwrap_or(text.len()),
-        other => other.map_or(0, char::len_utf8),
-    }
+/// Text that was cut short inside its last character, so that the error can say where it ends.
+fn without_half_a_character(bytes: &[u8]) -> Option<Cow<'_, str>> {
+    (1..=3).find_map(|cut| decode_text(bytes.get(..bytes.len().checked_sub(cut).filter(|rest| *rest > 0)?)?))
 }
 
 #[cfg(test)]
@@ -98,7 +73,9 @@ mod tests {
         let utf16: Vec<u8> = format!("\u{feff}{plain}").encode_utf16().flat_map(u16::to_le_bytes).collect();
         let spellings = [
             format!("\u{feff}{plain}").into_bytes(),
+            utf16[2..].to_vec(),
             utf16,
+            format!("{plain};\n// the end").into_bytes(),
             format!("(function () {{ window.a = {plain}; }})();").into_bytes(),
             GB18030.encode(plain).0.into_owned(),
             format!("// {{not this}}\r\nexport default {plain};").into_bytes(),

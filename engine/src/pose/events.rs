@@ -6,8 +6,9 @@ use super::Rig;
 use super::clock::Clock;
 use crate::doc::{Action, ActionId, Channel, Event, Skin, Subject, Track, Value};
 
-/// Bounds the work on a tiny symbol that loops through a very long action.
-const MOST_PASSES: usize = 200_000;
+/// Bounds the work on a tiny symbol that loops through a very long action. Each pass is a step, and so is each
+/// event and change of image in it.
+const MOST_STEPS: usize = 1_000_000;
 
 /// An event on the scene's timeline.
 #[derive(Clone, Debug, PartialEq)]
@@ -28,8 +29,7 @@ impl Rig {
         let scene = &self.instances()[0];
         let Some(index) = scene.symbol().actions.iter().position(|each| each.id == action) else { return Vec::new() };
         let clock = Clock::of_scene(scene, Some(index), 0.0);
-        let mut search =
-            Search { rig: self, skins, scene_rate: clock.rate, passes_left: MOST_PASSES, found: Vec::new() };
+        let mut search = Search { rig: self, skins, scene_rate: clock.rate, steps_left: MOST_STEPS, found: Vec::new() };
         search.through(0, clock, 0.0, scene.symbol().actions[index].length.into());
         search.found.sort_by(|a, b| a.frame.total_cmp(&b.frame));
         search.found
@@ -40,7 +40,7 @@ struct Search<'a> {
     rig: &'a Rig,
     skins: &'a [Arc<Skin>],
     scene_rate: f64,
-    passes_left: usize,
+    steps_left: usize,
     found: Vec<TimedEvent>,
 }
 
@@ -96,9 +96,19 @@ impl Search<'_> {
         }
         let pass_at = |elapsed: f64| action.pass_and_frame(elapsed).0 as u64;
         let passes = pass_at(clock.elapsed).saturating_sub(1)..=pass_at(clock.elapsed + frames);
+        let steps = 1 + action.all_tracks().map(|(_, channel, track)| steps_in(channel, track)).sum::<usize>();
         let starts: Vec<f64> =
-            passes.take(self.passes_left).map(|pass| pass as f64 * f64::from(action.length)).collect();
-        self.passes_left -= starts.len();
+            passes.take(self.steps_left / steps).map(|pass| pass as f64 * f64::from(action.length)).collect();
+        self.steps_left -= starts.len() * steps;
         starts
+    }
+}
+
+fn steps_in(channel: Channel, track: &Track) -> usize {
+    let events = |value: &Value| if let Value::Events(events) = value { events.len() } else { 0 };
+    match channel {
+        Channel::Events => track.keys().iter().map(|key| events(&key.value)).sum(),
+        Channel::Image | Channel::Play => track.keys().len(),
+        _ => 0,
     }
 }

@@ -10,6 +10,7 @@ mod events;
 mod ik;
 mod rig;
 mod sample;
+mod size;
 mod skeleton;
 mod solve;
 mod spring;

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use glam::DAffine2;
 
+use super::size::{self, Placed};
 use super::skeleton::Skeleton;
 use crate::doc::{
     Constraint, Display, DisplayId, DisplayKind, Document, Layer, LayerId, Mesh, Shown, Symbol, SymbolId,
@@ -13,11 +14,23 @@ use crate::doc::{
 use crate::limits;
 
 /// A document made ready to play. It is read-only, and many poses can share it.
+///
+/// Posing, the renderers and the exporters index without checking, because [`Rig::new`] has made sure of this:
+///
+/// - Every index in a rig was made there from an id that was found. An id that names nothing, be it a parent, a
+///   texture, a symbol or a keyed layer, is left out.
+/// - Parents and symbols form no cycle and are within their limits of depth, so walks end and recursion is shallow.
+/// - A mesh has one texture coordinate and one list of weights for each vertex. Its triangles name its own vertices,
+///   its weights its own bones, and its bones layers of the same symbol.
+/// - With every symbol placed, the document is within `limits`, so no product of counts overflows.
+///
+/// Keys are not trusted: what they hold is looked up, never used as an index.
 #[derive(Debug)]
 pub struct Rig {
     document: Document,
     instances: Vec<Instance>,
     nodes: Vec<Node>,
+    placed: Placed,
 }
 
 /// The scene, or one placing of a symbol. A host comes before the instances that it places.
@@ -98,18 +111,20 @@ impl Node {
         self.layer.displays.iter().zip(&self.parts).find(|(display, _)| display.id == id)
     }
 
-    pub(super) fn most_vertices(&self) -> usize {
+    pub(crate) fn most_vertices(&self) -> usize {
         self.parts.iter().filter_map(|part| Some(part.mesh.as_ref()?.mesh.vertices.len())).max().unwrap_or(0)
     }
 }
 
 impl Rig {
     /// Prepares a document, or says why it cannot be played: a cycle of parents or symbols, a mesh whose parts
-    /// do not fit, or more layers than the limit.
+    /// do not fit, or a limit that is passed.
     pub fn new(document: &Document) -> Result<Self, String> {
+        size::check_document(document)?;
         let skeleton = |(id, symbol)| Ok((id, Arc::new(Skeleton::new(symbol)?)));
         let skeletons = document.symbols().map(skeleton).collect::<Result<_, String>>()?;
-        let mut rig = Self { document: document.clone(), instances: Vec::new(), nodes: Vec::new() };
+        let mut rig =
+            Self { document: document.clone(), instances: Vec::new(), nodes: Vec::new(), placed: Placed::default() };
         rig.place(&skeletons, &mut vec![SymbolId::ROOT], None)?;
         Ok(rig)
     }
@@ -167,12 +182,16 @@ impl Rig {
             return Err(format!("symbol \"{}\" contains itself", skeleton.symbol.name));
         }
         if outer.len() > limits::SYMBOL_DEPTH {
-            return Err(format!("symbols are nested more than {} deep", limits::SYMBOL_DEPTH));
+            return Err(format!("symbols are nested deeper than the limit of {}", limits::SYMBOL_DEPTH));
         }
         let (index, first) = (self.instances.len(), self.nodes.len());
         if index.max(first + layers.len()) > limits::LAYERS {
-            return Err(format!("with its symbols placed, the project has more than {} layers", limits::LAYERS));
+            return Err(format!(
+                "with its symbols placed, the project has more than the limit of {} layers",
+                limits::LAYERS
+            ));
         }
+        self.placed.add_symbol(&skeleton.symbol)?;
         self.instances.push(Instance { host, nodes: first..first + layers.len(), skeleton: skeleton.clone() });
         self.nodes.extend(layers.iter().zip(&skeleton.parents).map(|(layer, parent)| Node {
             layer: layer.clone(),
@@ -190,6 +209,7 @@ impl Rig {
                 }
                 let mesh = mesh_part(&self.instances[index], layer, display)
                     .map_err(|fault| format!("mesh \"{}\" of layer \"{}\": {fault}", display.name, layer.name))?;
+                mesh.iter().try_for_each(|part| self.placed.add_mesh(&part.mesh))?;
                 self.nodes[node].parts.push(Part { layer_from_display: display.layer_from_display(), mesh, instance });
             }
         }

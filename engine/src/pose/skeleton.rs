@@ -64,11 +64,13 @@ impl Skeleton {
                 needs_heading[parent] |= layer.inherit.rotation != layer.inherit.scale;
             }
         }
-        if let Err(stuck) = order_steps(&parents, &[], &[]) {
+        let plain_steps = order_steps(&parents, &[], &[]).map_err(|stuck| {
             // Climbing once per layer is sure to end on the cycle itself.
             let on_cycle = (0..layers.len()).fold(stuck, |layer, _| parents[layer].unwrap_or(layer));
-            return Err(format!("layer \"{}\" is its own ancestor", layers[on_cycle].name));
-        }
+            format!("layer \"{}\" is its own ancestor", layers[on_cycle].name)
+        })?;
+        let placed = |step| if let Step::Place(layer) = step { Some(layer) } else { None };
+        super::size::check_depth(symbol, &parents, plain_steps.into_iter().filter_map(placed))?;
 
         let chain = |constraint: usize, ik: &Ik| {
             let (bone, target) = (*index_of.get(&ik.bone)?, *index_of.get(&ik.target)?);

@@ -1,8 +1,9 @@
 //! Reads classic Tahiti, cutting its one timeline into actions.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::fields::{channel_names, read_editor_flags, read_stage, read_texture, unknown_with};
+use super::fields::{channel_names, check_length, read_editor_flags, read_stage, read_texture, unknown_with};
 use super::pictures::find_classic_picture;
 use crate::doc::{
     Action, Channel, ClassicLabels, Document, Ease, Extra, Key, Layer, Picture, Properties, Shown, Value, unique_name,
@@ -68,20 +69,22 @@ pub(super) fn key_last_frames(spans: Vec<Span>) -> Vec<Span> {
 }
 
 pub fn read(json: Json, folder: &Folder, file: &str, warnings: &mut Vec<String>) -> Result<Document, Error> {
+    check_length(json, "layers", limits::LAYERS)?;
+    check_length(json, "actions", limits::NAMED_THINGS)?;
     let mut document = Document::default();
     document.extra = Arc::new(json.unknown(&["version", "layers", "texture", "stage", "actions", "picture", "export"]));
     read_stage(json, &mut document, warnings)?;
     document.stage.extra =
         json.get("stage").map(|stage| stage.unknown(&["width", "height", "fps"])).unwrap_or_default();
-    read_textures(json, folder, file, &mut document, warnings)?;
+    let images = read_textures(json, folder, file, &mut document, warnings)?;
 
     let mut timelines = Vec::new();
     for entry in json.list("layers")? {
         let mut layer = Layer::new(document.new_id(), entry.text_or("name", "")?);
         layer.extra = entry.unknown(&["name", "frames", "image", "hidden", "locked"]);
         read_editor_flags(entry, &mut layer)?;
-        let own_image = entry.optional("image", |name| image(&document, name))?.flatten();
-        let spans = read_frames(entry, own_image, &document, warnings)?;
+        let own_image = entry.optional("image", |name| image(&images, name))?.flatten();
+        let spans = read_frames(entry, own_image, &images, warnings)?;
         let first = spans.iter().map(|span| span.from).find(|values| values.image.is_some());
         layer.setup = first.unwrap_or(Properties { image: own_image, ..Properties::default() });
         timelines.push((layer, spans));
@@ -89,6 +92,7 @@ pub fn read(json: Json, folder: &Folder, file: &str, warnings: &mut Vec<String>)
 
     let total = timelines.iter().filter_map(|(_, spans)| Some(spans.last()?.end)).max().unwrap_or(0);
     let mut actions = read_labels(json, total, &mut document, warnings)?;
+    check_cuts(timelines.iter().map(|(_, spans)| &spans[..]), &actions)?;
     for (layer, mut spans) in timelines {
         if !spans.is_empty() || layer.setup.image.is_some() {
             spans.push(Span::still(spans.last().map_or(0, |span| span.end), u32::MAX, Properties::default()));
@@ -101,19 +105,22 @@ pub fn read(json: Json, folder: &Folder, file: &str, warnings: &mut Vec<String>)
     Ok(document)
 }
 
-fn read_textures(
-    json: Json,
+/// What each texture's name shows.
+type Images<'a> = HashMap<&'a str, Shown>;
+
+fn read_textures<'a>(
+    json: Json<'a>,
     folder: &Folder,
     file: &str,
     document: &mut Document,
     warnings: &mut Vec<String>,
-) -> Result<(), Error> {
-    let textures = json.entries("texture")?;
+) -> Result<Images<'a>, Error> {
+    let (textures, mut images) = (json.entries("texture")?, Images::new());
     if textures.is_empty() {
-        return Ok(());
+        return Ok(images);
     }
     let picture = match json.optional("picture", Json::text)?.or_else(|| find_classic_picture(folder, stem(file))) {
-        Some(path) => folder.picture(&path, warnings),
+        Some(path) => folder.pictures([&*path], warnings)?.into_values().next().ok_or("it names no picture")?,
         None => {
             let wanted = format!("{}.png", stem(file));
             warnings.push(format!(
@@ -127,22 +134,23 @@ fn read_textures(
         texture.extra = entry.unknown(&["x", "y", "w", "h"]);
         let id = document.new_id();
         document.set_texture(id, texture);
+        images.insert(name, Shown::Texture(id));
     }
-    Ok(())
+    Ok(images)
 }
 
-fn image(document: &Document, name: Json) -> Result<Option<Shown>, Error> {
+fn image(images: &Images, name: Json) -> Result<Option<Shown>, Error> {
     let text = name.text()?;
-    match document.texture_named(&text) {
+    match images.get(&*text) {
         None if !text.is_empty() => Err(name.error(format!("\"texture\" has nothing named \"{text}\""))),
-        found => Ok(found.map(Shown::Texture)),
+        found => Ok(found.copied()),
     }
 }
 
 fn read_frames(
     layer: Json,
     own_image: Option<Shown>,
-    document: &Document,
+    images: &Images,
     warnings: &mut Vec<String>,
 ) -> Result<Vec<Span>, Error> {
     let known_numbers = channel_names(&Channel::CLASSIC, &[]);
@@ -151,7 +159,7 @@ fn read_frames(
     for frame in layer.list("frames")? {
         let mut from = Properties::default();
         if let Some(elem) = frame.optional("elem", Json::object)? {
-            from.image = frame.optional("image", |name| image(document, name))?.flatten().or(own_image);
+            from.image = frame.optional("image", |name| image(images, name))?.flatten().or(own_image);
             for channel in Channel::CLASSIC {
                 if let Some(number) = elem.optional(channel.name(), Json::number)? {
                     from.set(channel, &Value::Number(number));
@@ -169,7 +177,7 @@ fn read_frames(
         }
         let extra = unknown_with(frame, &["tween", "duration", "image", "elem"], "elem", &known_numbers);
         if start == end {
-            warnings.push(frame.describe("it lasts no frames, so it is left out"));
+            frame.warn(warnings, "it lasts no frames, so it is left out");
         }
         spans.push(Span { start, end, from, to: None, extra });
     }
@@ -213,13 +221,33 @@ fn read_labels(
     Ok(actions)
 }
 
+/// The spans that touch the frames from `start` up to `end`.
+fn spans_between(spans: &[Span], start: u32, end: u32) -> &[Span] {
+    let range = spans.partition_point(|span| span.end <= start)..spans.partition_point(|span| span.start < end);
+    spans.get(range).unwrap_or_default()
+}
+
+/// Every layer gets a keyframe at every label, so a short file could ask for very many.
+fn check_cuts<'a>(timelines: impl Iterator<Item = &'a [Span]>, actions: &[(u32, Action)]) -> Result<(), String> {
+    let mut keyframes = 0;
+    for spans in timelines {
+        let within = |(start, action): &(u32, Action)| spans_between(spans, *start, start + action.length).len().max(1);
+        keyframes += actions.iter().map(within).sum::<usize>();
+        if keyframes > limits::CLASSIC_KEYFRAMES {
+            let limit = limits::CLASSIC_KEYFRAMES;
+            return Err(format!("cut into actions, its layers have more than the limit of {limit} keyframes"));
+        }
+    }
+    Ok(())
+}
+
 /// Keys one layer in an action that starts at frame `start` of the timeline.
 fn cut(spans: &[Span], start: u32, layer: &Layer, action: &mut Action) {
     let end = start + action.length;
     let mut key = |frame: u32, channel, value, ease| {
         action.edit_track(layer.id, channel, |track| track.insert(Key::new((frame - start).into(), value, ease)));
     };
-    for span in spans[spans.partition_point(|span| span.end <= start)..].iter().take_while(|span| span.start < end) {
+    for span in spans_between(spans, start, end) {
         let first = span.start.max(start);
         key(first, Channel::Image, Value::Image(span.from.image), Ease::Hold);
         if first == span.start && !span.extra.is_empty() {

@@ -108,6 +108,13 @@ pub fn read_editor_flags(json: Json, layer: &mut Layer) -> Result<(), Error> {
     Ok(())
 }
 
+/// Refuses a list or object field of more than `limit` members, before any work is done on them.
+pub fn check_length(owner: Json, key: &str, limit: usize) -> Result<(), Error> {
+    let Some(field) = owner.get(key) else { return Ok(()) };
+    let count = field.value().as_array().map(Vec::len).or(field.value().as_object().map(Extra::len));
+    limits::check_count(key, count.unwrap_or(0), limit).map_err(|cause| field.error(cause))
+}
+
 /// Reads the stage's size and frame rate.
 pub fn read_stage(file: Json, document: &mut Document, warnings: &mut Vec<String>) -> Result<(), Error> {
     let Some(stage) = file.optional("stage", Json::object)? else {
@@ -151,7 +158,7 @@ pub fn read_texture(
     limits::check_area("it", size.x, size.y).map_err(|cause| json.error(cause))?;
     if picture.pixels().is_some() && (corner.min_element() < 0.0 || (corner + size).cmpgt(available + 0.5).any()) {
         let (file, width, height) = (picture.file(), available.x, available.y);
-        warnings.push(json.describe(format!("it reaches outside \"{file}\" ({width} × {height}); that part is clear")));
+        json.warn(warnings, format!("it reaches outside \"{file}\" ({width} × {height}); that part is clear"));
     }
     Ok(Texture::new(name, picture, Region { corner, size, rotated }))
 }

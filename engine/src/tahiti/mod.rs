@@ -27,6 +27,17 @@ use crate::io::{Folder, Json, to_text};
 /// The newest version, and the one that is written.
 const VERSION: u32 = 2;
 
+/// Whether JSON is meant as a Tahiti file. Maps, styles and models have `layers` too.
+pub fn is_tahiti(json: Json) -> bool {
+    let has = |key| json.get(key).is_some();
+    let has_frames = || json.list("layers").is_ok_and(|layers| layers.iter().any(|it| it.get("frames").is_some()));
+    if has("layers") {
+        has("stage") || has("texture") || json.unknown(&["version", "layers", "actions"]).is_empty() || has_frames()
+    } else {
+        has("stage") && (has("version") || has("texture")) && !has("armature")
+    }
+}
+
 /// Reads either form. `file` is the project's own name in `folder`.
 pub fn read(json: Json, folder: &Folder, file: &str, warnings: &mut Vec<String>) -> Result<Document, Error> {
     match json.optional("version", Json::number)? {

@@ -1,11 +1,11 @@
 //! Reads Tahiti version 2.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 use glam::DVec2;
 
-use super::fields::{channel_names, read_editor_flags, read_stage, read_texture, unknown_with};
+use super::fields::{channel_names, check_length, read_editor_flags, read_stage, read_texture, unknown_with};
 use super::{physics, read_display, read_keys};
 use crate::doc::{
     Blend, Channel, Constraint, ConstraintKind, Document, Ik, Inherit, Layer, LayerId, Picture, Properties, Shown,
@@ -15,6 +15,8 @@ use crate::io::{Folder, Json};
 use crate::{Error, limits};
 
 const MOST_ID: u32 = limits::NUMBER as u32;
+/// A layer with a greater id gets a new one, to leave room for those that are made after it.
+const MOST_KEPT_ID: u32 = MOST_ID / 2;
 const SYMBOL_KEYS: [&str; 4] = ["fps", "actions", "layers", "constraints"];
 #[rustfmt::skip]
 const LAYER_KEYS: &[&str] = &[
@@ -85,18 +87,22 @@ pub fn read(json: Json, folder: &Folder, warnings: &mut Vec<String>) -> Result<D
 
     // Layers keep the ids that the file gives them, so those are set aside before any other is made.
     let symbols = json.entries("symbols")?;
-    for entry in symbols.iter().map(|(_, entry)| *entry).chain([json]) {
+    let bodies: Vec<Json> = symbols.iter().map(|(_, entry)| *entry).chain([json]).collect();
+    check_lengths(json, &bodies)?;
+    for entry in bodies {
         for layer in entry.object()?.list("layers")? {
-            document.reserve_id(layer.optional("id", |id| id.whole(MOST_ID))?.unwrap_or(0));
+            let id = layer.optional("id", |id| id.whole(MOST_ID))?;
+            document.reserve_id(id.filter(|id| *id <= MOST_KEPT_ID).unwrap_or(0));
         }
     }
     let mut names = Names { textures: read_textures(json, folder, &mut document, warnings)?, ..Names::default() };
     names.symbols = symbols.iter().map(|(name, _)| (*name, document.new_id())).collect();
 
     let mut layer_ids: HashMap<SymbolId, HashMap<u32, LayerId>> = HashMap::new();
+    let mut taken = HashSet::new();
     let placed = symbols.iter().filter_map(|(name, entry)| Some((*names.symbols.get(name)?, *name, *entry)));
     for (id, name, entry) in [(SymbolId::ROOT, "", json)].into_iter().chain(placed).collect::<Vec<_>>() {
-        let is_taken = |id: u32| layer_ids.values().any(|ids| ids.contains_key(&id));
+        let is_taken = |id: u32| id > MOST_KEPT_ID || taken.contains(&id);
         let mut symbol = read_symbol(entry, &mut names, &mut document, is_taken, warnings)?;
         symbol.fps = document.fps();
         if id != SymbolId::ROOT {
@@ -104,6 +110,7 @@ pub fn read(json: Json, folder: &Folder, warnings: &mut Vec<String>) -> Result<D
             (symbol.name, symbol.extra) = (name.to_owned(), entry.unknown(&SYMBOL_KEYS));
         }
         document.set_symbol(id, symbol);
+        taken.extend(names.layers.keys().copied());
         layer_ids.insert(id, std::mem::take(&mut names.layers));
     }
     for (name, entry) in json.entries("skins")? {
@@ -113,6 +120,18 @@ pub fn read(json: Json, folder: &Folder, warnings: &mut Vec<String>) -> Result<D
     let scene_layers = layer_ids.remove(&SymbolId::ROOT).unwrap_or_default();
     document.imports = Arc::new(super::imports::read(json, folder, &names, &scene_layers)?);
     Ok(document)
+}
+
+/// `bodies` are the scene and the symbols.
+fn check_lengths(file: Json, bodies: &[Json]) -> Result<(), Error> {
+    check_length(file, "skins", limits::NAMED_THINGS)?;
+    check_length(file, "symbols", limits::LAYERS)?;
+    for body in bodies {
+        check_length(*body, "actions", limits::NAMED_THINGS)?;
+        check_length(*body, "constraints", limits::NAMED_THINGS)?;
+    }
+    let layers = bodies.iter().filter_map(|body| body.get("layers")?.value().as_array()).map(Vec::len).sum();
+    Ok(limits::check_count("layers", layers, limits::LAYERS)?)
 }
 
 fn colour(json: Json) -> Result<[u8; 3], Error> {
@@ -130,6 +149,30 @@ fn read_stage_look(stage: Json, document: &mut Document) -> Result<(), Error> {
     Ok(())
 }
 
+/// The picture of each texture.
+fn read_pictures(
+    textures: &[(&str, Json)],
+    folder: &Folder,
+    warnings: &mut Vec<String>,
+) -> Result<Vec<Arc<Picture>>, Error> {
+    let (mut arts, mut files) = (Vec::new(), Vec::new());
+    for (index, (_, entry)) in textures.iter().enumerate() {
+        match entry.object()?.get("art") {
+            Some(art) => arts.push((index, art, super::art::read(art)?)),
+            None => files.push((index, entry.require("file")?.text()?)),
+        }
+    }
+    let drawn = arts.iter().filter_map(|(.., art)| art.bounds().ok()).map(|bounds| bounds.size.element_product());
+    limits::check_pixels("the shapes and texts", drawn.map(|area| area.min(limits::AREA.into())).sum())?;
+    let loaded = folder.pictures(files.iter().map(|(_, file)| &**file), warnings)?;
+    let mut pictures: BTreeMap<_, _> =
+        files.iter().filter_map(|(index, file)| Some((*index, loaded.get(&**file)?.clone()))).collect();
+    for (index, place, art) in arts {
+        pictures.insert(index, Arc::new(Picture::from_art(art).map_err(|cause| place.error(cause))?));
+    }
+    Ok(pictures.into_values().collect())
+}
+
 fn read_textures<'a>(
     json: Json<'a>,
     folder: &Folder,
@@ -140,15 +183,8 @@ fn read_textures<'a>(
         let offset = DVec2::new(json.number_or("x", 0.0)?, json.number_or("y", 0.0)?);
         Ok(Trim { offset, size: DVec2::new(json.require("w")?.number()?, json.require("h")?.number()?) })
     };
-    let (mut ids, mut pictures) = (HashMap::new(), HashMap::<String, Arc<Picture>>::new());
-    for (name, entry) in json.entries("texture")? {
-        let picture = match entry.object()?.get("art") {
-            Some(art) => Arc::new(Picture::from_art(super::art::read(art)?).map_err(|cause| art.error(cause))?),
-            None => {
-                let file = entry.require("file")?.text()?;
-                pictures.entry(file).or_insert_with_key(|file| folder.picture(file, warnings)).clone()
-            }
-        };
+    let (entries, mut ids) = (json.entries("texture")?, HashMap::new());
+    for ((name, entry), picture) in entries.iter().copied().zip(read_pictures(&entries, folder, warnings)?) {
         let texture = read_texture(name, entry, picture, entry.flag_or("rotated", false)?, warnings)?;
         let mut texture = texture.with_abuts(entry.flag_or("abuts", false)?);
         texture.trim = entry.optional("trim", trim)?.or(texture.art_trim());

@@ -51,8 +51,9 @@ pub fn read_action(
         json.list("events")?.into_iter().map(|entry| read_event(entry, names)).collect::<Result<Vec<_>, _>>()?;
     events.sort_by(|(a, _), (b, _)| a.total_cmp(b));
     for together in events.chunk_by(|(a, _), (b, _)| a == b) {
+        let [(at, _), ..] = together else { continue };
         let value = Value::Events(together.iter().map(|(_, event)| event.clone()).collect());
-        own.0.entry(Channel::Events).or_default().push(Key::new(together[0].0, value, Ease::Hold));
+        own.0.entry(Channel::Events).or_default().push(Key::new(*at, value, Ease::Hold));
     }
     for frame in json.list("order")? {
         let layers = frame.require("layers")?.items()?.into_iter().map(|id| names.layer(id));
@@ -118,7 +119,11 @@ pub fn read_frames(json: Json, layer: &Layer, actions: &mut [Arc<Action>], names
             )?;
         }
     }
-    keys.into_iter().for_each(|(action, keys)| keys.store(layer.id, Arc::make_mut(&mut actions[action])));
+    for (index, keys) in keys {
+        if let Some(action) = actions.get_mut(index) {
+            keys.store(layer.id, Arc::make_mut(action));
+        }
+    }
     Ok(())
 }
 

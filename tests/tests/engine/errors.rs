@@ -61,7 +61,7 @@ fn symbols_that_multiply_past_the_limit_are_refused() {
     let mut symbols: Value = (0..9).map(|level| (level.to_string(), json!({"layers": layers(level + 1)}))).collect();
     symbols["9"] = json!({});
     let error = try_open(&version2(json!({"layers": layers(0), "symbols": symbols}))).unwrap_err().to_string();
-    assert!(error.ends_with(&format!("more than {} layers", limits::LAYERS)), "{error}");
+    assert!(error.ends_with(&format!("more than the limit of {} layers", limits::LAYERS)), "{error}");
 }
 
 fn places(value: &Value, at: &str, found: &mut Vec<String>) {

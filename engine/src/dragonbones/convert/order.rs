@@ -4,10 +4,8 @@ use std::collections::BTreeMap;
 
 use super::Made;
 use crate::doc::{Ease, Key, Track, Value};
+use crate::dragonbones::expansion::MOST_SAMPLED_FRAMES;
 use crate::dragonbones::rig::{Action, Armature};
-
-/// Longer actions are searched more thinly for the moments at which depths cross.
-const MOST_SAMPLED_FRAMES: u32 = 2000;
 
 /// The slots from back to front, where no key says otherwise.
 pub fn setup(armature: &Armature) -> Vec<usize> {

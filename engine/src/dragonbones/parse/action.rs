@@ -175,7 +175,6 @@ impl Reader<'_> {
             return Ok(());
         };
         let keys = KeyList::place(timeline, "frame", action.frames)?.read(|key| deform(key, &geometry))?;
-        self.reserve(timeline, keys.keys.iter().map(|key| key.value.start).sum())?;
         action.slots.entry(slot).or_default().deforms.push((geometry, keys));
         Ok(())
     }

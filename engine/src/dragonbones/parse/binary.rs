@@ -39,8 +39,8 @@ impl<'a> Arrays<'a> {
             let &[start, length] = range.ok_or_else(|| format!("the header does not say where the {name} are"))?;
             let bytes = body.get(start as usize..).and_then(|rest| rest.get(..length as usize));
             let bytes = bytes.ok_or_else(|| format!("the file is cut off before the end of its {name}"))?;
-            let reads_left = Cell::new(body.len().saturating_mul(READS_PER_BYTE_OF_FILE).saturating_add(SPARE_READS));
-            Ok(Array { name, bytes, holds_floats, reads_left })
+            let reads = body.len().saturating_mul(READS_PER_BYTE_OF_FILE).saturating_add(SPARE_READS);
+            Ok(Array { name, bytes, holds_floats, reads_left: Cell::new(reads.min(limits::EXPANDED_NUMBERS)) })
         };
         // Before 5.6, colours are among the other whole numbers.
         let colours = if ranges.get(13).is_some_and(|length| *length > 0.0) { 6 } else { 0 };
@@ -93,7 +93,7 @@ impl Cursor<'_> {
             return Err(damaged("is not a usable number").into());
         }
         let reads_left = self.array.reads_left.get().checked_sub(1);
-        self.array.reads_left.set(reads_left.ok_or_else(|| damaged("is used over and over"))?);
+        self.array.reads_left.set(reads_left.ok_or_else(|| damaged("is used more often than the limit allows"))?);
         self.index += 1;
         Ok(number)
     }

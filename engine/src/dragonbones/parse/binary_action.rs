@@ -43,7 +43,7 @@ impl Reader<'_> {
         let stored =
             |field| node.optional_number(field)?.filter(|at| *at >= 0.0).map(|at| bases.stored(at)).transpose();
         if let Some(stored) = stored("action")? {
-            action.cues = stored.cues(cues)?;
+            action.cues = stored.cues(cues, |cue| self.reserve(node, cue.expanded_numbers()))?;
         }
         if let Some(stored) = stored("zOrder")? {
             action.draw_order = stored.stepped(|rest| self.binary_draw_order(rest))?;
@@ -206,13 +206,14 @@ impl<'a> Stored<'a> {
         Ok(())
     }
 
-    fn cues(&self, shared: &[Cue]) -> Result<Vec<Cue>> {
+    fn cues(&self, shared: &[Cue], reserve: impl Fn(&Cue) -> Result<()>) -> Result<Vec<Cue>> {
         let mut cues = Vec::new();
         for &(frame, rest) in self.keys.iter().filter(|(frame, _)| *frame <= self.bases.length) {
             let mut rest = self.bases.arrays.keys.from(rest);
             for _ in 0..rest.index()? {
                 let cue =
                     shared.get(rest.index()?).ok_or("the file is damaged: a key uses an event that is not in it")?;
+                reserve(cue)?;
                 cues.push(Cue { frame, ..cue.clone() });
             }
         }

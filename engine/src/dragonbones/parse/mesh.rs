@@ -32,6 +32,11 @@ impl Reader<'_> {
         if let Some(index) = geometry.triangles.iter().flatten().find(|index| **index as usize >= count) {
             return Err(format!("a triangle uses vertex {index}, and there are {count}"));
         }
+        let is_huge = |matrix: &DAffine2| !matrix.to_cols_array().iter().all(|it| it.abs() <= limits::NUMBER);
+        let mut binds = geometry.weights.iter().flat_map(|weights| &weights.binds);
+        if let Some((bone, _)) = binds.find(|(_, matrix)| is_huge(matrix)) {
+            return Err(format!("bone {bone} had next to no size when the mesh was bound to it"));
+        }
         let bones = self.armature.bones.len();
         match geometry.weights.iter().flat_map(|weights| &weights.binds).find(|(bone, _)| *bone >= bones) {
             Some((bone, _)) => Err(format!("it is bound to bone {bone}, and there are {bones}")),

@@ -19,10 +19,9 @@ pub use binary::{Arrays, split_binary};
 
 use super::node::{Node, Result};
 use super::rig::Armature;
+use crate::limits;
 
 const NEWEST_VERSION: f64 = 5.7;
-/// A short key can stand for a long list: every slot in order, or every vertex. This bounds them all together.
-const MOST_EXPANDED_NUMBERS: usize = 30_000_000;
 
 /// Every armature of a skeleton. `arrays` is the rest of a .dbbin whose header is `root`.
 pub fn armatures(root: Node, arrays: Option<&Arrays>) -> Result<Vec<Armature>> {
@@ -36,7 +35,7 @@ pub fn armatures(root: Node, arrays: Option<&Arrays>) -> Result<Vec<Armature>> {
         claims_legacy: written_by.is_some_and(|version| version < 4.0),
         is_global: root.flag("isGlobal", true)?,
         arrays,
-        room: Cell::new(MOST_EXPANDED_NUMBERS),
+        room: Cell::new(limits::EXPANDED_NUMBERS),
     };
     let mut armatures = root.items("armature")?.map(|node| file.armature(node)).collect::<Result<Vec<_>>>()?;
     if let Some(version) = oldest_reader.filter(|version| *version > NEWEST_VERSION) {
@@ -44,6 +43,10 @@ pub fn armatures(root: Node, arrays: Option<&Arrays>) -> Result<Vec<Armature>> {
         armatures.iter_mut().for_each(|armature| armature.warn(message.clone()));
     }
     Ok(armatures)
+}
+
+fn check_count(node: Node, things: &str, count: usize, limit: usize) -> Result<()> {
+    limits::check_count(things, count, limit).map_err(|cause| node.fault(cause))
 }
 
 /// Major and minor of `5.5`, `"5.5"` or `"4.5.1"`.
@@ -66,10 +69,14 @@ impl File<'_> {
             Reader { armature: Armature::default(), names: Names::default(), arrays: self.arrays, room: &self.room };
         reader.armature.name = node.text("name")?;
         reader.frame_rate(node.number("frameRate", self.fps)?);
+        for (field, things) in [("animation", "actions"), ("skin", "skins"), ("ik", "IK constraints")] {
+            check_count(node, things, node.items(field)?.count(), limits::NAMED_THINGS)?;
+        }
         let is_legacy = !node.has("slot") && (self.claims_legacy || legacy::has_slots_in_skins(node)?);
         reader.bones(node, is_legacy)?;
         reader.constraints(node)?;
         let slots = if is_legacy { legacy::slots(node)? } else { node.items("slot")?.collect() };
+        check_count(node, "bones and slots", reader.armature.bones.len() + slots.len(), limits::LAYERS)?;
         reader.slots(&slots)?;
         reader.skins(node, is_legacy)?;
         let shared_cues = if self.arrays.is_some() { reader.shared_cues(node)? } else { Vec::new() };
@@ -80,6 +87,7 @@ impl File<'_> {
                 None if is_legacy => reader.legacy_keys(action_node, self.is_global, &mut action)?,
                 None => reader.json_keys(action_node, &mut action)?,
             }
+            reader.reserve(action_node, action.expanded_numbers(slots.len()))?;
             reader.armature.actions.push(action);
         }
         if is_legacy && self.is_global {
@@ -95,7 +103,8 @@ struct Reader<'a> {
     armature: Armature,
     names: Names,
     arrays: Option<&'a Arrays<'a>>,
-    /// What is left of [`MOST_EXPANDED_NUMBERS`].
+    /// What is left of [`limits::EXPANDED_NUMBERS`]. A short key can stand for a long list: every slot in order,
+    /// every vertex, or the samples of a curve.
     room: &'a Cell<usize>,
 }
 
@@ -116,7 +125,7 @@ impl Reader<'_> {
     /// Takes room for what `node` expands to.
     fn reserve(&self, node: Node, numbers: usize) -> Result<()> {
         let too_large =
-            || node.fault(format!("the rig expands to more than the limit of {MOST_EXPANDED_NUMBERS} numbers"));
+            || node.fault(format!("the rig expands to more than the limit of {} numbers", limits::EXPANDED_NUMBERS));
         self.room.set(self.room.get().checked_sub(numbers).ok_or_else(too_large)?);
         Ok(())
     }

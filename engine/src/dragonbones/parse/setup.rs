@@ -1,6 +1,6 @@
 //! Bones, constraints and slots in their setup pose.
 
-use super::{Reader, values};
+use super::{Reader, check_count, values};
 use crate::doc::{Blend, Inherit};
 use crate::dragonbones::node::{Node, Result};
 use crate::dragonbones::rig::{Bone, Ik, IkPose, Slot};
@@ -26,7 +26,7 @@ const BLEND_MODES: [&str; 14] = [
 impl Reader<'_> {
     pub(super) fn bones(&mut self, armature: Node, is_legacy: bool) -> Result<()> {
         let nodes: Vec<Node> = armature.items("bone")?.collect();
-        check_count(armature, "bones", nodes.len())?;
+        check_count(armature, "bones", nodes.len(), limits::LAYERS)?;
         for (index, node) in nodes.iter().enumerate() {
             self.names.bones.entry(node.text("name")?).or_insert(index);
         }
@@ -84,7 +84,6 @@ impl Reader<'_> {
     }
 
     pub(super) fn constraints(&mut self, armature: Node) -> Result<()> {
-        check_count(armature, "IK constraints", armature.items("ik")?.count())?;
         for node in armature.items("ik")? {
             let (name, bone, target) = (node.text("name")?, node.text("bone")?, node.text("target")?);
             let (Some(&bone), Some(&target)) = (self.names.bones.get(&bone), self.names.bones.get(&target)) else {
@@ -122,7 +121,6 @@ impl Reader<'_> {
 
     pub(super) fn slots(&mut self, nodes: &[Node]) -> Result<()> {
         for &node in nodes {
-            check_count(node, "slots", self.armature.slots.len())?;
             let name = node.text("name")?;
             if self.names.slots.contains_key(&name) {
                 self.warn(format!("a second slot named \"{name}\" is left out, as in DragonBones"));
@@ -164,11 +162,4 @@ impl Reader<'_> {
 
 pub fn ik_pose(node: Node) -> Result<IkPose> {
     Ok(IkPose { weight: node.number("weight", 1.0)?, bend_positive: node.flag("bendPositive", true)? })
-}
-
-fn check_count(node: Node, what: &str, count: usize) -> Result<()> {
-    if count > limits::LAYERS {
-        return Err(node.fault(format!("there are more than {} {what}, which is the limit", limits::LAYERS)));
-    }
-    Ok(())
 }

@@ -34,6 +34,7 @@ impl Reader<'_> {
             self.armature.skins.push(skin);
         }
         self.link_meshes(&links)?;
+        self.reserve(armature, self.armature.expanded_numbers())?;
         self.pass_on_slot_actions();
         if let Some(place) = self.armature.skins.iter().position(|skin| skin.name == "default") {
             let default = self.armature.skins.remove(place);
