@@ -20,21 +20,29 @@
 //! # Ok::<(), Box<dyn std::error::Error + Send + Sync>>(())
 //! ```
 
+#![warn(clippy::panic, clippy::unreachable, clippy::unimplemented)]
 // Without `unstable`, what only the editor and exporters use is unreachable.
 #![cfg_attr(not(feature = "unstable"), allow(dead_code, unused_imports))]
 
+// Whatever reads a file checks every index. `Rig` says why posing and drawing need not.
+#[warn(clippy::indexing_slicing, clippy::string_slice)]
 mod art;
 mod doc;
+#[warn(clippy::indexing_slicing, clippy::string_slice)]
 mod dragonbones;
 mod error;
+#[warn(clippy::indexing_slicing, clippy::string_slice)]
 mod io;
 mod limits;
 mod player;
 mod pose;
+#[warn(clippy::indexing_slicing, clippy::string_slice)]
 mod project;
+#[warn(clippy::indexing_slicing, clippy::string_slice)]
 mod psd;
 mod render;
 mod survey;
+#[warn(clippy::indexing_slicing, clippy::string_slice)]
 mod tahiti;
 
 /// The JSON that a designer attached to an [`Event`].

@@ -11,6 +11,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+#![warn(clippy::panic, clippy::unreachable, clippy::unimplemented)]
 // Without `unstable`, what only Moorea's own crates call is unreachable.
 #![cfg_attr(not(feature = "unstable"), allow(dead_code, unused_imports))]
 

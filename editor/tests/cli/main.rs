@@ -3,6 +3,8 @@
 
 mod frames;
 mod games;
+#[cfg(target_os = "linux")]
+mod limits;
 mod photoshop;
 mod pipelines;
 mod preview;

@@ -76,7 +76,7 @@ impl<'a> Setter<'a> {
         let characters: Vec<(FontKey, char)> =
             line.replace('\t', "    ").chars().filter(is_xml).map(|each| (self.face_for(each), each)).collect();
         let span = |run: &[(FontKey, char)]| {
-            let face = run[0].0;
+            let face = run.first().map_or(self.own_face, |(face, _)| *face);
             let thickens = u8::from(self.style.bold && !self.fonts.has_bold(face));
             let leans = u8::from(self.style.italic && !self.fonts.is_slanted(face));
             let text: String = run.iter().map(|(_, character)| format!("&#{};", u32::from(*character))).collect();

@@ -173,7 +173,9 @@ impl Document {
 
     /// Adds a texture, with a number after its name if that is taken.
     pub fn add_texture(&mut self, mut texture: Texture) -> TextureId {
-        texture.name = unique_name(&texture.name, |name| self.texture_named(name).is_some());
+        let names = self.textures.values().map(|other| other.name.as_str());
+        let alike: BTreeSet<&str> = names.filter(|name| name.starts_with(&texture.name)).collect();
+        texture.name = unique_name(&texture.name, |name| alike.contains(name));
         let id = self.new_id();
         self.set_texture(id, texture);
         id

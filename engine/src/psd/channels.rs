@@ -165,7 +165,9 @@ fn add_up(row: &mut [u8], bits: u16) {
     if bits == 32 {
         // Every sample's first byte is stored, then every second one, and so on.
         let (planes, width) = (row.to_vec(), row.len() / 4);
-        row.iter_mut().enumerate().for_each(|(index, byte)| *byte = planes[index % 4 * width + index / 4]);
+        row.iter_mut()
+            .enumerate()
+            .for_each(|(index, byte)| *byte = planes.get(index % 4 * width + index / 4).copied().unwrap_or(0));
     }
 }
 

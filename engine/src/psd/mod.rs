@@ -87,9 +87,9 @@ impl Artwork {
         let mut import = Import { file: self.file.clone(), canvas: self.canvas, layers: Vec::new() };
         for part in &self.parts {
             let (mut layer, imported) = part.to_layer(&mut document);
-            if let Some(parent) = part.parent {
-                layer.parent = Some(document.root().layers[parent].id);
-                layer.setup.transform.position -= self.parts[parent].pivot();
+            if let Some((parent, group)) = part.parent.and_then(|index| Some((index, self.parts.get(index)?))) {
+                layer.parent = document.root().layers.get(parent).map(|parent| parent.id);
+                layer.setup.transform.position -= group.pivot();
             }
             document.root_mut().layers.push(Arc::new(layer));
             import.layers.push(imported);
@@ -112,7 +112,7 @@ impl Artwork {
                 continue;
             }
             progress(index)?;
-            let group = parent.map(|parent| &self.parts[parent]);
+            let group = parent.and_then(|parent| self.parts.get(parent));
             let path = group.iter().flat_map(|group| &group.path).chain([&record.name]).cloned().collect();
             let own_blend = unsupported::blend_of(record).filter(|blend| *blend != Blend::Normal);
             let blend = own_blend.or(group.map(|group| group.blend)).unwrap_or_default();
@@ -120,7 +120,9 @@ impl Artwork {
             let picture = (!is_group).then(|| Picture::from_pixels(file, raster.pixels).map(Arc::new)).transpose()?;
             self.parts.push(Part { id: record.id(), path, parent, rect, picture, is_hidden, opacity, blend });
             let covered = if is_group { self.add_parts(children, Some(index), progress)? } else { Some(rect) };
-            self.parts[index].rect = covered.unwrap_or_default();
+            if let Some(part) = self.parts.get_mut(index) {
+                part.rect = covered.unwrap_or_default();
+            }
             rects.extend(covered);
         }
         Ok(rects.into_iter().reduce(Rect::union))

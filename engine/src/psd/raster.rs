@@ -13,25 +13,23 @@ pub struct Rect {
 
 impl Rect {
     /// From its top-left corner, width and height.
-    pub fn new(min: [i64; 2], (width, height): (u32, u32)) -> Self {
-        Self { min, max: [min[0] + i64::from(width), min[1] + i64::from(height)] }
+    pub fn new([left, top]: [i64; 2], (width, height): (u32, u32)) -> Self {
+        Self { min: [left, top], max: [left + i64::from(width), top + i64::from(height)] }
     }
 
     /// Width and height; 0 where it is inside out.
     pub fn size(self) -> [u32; 2] {
-        [0, 1].map(|axis| u32::try_from((self.max[axis] - self.min[axis]).max(0)).unwrap_or(u32::MAX))
+        each_axis(self.min, self.max, |min, max| u32::try_from((max - min).max(0)).unwrap_or(u32::MAX))
     }
 
     /// The least that holds both.
     pub fn union(self, other: Self) -> Self {
-        let min = [0, 1].map(|axis| self.min[axis].min(other.min[axis]));
-        Self { min, max: [0, 1].map(|axis| self.max[axis].max(other.max[axis])) }
+        Self { min: each_axis(self.min, other.min, i64::min), max: each_axis(self.max, other.max, i64::max) }
     }
 
     /// What both hold.
     pub fn intersection(self, other: Self) -> Self {
-        let min = [0, 1].map(|axis| self.min[axis].max(other.min[axis]));
-        Self { min, max: [0, 1].map(|axis| self.max[axis].min(other.max[axis])) }
+        Self { min: each_axis(self.min, other.min, i64::max), max: each_axis(self.max, other.max, i64::min) }
     }
 
     pub(super) fn area(self) -> u64 {
@@ -48,6 +46,10 @@ impl Rect {
         let is_inside = (self.min[0]..self.max[0]).contains(&x) && (self.min[1]..self.max[1]).contains(&y);
         is_inside.then(|| ((y - self.min[1]) * (self.max[0] - self.min[0]) + x - self.min[0]) as usize)
     }
+}
+
+fn each_axis<T>(a: [i64; 2], b: [i64; 2], join: impl Fn(i64, i64) -> T) -> [T; 2] {
+    [join(a[0], b[0]), join(a[1], b[1])]
 }
 
 /// Pixels with straight alpha. Everything around them is clear.

@@ -123,6 +123,10 @@ pub fn read(bytes: &[u8]) -> Result<File<'_>, String> {
         let what = format!("layer \"{}\"", record.name);
         record.masks.iter().map(|mask| mask.rect).chain([record.rect]).try_for_each(|rect| check(&what, rect))?;
     }
+    let layers = file.records.iter().map(|record| record.rect.area() as f64);
+    limits::check_pixels("its layers, with any clear margins,", layers.sum())?;
+    let masks = file.records.iter().flat_map(|record| &record.masks).map(|mask| mask.rect.area() as f64);
+    limits::check_pixels("its masks", masks.sum())?;
     Ok(file)
 }
 
@@ -246,7 +250,7 @@ fn read_masks(mut bytes: Bytes, has_second: bool, record: &mut Record) -> Result
     }
     for (channel, rect, outside, flags) in masks.into_iter().filter(|(.., flags)| flags & OFF == 0) {
         let is_from_vector = flags & FROM_VECTOR != 0;
-        let density = densities[usize::from(is_from_vector)];
+        let density = if is_from_vector { densities[1] } else { densities[0] };
         record.masks.push(Mask { channel, rect, outside, density, is_from_vector });
     }
     Ok(())

@@ -3,11 +3,8 @@
 use super::Progress;
 use super::raster::{Raster, times};
 use super::records::{File, Record, Role, damaged};
-use crate::limits;
 
 const DEEPEST: usize = 64;
-/// In all layers together, once trimmed: a gibibyte.
-const MOST_PIXELS: u64 = 4 * limits::AREA as u64;
 
 pub struct Node<'a> {
     pub record: &'a Record<'a>,
@@ -48,7 +45,6 @@ impl<'a> Node<'a> {
 /// The top-level layers, top to bottom, each cut by its own masks and by those of its groups.
 pub fn build<'a>(file: &'a File<'a>, progress: Progress) -> Result<Vec<Node<'a>>, String> {
     let (mut siblings, mut outer) = (Vec::new(), Vec::<Vec<Node>>::new());
-    let mut pixels = 0;
     for (index, record) in file.records.iter().enumerate() {
         progress(index as f32 / file.records.len() as f32)?;
         let in_layer = |cause| damaged(format!("layer \"{}\": {cause}", record.name));
@@ -69,10 +65,6 @@ pub fn build<'a>(file: &'a File<'a>, progress: Progress) -> Result<Vec<Node<'a>>
         };
         for mask in &record.masks {
             node.keep(&file.coverage(record, mask).map_err(in_layer)?);
-        }
-        pixels += node.raster.rect().area();
-        if pixels > MOST_PIXELS {
-            return Err(format!("its layers hold more than the limit of {MOST_PIXELS} pixels"));
         }
         siblings.push(node);
     }

@@ -122,7 +122,7 @@ fn read_paint(json: Json) -> Result<Paint, Error> {
         },
         _ => return Err(kind.expected("\"linear\" or \"radial\"")),
     };
-    let stop = |stop: Json| match stop.items()?[..] {
+    let stop = |stop: Json| match *stop.items()?.as_slice() {
         [at, paint] if (0.0..=1.0).contains(&at.number()?) => Ok((at.number()?, colour(paint)?)),
         _ => Err(stop.error("expected a place from 0 to 1 and a colour")),
     };

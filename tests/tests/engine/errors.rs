@@ -2,23 +2,36 @@ use moorea_engine::unstable::{Pose, limits};
 use moorea_engine::{CpuRenderer, DrawList, Play, Player, Project, Renderer, View};
 use serde_json::{Value, json};
 
+use crate::mutation::damage::places;
 use crate::support::*;
 use crate::version2::everything;
 
 #[test]
 fn other_files_are_named_for_what_they_are() {
-    let cases: [(&[u8], &str); 7] = [
-        (b" ", "the file is empty"),
-        (b"{\"layers\": [", "cut short"),
-        (b"[1]", "neither Tahiti's"),
-        (br#"{"layers": [], "fr": 30, "op": 9}"#, "Lottie"),
-        (br#"{"skeleton": {}, "bones": []}"#, "Spine"),
-        (br#"{"stage": {}, "version": 3}"#, "version 3"),
-        (&ramp(), "it is a picture"),
+    let cases: [(&str, &[u8], &str); 19] = [
+        ("x.json", b" ", "the file is empty"),
+        ("x.json", &[0; 9], "the file is empty"),
+        ("x.json", b"{\"layers\": [", "cut short"),
+        ("x.json", b"hello", "it is not JSON"),
+        ("x.json", b"[1]", "neither Tahiti's"),
+        ("x.json", br#"[{"layers": []},]"#, "neither Tahiti's"),
+        ("x.json", br#"{"layers": [{"name": "ground"}], "tilesets": [], "version": 1.1}"#, "neither Tahiti's"),
+        ("x.json", br#"{"layers": [], "sources": {}, "version": 8}"#, "neither Tahiti's"),
+        ("x.json", br#"{"layers": [], "fr": 30, "op": 9}"#, "Lottie"),
+        ("x.lottie", b"PK", "Lottie"),
+        ("x.json", br#"{"skeleton": {}, "bones": []}"#, "Spine"),
+        ("x.json", br#"{"bones": [], "animations": {}}"#, "Spine"),
+        ("x.skel", &[1, 2, 0], "Spine"),
+        ("x.swf", b"CWS", "Flash"),
+        ("x.json", br#"{"frames": {}, "meta": {}}"#, "sprite sheet"),
+        ("x.json", br#"{"stage": {}, "version": 3}"#, "version 3, and this Moorea reads up to 2; update"),
+        ("x.json", &ramp(), "it is a picture"),
+        ("x.svg", b"<svg/>", "it is a picture"),
+        ("x.zip", b"PK\x03\x04", "the zip archive cannot be read"),
     ];
-    for (bytes, cause) in cases {
-        let error = Project::from_files("x.json", &[("x.json", bytes)]).unwrap_err().to_string();
-        assert!(error.starts_with("x.json: ") && error.contains(cause), "{error}");
+    for (name, bytes, cause) in cases {
+        let error = Project::from_files(name, &[(name, bytes)]).unwrap_err().to_string();
+        assert!(error.starts_with(&format!("{name}: ")) && error.contains(cause), "{error}");
     }
 }
 
@@ -64,14 +77,9 @@ fn symbols_that_multiply_past_the_limit_are_refused() {
     assert!(error.ends_with(&format!("more than the limit of {} layers", limits::LAYERS)), "{error}");
 }
 
-fn places(value: &Value, at: &str, found: &mut Vec<String>) {
-    found.push(at.to_owned());
-    for (index, item) in value.as_array().into_iter().flatten().enumerate() {
-        places(item, &format!("{at}/{index}"), found);
-    }
-    for (key, field) in value.as_object().into_iter().flatten() {
-        places(field, &format!("{at}/{}", key.replace('/', "~1")), found);
-    }
+#[test]
+fn the_greatest_id_leaves_room_for_new_ones() {
+    round_trip(&open(json!({"layers": [{"id": 1e9, "image": "a"}, {"parent": 1e9, "image": "b"}]})));
 }
 
 #[test]

@@ -4,6 +4,9 @@
 mod art;
 mod classic;
 mod errors;
+mod formats;
+mod mutation;
+mod ordinary;
 mod player;
 mod posing;
 mod renderers;

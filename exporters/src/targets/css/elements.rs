@@ -1,12 +1,15 @@
 //! The elements of a movie, and the rules that give each its picture.
 
 use std::collections::HashMap;
+use std::rc::Rc;
 
 use glam::{DAffine2, DVec2};
 use image::RgbaImage;
 use moorea_engine::Blend;
+use moorea_engine::unstable::limits;
 
 use super::SCOPE;
+use crate::ExportError;
 use crate::atlas::Atlas;
 use crate::flat::{Film, Look, PictureMesh, Piece, Stack, Step, cut_triangle, from_unit_triangle, size_of, thickened};
 
@@ -23,7 +26,7 @@ pub(super) struct Element {
 /// An element with a picture and a transform.
 pub(super) struct Sprite {
     pub class: String,
-    pixels: RgbaImage,
+    pixels: Rc<RgbaImage>,
     /// Its `transform-origin`.
     pub pivot: DVec2,
     /// The corners of what it paints, from the pivot.
@@ -33,11 +36,11 @@ pub(super) struct Sprite {
 }
 
 impl Sprite {
-    fn image(class: String, pixels: &RgbaImage, pivot: DVec2) -> Self {
+    fn image(class: String, pixels: &Rc<RgbaImage>, pivot: DVec2) -> Self {
         let size = size_of(pixels);
         let pivot = pivot.clamp(DVec2::ZERO, size).round();
         let outline = [DVec2::ZERO, DVec2::X, DVec2::ONE, DVec2::Y].map(|corner| corner * size - pivot).into();
-        Self { class, pixels: pixels.clone(), pivot, outline, triangle: None }
+        Self { class, pixels: Rc::clone(pixels), pivot, outline, triangle: None }
     }
 
     fn triangle(class: String, picture: &RgbaImage, mesh: &PictureMesh, index: usize) -> Option<Self> {
@@ -49,7 +52,13 @@ impl Sprite {
         let corners = thickened(corners).map(|corner| corner - low);
         let pivot = size_of(&pixels) / 2.0;
         let triangle = Some((vertices, from_unit_triangle(corners).inverse()));
-        Some(Self { class, pixels, pivot, outline: corners.map(|corner| corner - pivot).into(), triangle })
+        Some(Self {
+            class,
+            pixels: Rc::new(pixels),
+            pivot,
+            outline: corners.map(|corner| corner - pivot).into(),
+            triangle,
+        })
     }
 
     pub fn stage_from_pixels(&self, piece: &Piece) -> DAffine2 {
@@ -65,12 +74,21 @@ impl Element {
     }
 }
 
+/// About how many pixels a mesh's triangles take, each cut out in its own box.
+fn boxed_area(mesh: &PictureMesh) -> f64 {
+    let boxed = |[a, b, c]: [DVec2; 3]| (a.max(b).max(c) - a.min(b).min(c) + 1.0).element_product();
+    mesh.triangles.iter().map(|triangle| boxed(triangle.map(|vertex| mesh.texels[vertex]))).sum()
+}
+
 impl Elements {
-    pub fn new(film: &Film, stack: &Stack, shots: &[Vec<Vec<Step>>]) -> Self {
+    pub fn new(film: &Film, stack: &Stack, shots: &[Vec<Vec<Step>>]) -> Result<Self, ExportError> {
+        let meshes = stack.slots().iter().filter_map(|look| look.mesh).map(|mesh| boxed_area(film.mesh(mesh)));
+        limits::check_pixels("the meshes' triangles", meshes.sum()).map_err(ExportError::Limit)?;
+        let pictures: Vec<_> = film.pictures.iter().cloned().map(Rc::new).collect();
         let pieces = shots.iter().flatten().flatten().rev().map(|step| (step.from.look, step.from.pivot));
         let first_pivots: HashMap<_, _> = pieces.collect();
         let element = |(slot, look): (usize, &Look)| {
-            let (class, picture) = (format!("{SCOPE}-{slot}"), &film.pictures[look.picture]);
+            let (class, picture) = (format!("{SCOPE}-{slot}"), &pictures[look.picture]);
             let sprites = match look.mesh.map(|mesh| film.mesh(mesh)) {
                 None => {
                     vec![Sprite::image(class.clone(), picture, first_pivots.get(look).copied().unwrap_or_default())]
@@ -81,7 +99,7 @@ impl Elements {
             };
             Element { look: *look, class, sprites }
         };
-        Self(stack.slots().iter().enumerate().map(element).collect())
+        Ok(Self(stack.slots().iter().enumerate().map(element).collect()))
     }
 
     pub fn of_slot(&self, slot: usize) -> &Element {
@@ -89,7 +107,7 @@ impl Elements {
     }
 
     pub fn pictures(&self) -> impl Iterator<Item = &RgbaImage> {
-        self.sprites().map(|sprite| &sprite.pixels)
+        self.sprites().map(|sprite| &*sprite.pixels)
     }
 
     fn sprites(&self) -> impl Iterator<Item = &Sprite> {

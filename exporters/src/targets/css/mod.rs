@@ -32,7 +32,7 @@ pub(super) fn package(prepared: &Prepared, progress: &Progress) -> Result<Packag
     let shots = clips.iter().map(|clip| film.record(clip, &clip.moments(STEPS_PER_FRAME), STEPS_PER_FRAME as usize));
     let shots = shots.collect::<Result<Vec<_>, _>>()?;
     let stack = Stack::new(shots.iter().flatten());
-    let elements = Elements::new(&film, &stack, &shots);
+    let elements = Elements::new(&film, &stack, &shots)?;
 
     let mut package = Package { notes: film.notes(|picture| Ok(format.encode(picture)?.len()))?, ..Package::default() };
     let atlas = Atlas::pack(elements.pictures(), Atlas::PAGE_SIDE);
