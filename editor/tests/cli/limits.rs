@@ -241,7 +241,7 @@ fn a_picture_past_a_limit_is_a_placeholder() {
             format!(r#"<!DOCTYPE svg [<!ENTITY e "{}">]>{}"#, "a".repeat(99_000), svg(9, &"&e;".repeat(99_000))),
             "entities",
         ),
-        (svg(9, &format!(r#"{masks}<rect class="m0" width="9" height="9"/>"#)), "limit"),
+        (svg(9, &format!(r#"{masks}<rect class="m0" width="9" height="9"/>"#)), "100000 elements"),
         (svg(9, &format!(r#"{tile}<rect width="9" height="9" fill="url(#p)"/>"#)), "what can be painted"),
         (svg(4000, &layers), "what can be painted"),
         (svg(9, &format!(r#"<image width="9" height="9" href="data:image/svg+xml,{nested}"/>"#)), "too large"),

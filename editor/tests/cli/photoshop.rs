@@ -233,31 +233,3 @@ fn the_shared_cases_render_within_a_mean_of_three_levels() {
         assert!(ours.len() == theirs.len() && mean <= 3.0);
     }
 }
-
-#[test]
-fn tmp_seeds() {
-    let ramp = painted("ramp", [3, 4, 6, 5], |x, y| [x as u8 * 20, y as u8 * 20, 77, 255 - x as u8]);
-    let shade =
-        Layer { blend_mode: Some(BlendMode::Multiply), opacity: Some(0.6), ..filled("影", [0, 0, 4, 4], BLUE) };
-    let layers = vec![
-        with_id(7, clipped(filled("clip", [2, 2, 5, 5], GREEN))),
-        masked(
-            group("body", vec![masked(ramp, [4, 4, 3, 3], 90, 255), group("inner", vec![shade])]),
-            [0, 0, 5, 5],
-            9,
-            255,
-        ),
-    ];
-    let psd = Psd { width: 12.0, height: 10.0, ..canvas(layers) };
-    for (name, bits, compress, psb) in
-        [("packed.psd", 8, false, false), ("zipped.psd", 8, true, false), ("deep.psb", 16, true, true)]
-    {
-        let options =
-            WriteOptions { compress: Some(compress), psb: Some(psb), no_background: Some(true), ..Default::default() };
-        std::fs::write(
-            format!("../fuzz/seeds/{name}"),
-            ag_psd::write_psd(&Psd { bits_per_channel: Some(bits.into()), ..psd.clone() }, &options),
-        )
-        .unwrap();
-    }
-}

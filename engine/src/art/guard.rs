@@ -36,7 +36,7 @@ pub fn parse_markup(text: &str) -> Result<roxmltree::Document<'_>, String> {
     for (id, element) in markup.descendants().filter_map(|element| Some((element.attribute("id")?, element))) {
         by_id.entry(id).or_insert(element);
     }
-    Costs { by_id, known: HashMap::new() }.of(markup.root_element(), 0)?;
+    Costs { by_id, styled: style_rules(&markup), known: HashMap::new() }.of(markup.root_element(), 0)?;
     Ok(markup)
 }
 
@@ -71,6 +71,7 @@ fn check_entities(text: &str) -> Result<(), String> {
 /// What each element costs to read, with all that it holds and refers to.
 struct Costs<'a, 'text> {
     by_id: HashMap<&'a str, Element<'a, 'text>>,
+    styled: Rules<'a>,
     known: HashMap<NodeId, usize>,
 }
 
@@ -83,16 +84,15 @@ impl<'a, 'text> Costs<'a, 'text> {
         }
         // usvg drops a reference that leads back to itself.
         self.known.insert(element.id(), 0);
-        let path_bytes = element.attribute("d").or(element.attribute("points")).map_or(0, str::len);
-        let mut cost = ELEMENT_COST + PATH_BYTE_COST * path_bytes;
-        for attribute in element.attributes() {
-            let value = attribute.value();
-            // A marker is drawn at every vertex.
-            let is_marker = matches!(attribute.name(), "marker" | "marker-mid") || value.contains("marker-mid");
-            let uses = if is_marker { 1 + path_bytes / 4 } else { 1 };
+        let mut cost = ELEMENT_COST + PATH_BYTE_COST * path_bytes(element);
+        let names =
+            ["id", "class"].into_iter().filter_map(|name| element.attribute(name)).flat_map(str::split_whitespace);
+        let names = names.chain([element.tag_name().name(), ""]);
+        let rules: Vec<&str> = names.filter_map(|name| self.styled.get(name)).flatten().copied().collect();
+        for value in element.attributes().map(|attribute| attribute.value()).chain(rules) {
             for id in references(value) {
-                let used = self.by_id.get(id).copied().map_or(Ok(0), |used| self.of(used, depth + 1))?;
-                cost = cost.saturating_add(used.saturating_mul(uses));
+                let Some(used) = self.by_id.get(id).copied() else { continue };
+                cost = cost.saturating_add(self.of(used, depth + 1)?.saturating_mul(uses(element, used)));
             }
             cost = cost.saturating_add(value.len());
         }
@@ -103,6 +103,37 @@ impl<'a, 'text> Costs<'a, 'text> {
         self.known.insert(element.id(), cost);
         if cost > MOST_COST { Err(too_many_elements()) } else { Ok(cost) }
     }
+}
+
+fn path_bytes(element: Element) -> usize {
+    element.attribute("d").or(element.attribute("points")).map_or(0, str::len)
+}
+
+/// How often a reference may be followed. Patterns and markers are inherited, and a marker may be at every vertex.
+fn uses(user: Element, used: Element) -> usize {
+    const BYTES_A_VERTEX: usize = 8;
+    match used.tag_name().name() {
+        "pattern" => user.descendants().filter(Element::is_element).count(),
+        "marker" => user.descendants().filter(Element::is_element).map(|it| 1 + path_bytes(it) / BYTES_A_VERTEX).sum(),
+        _ => 1,
+    }
+}
+
+/// The declarations of the style rules that refer to an element, by the tag, id or class that their selector ends
+/// in. One that ends in anything else is under the empty name, and is taken to apply everywhere.
+type Rules<'a> = HashMap<&'a str, Vec<&'a str>>;
+
+fn style_rules<'a>(markup: &'a roxmltree::Document) -> Rules<'a> {
+    let sheets = markup.descendants().filter(|it| it.tag_name().name() == "style").filter_map(|it| it.text());
+    let rules = sheets.flat_map(|sheet| sheet.split('}')).filter_map(|rule| rule.split_once('{'));
+    let mut by_name = Rules::new();
+    for (selectors, declarations) in rules.filter(|(_, declarations)| declarations.contains("url(")) {
+        for selector in selectors.split(',').map(str::trim) {
+            let name = selector.rsplit(|c: char| !c.is_alphanumeric() && c != '-' && c != '_').next();
+            by_name.entry(name.filter(|_| !selector.contains(':')).unwrap_or("")).or_default().push(declarations);
+        }
+    }
+    by_name
 }
 
 /// The ids in `#id` and `url(#id)`. A colour may pass for one, which does no harm.

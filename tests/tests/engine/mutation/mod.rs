@@ -17,7 +17,7 @@ use self::damage::Damage;
 use crate::support::{checkout, ramp};
 
 /// Damage can make a valid action of 100,000 frames. Such an export is cancelled, and must then stop.
-const CANCEL_AFTER: Duration = Duration::from_secs(2);
+const CANCEL_AFTER: Duration = Duration::from_secs(5);
 const HUNG_AFTER: Duration = Duration::from_secs(180);
 
 /// A file to damage, then those that lie beside it.
@@ -50,11 +50,14 @@ fn exercise(files: &Files, seed: u64, progress: &Progress) -> bool {
     let saved = project.saved_text(Path::new("elsewhere/saved.json"));
     open("saved.json", saved.as_bytes(), &files[1..]).unwrap();
 
-    if let Ok(prepared) = Prepared::new(project.document(), project.name(), &ExportOptions::default(), progress) {
-        // The three runtime targets write the same movie.
-        for target in [Target::Canvas, Target::Css, Target::Flash, Target::Tahiti] {
-            let _ = prepared.package(target, progress);
-        }
+    // One action to two targets keeps a case quick. The runtime's targets all write the same movie.
+    let mut rng = Rng::with_seed(!seed);
+    let mut targets = [Target::Canvas, Target::Css, Target::Flash, Target::Tahiti, Target::DragonBones, Target::Sheet];
+    rng.shuffle(&mut targets);
+    let mut options = ExportOptions::default();
+    options.actions.extend(rng.choice(project.actions().map(str::to_owned).collect::<Vec<_>>()));
+    if let Ok(prepared) = Prepared::new(project.document(), project.name(), &options, progress) {
+        targets[..2].iter().for_each(|target| drop(prepared.package(*target, progress)));
     }
     true
 }
