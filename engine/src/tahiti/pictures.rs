@@ -186,7 +186,7 @@ impl<'a> ProjectFiles<'a> {
 
     /// A new picture beside the project could be taken for its own by a classic file in the same folder.
     fn may_stay_at(&self, picture: &Picture, path: &str) -> bool {
-        path.contains('/') || self.folder.read(path).is_ok_and(|there| Some(&there[..]) == picture.bytes())
+        path.contains('/') || self.folder.read(path).is_ok_and(|there| Some(there.as_slice()) == picture.bytes())
     }
 
     /// Whether a path is in the project's folder on every system, and is not reached through a link.
