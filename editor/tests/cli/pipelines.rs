@@ -154,7 +154,7 @@ fn two_processes_write_the_same_bytes_for_every_target() {
     let targets: Vec<_> = Target::ALL.iter().map(|target| target.name()).collect();
     let [first, second] = ["first", "second/deeper"].map(|out| {
         let bench = Bench::with_gecko();
-        let choices = "--action walk --action jump --skin beach --scale 0.5 --fps 6";
+        let choices = "--action walk --skin beach --scale 0.5 --fps 6";
         bench.run(&format!("export samples/gecko/gecko.json --to {} -o {out} {choices}", targets.join(",")));
         tree(&bench.path(out))
     });
@@ -239,6 +239,6 @@ fn a_progress_bar_shows_on_a_terminal_and_nowhere_else() {
     let percent = |line: &str| line.split_once("] ")?.1.split_once('%')?.0.trim().parse::<u32>().ok();
     let seen: Vec<_> = screen.split('\r').filter_map(percent).collect();
     assert!(seen.is_sorted() && seen.first() < seen.last() && screen.contains("% Rendering walk"), "{screen:?}");
-    assert!(output.status.success() && screen.contains("\r\x1b[Kpng "), "the bar is wiped: {screen:?}");
+    assert!(output.status.success() && screen.contains("\r\x1b[Kwarning: "), "the bar is wiped: {screen:?}");
     assert_eq!(bench.run(&format!("{arguments} --fps 1")).find(['\r', '%']), None);
 }

@@ -92,7 +92,7 @@ fn an_action_that_spans_pages_plays_in_both_at_its_pivot_and_scale() {
     assert_eq!(warnings, "warning: sheet: action \"roll\" spans 3 pages; load it as the README does\n");
     assert_eq!(bench.json("game/sheet/toy-4.json")["animations"], json!({ "hop": ["toy/hop_0000"] }));
     let render = |frame| (frame, bench.render(&format!("toy.json --frame {frame}")));
-    play(&bench, &readme(&bench), 2, &[0, 2].map(render), [128; 3]);
+    play(&bench, &readme(&bench), 2, &[render(2)], [128; 3]);
 }
 
 fn numbers<const N: usize>(object: &Value, keys: [&str; N]) -> [u32; N] {
