@@ -6,6 +6,8 @@ const SCENE = { width: 1100, height: 760 };
 /** Each makes a grey scene in `parent` that moves only on `tick`, or on the engine's own ticker after `run`. */
 const scenes = {
   async hilo(parent, renderType) {
+    // So small that one mesh fills it.
+    Hilo.WebGLRenderer.MAX_BATCH_NUM = 7;
     const stage = new Hilo.Stage({ container: parent, renderType, ...SCENE });
     if (stage.renderer.renderType !== renderType) throw new Error(`Hilo chose ${stage.renderer.renderType}`);
     const image = Object.assign(document.createElement("canvas"), { width: 1, height: 1 });
@@ -45,7 +47,7 @@ const scenes = {
   },
 };
 
-/** Three heroes: one plain, one under two turned and scaled parents, and one mirrored and faded. */
+/** Three heroes: one plain, one under two turned and scaled parents, and one mirrored, tinted and faded. */
 async function buildScene(engine, renderer, alpha) {
   const parent = document.getElementById("stage");
   parent.replaceChildren();
@@ -54,6 +56,7 @@ async function buildScene(engine, renderer, alpha) {
   const turned = scene.group(scene.group(scene.root, { x: 560, y: 10, rotation: 20 }), { x: 10, scaleX: 1.25, scaleY: 1.1 });
   const mirrored = scene.group(scene.root, { x: 410, y: 400, scaleX: -1, alpha });
   window.heroes = [scene.root, turned, mirrored].map(scene.hero);
+  heroes[2].tint = 0xff99cc;
   heroes[1].player.seek(4);
   heroes[2].player.play("main", { speed: 2 });
   window.heard = [];

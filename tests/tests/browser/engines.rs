@@ -14,6 +14,7 @@ use serde_json::json;
 
 use crate::fixture::{OUTFITS, showcase};
 use crate::harness::*;
+use crate::pictures::{REPLACE_GREEN, with_green_replaced};
 
 fn engine_script(target: Target) -> &'static str {
     if target == Target::Hilo { "hilojs/hilo-standalone.js" } else { "pixi.js/dist/pixi.min.js" }
@@ -45,10 +46,11 @@ fn scene_from_hero() -> [DAffine2; 3] {
 fn scene_picture(frames: [Option<f64>; 3], last_alpha: f64) -> RgbaImage {
     let grey = Rgba([GREY[0], GREY[1], GREY[2], 255]);
     let mut picture = RgbaImage::from_pixel(1100, 760, grey);
-    for ((frame, placement), alpha) in frames.into_iter().zip(scene_from_hero()).zip([1.0, 1.0, last_alpha]) {
+    let looks = [([1.0; 3], 1.0), ([1.0; 3], 1.0), ([1.0, 0.6, 0.8], last_alpha)];
+    for ((frame, placement), (tint, alpha)) in frames.into_iter().zip(scene_from_hero()).zip(looks) {
         let (Some(frame), mut document) = (frame, showcase()) else { continue };
         let mut parent = Layer::new(document.new_id(), "faded");
-        parent.setup.alpha *= alpha;
+        (parent.setup.tint, parent.setup.alpha) = (tint, parent.setup.alpha * alpha);
         for layer in &mut document.root_mut().layers {
             Arc::make_mut(layer).parent.get_or_insert(parent.id);
         }
@@ -70,13 +72,15 @@ fn click(browser: &mut Browser, at: DVec2) {
     }
 }
 
-/// The package's own page shows the editor's picture, from frame to frame and skin to skin.
+/// The package's own page shows the editor's picture, from frame to frame, from skin to skin and with `setImage`.
 fn check_page(browser: &mut Browser, page: &str, label: &str) {
     browser.open_frame(page, "main", 0.0).unwrap();
-    for (frame, skins) in [10.0, 13.5, 23.0, 5.0].into_iter().zip(OUTFITS) {
+    for (frame, skins) in [10.0, 13.5, 23.0].into_iter().zip(&OUTFITS[1..]) {
         browser.evaluate(&format!("demo.setSkins({}); demo.show('main', {frame})", json!(skins))).unwrap();
         assert_shows(browser, &format!("{label} {frame}"), &engine_picture(&showcase(), "main", frame, skins));
     }
+    browser.evaluate(&format!("{REPLACE_GREEN}; demo.setSkins([]); demo.show('main', 13)")).unwrap();
+    assert_shows(browser, &format!("{label} replaced"), &engine_picture(&with_green_replaced(), "main", 13.0, &[]));
 }
 
 /// Several heroes under transformed parents run on the engine's clock, hear clicks, and leave when destroyed.
@@ -242,7 +246,9 @@ fn serve_readme(export: &Export, target: Target, module: Module) -> String {
 #[test]
 fn each_module_format_loads_by_the_lines_of_its_readme() {
     let (mut browser, expected) = (Browser::launch().unwrap(), engine_picture(&showcase(), "main", 9.0, &[]));
-    for (&module, target) in Module::ALL.iter().flat_map(|module| [(module, Target::Hilo), (module, Target::Pixi)]) {
+    // The other loaders get either engine from a script tag, and Hilo starts much sooner.
+    let of_pixi = [Module::Standalone, Module::Esm, Module::CommonJs, Module::Amd].map(|module| (module, Target::Pixi));
+    for (module, target) in Module::ALL.iter().map(|module| (*module, Target::Hilo)).chain(of_pixi) {
         let export = export_with_engine(&showcase(), target, module);
         browser.open(&serve_readme(&export, target, module)).unwrap();
         browser.wait_for("window.shown").unwrap();

@@ -169,20 +169,27 @@ fn a_stage_with_no_background_is_transparent() {
     }
 }
 
-#[test]
-fn a_replaced_image_shows_on_quads_and_meshes() {
-    let export = Export::new(&showcase(), &options(&RUNTIME_TARGETS));
+/// Gives every layer that shows the green picture at frame 13 a magenta one.
+pub const REPLACE_GREEN: &str = "
+    const canvas = Object.assign(document.createElement('canvas'), { width: 64, height: 28 });
+    Object.assign(canvas.getContext('2d'), { fillStyle: '#f0f' }).fillRect(8, 4, 48, 20);
+    for (const layer of ['elbow', 'front', 'tail']) demo.player.setImage(layer, canvas)";
+
+/// The showcase as [`REPLACE_GREEN`] makes it look.
+pub fn with_green_replaced() -> Document {
     let mut document = showcase();
     let is_painted = |x, y| (8..56).contains(&x) && (4..24).contains(&y);
     let pixels = RgbaImage::from_fn(64, 28, |x, y| Rgba([255, 0, 255, if is_painted(x, y) { 255 } else { 0 }]));
     let magenta = Texture::whole("green", Arc::new(Picture::from_pixels("magenta.png", pixels).unwrap()));
     document.set_texture(document.texture_named("green").unwrap(), magenta);
-    let expected = engine_picture(&document, "main", 13.0, &[]);
-    let script = "const canvas = Object.assign(document.createElement('canvas'), { width: 64, height: 28 });
-        Object.assign(canvas.getContext('2d'), { fillStyle: '#f0f' }).fillRect(8, 4, 48, 20);
-        for (const layer of ['elbow', 'front', 'tail']) demo.player.setImage(layer, canvas);
-        demo.stage.tick(0);
-        new Promise((done) => setTimeout(done, 100))";
+    document
+}
+
+#[test]
+fn a_replaced_image_shows_on_quads_and_meshes() {
+    let export = Export::new(&showcase(), &options(&RUNTIME_TARGETS));
+    let expected = engine_picture(&with_green_replaced(), "main", 13.0, &[]);
+    let script = &format!("{REPLACE_GREEN}; demo.stage.tick(0); new Promise((done) => setTimeout(done, 100))");
     let mut browser = Browser::launch().unwrap();
     for target in RUNTIME_TARGETS {
         browser.open_frame(&export.page(target), "main", 13.0).unwrap();
