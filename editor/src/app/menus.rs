@@ -59,7 +59,7 @@ const MENUS: &[Menu] = &[
         &[MakeSymbol, ImportSymbol, EditInPlace, LeaveSymbol],
         &[PlaceSymbol, EditSymbol, RenameSymbol, DuplicateSymbol, DeleteSymbol],
         &[NewSkin, RenameSkin, DuplicateSkin, DeleteSkin],
-        &[UseAsVariant, ShowInSkin, HideInSkin, ResetInSkin],
+        &[SkinsFromLayers, UseAsVariant, ShowInSkin, HideInSkin, ResetInSkin],
         &[HitAreaTool, ShowHitAreas],
     ]),
     ("Pose", &[
@@ -76,10 +76,10 @@ const MENUS: &[Menu] = &[
         &[NudgeFarLeft, NudgeFarRight, NudgeFarUp, NudgeFarDown],
     ]),
     ("Animation", &[
-        &[SetupMode, AnimateMode],
+        &[SetupMode, AnimateMode, SwitchMode],
         &[AutoKey, KeySelection, BlankKey],
         &[NewAction, DuplicateAction, RenameAction, DeleteAction],
-        &[ActionLoops, CloseLoop],
+        &[ActionLoops, CloseLoop, OffsetHalfLoop],
     ]),
     ("Keys", &[
         &[TweenKeys, HoldKeys, SmoothKeys],

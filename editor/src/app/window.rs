@@ -30,7 +30,11 @@ impl App {
             Command::NormalInterface => self.set_scale(1.0),
             Command::RenameLayer | Command::FindLayer => self.dock.reveal(Panel::Layers),
             Command::ShowLibrary | Command::RenameImage | Command::RenameSymbol => self.dock.reveal(Panel::Library),
-            Command::ShowSkins | Command::NewSkin | Command::RenameSkin | Command::UseAsVariant => {
+            Command::ShowSkins
+            | Command::NewSkin
+            | Command::RenameSkin
+            | Command::UseAsVariant
+            | Command::SkinsFromLayers => {
                 self.dock.reveal(Panel::Skins);
             }
             Command::AddEvent => {

@@ -60,6 +60,9 @@ impl Command {
         match (self, editor.current_skin().map(str::to_owned)) {
             (Self::NewSkin, _) => editor.edit_skins("New skin", |document| Ok(Some(skins::add(document, "skin")))),
             (Self::UseAsVariant, skin) => use_as_variant(editor, chosen, skin),
+            (Self::SkinsFromLayers, _) => {
+                editor.edit_skins("Skins from hidden layers", |document| Ok(skins::named::assign_all(document)?.pop()));
+            }
             (Self::DuplicateSkin, Some(skin)) => {
                 editor.edit_skins("Duplicate skin", |document| Ok(skins::duplicate(document, &skin)));
             }

@@ -77,6 +77,8 @@ impl Command {
             Self::SetupMode => editor.set_mode(Mode::Setup),
             Self::AnimateMode if editor.document().root().actions.is_empty() => new_action(editor),
             Self::AnimateMode => editor.set_mode(Mode::Animate),
+            Self::SwitchMode if editor.mode() == Mode::Setup => Self::AnimateMode.run(editor),
+            Self::SwitchMode => editor.set_mode(Mode::Setup),
 
             Self::ShowBones => editor.view.show_bones ^= true,
 

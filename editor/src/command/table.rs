@@ -130,6 +130,7 @@ commands! {
     DuplicateSkin: "Duplicate skin", [], icon::COPY, "Add a copy of the current skin";
     DeleteSkin: "Delete skin", [], icon::TRASH, "Delete the current skin. Its images stay in the library";
     UseAsVariant: "Use as skin variant", [], icon::T_SHIRT, "Of two selected layers, show the hidden one's image for the other's in the current skin";
+    SkinsFromLayers: "Skins from hidden layers", [], icon::T_SHIRT, "Make a skin “winter” of hidden layers named like “coat-winter”, each in place of its “coat”";
     ShowInSkin: "Show in current skin", [], icon::T_SHIRT, "Give the selected layers the library's selected image in the current skin";
     HideInSkin: "Hide in current skin", [], icon::EYE_SLASH, "Leave the selected layers' images out of the current skin";
     ResetInSkin: "Reset in current skin", [], "Give the selected layers their own images in the current skin";
@@ -140,6 +141,7 @@ commands! {
     // Modes and keying
     SetupMode: "Setup", [], icon::PERSON_SIMPLE, "Edit the pose that every action starts from";
     AnimateMode: "Animate", [], icon::PERSON_SIMPLE_RUN, "Edit the keys of an action";
+    SwitchMode: "Switch mode", [key(Key::Q)], "Go from Setup to Animate, or back";
     KeySelection: "Key selection", [key(Key::K), key(Key::F6)], icon::DIAMOND, "Key the selected layers at the playhead";
     BlankKey: "Blank key", [key(Key::F7)], icon::CIRCLE_DASHED, "Make the selected layers show nothing from the playhead on";
     AutoKey: "Auto-key", [shift(Key::K)], icon::RECORD, "Key each change as it is made. When off, changes wait for a key";
@@ -152,7 +154,7 @@ commands! {
     // Bones
     BoneTool: "Bone tool", [key(Key::B)], icon::BONE, "Draw bones and move their joints, in Setup";
     PoseTool: "Pose tool", [key(Key::A)], icon::HAND_GRABBING, "Drag a chain of bones by its tip";
-    AttachToBone: "Attach to bone", [], icon::LINK_SIMPLE, "Hang the other selected layers from the bone selected last";
+    AttachToBone: "Attach to bone", [shift(Key::P)], icon::LINK_SIMPLE, "Hang the other selected layers from the bone selected last";
     MirrorLimb: "Mirror limb", [], icon::BUTTERFLY, "Copy the selected bone to the other side, with its children, images and IK";
     CreateIk: "Create IK", [key(Key::I)], icon::TARGET, "Make the one or two selected bones reach for a new target";
     KeepLevel: "Keep level", [], icon::SNEAKER, "The selected bone keeps its angle while its parents turn, as a foot should";
@@ -262,6 +264,7 @@ commands! {
     DuplicateAction: "Duplicate action", [], icon::COPY, "Add a copy of the current action";
     RenameAction: "Rename action", [], icon::PENCIL_SIMPLE, "Type a new name for the current action";
     ActionLoops: "Loop in the game", [], "Whether the action starts again at its end, or plays once";
+    OffsetHalfLoop: "Offset by half a loop", [alt(Key::H)], "Make the selected layers move half a loop later, as the other leg of a walk does";
     CloseLoop: "Close the loop", [], "Key the end of the action with the pose of its start";
     NewAction: "New action", [], icon::PLUS, "Add an action with no keys";
     DeleteAction: "Delete action", [], icon::TRASH, "Delete the current action and its keys";

@@ -4,7 +4,7 @@ use moorea_engine::unstable::{Action, ActionId, Document, Ease, LayerId, Subject
 
 use super::Command::{self, *};
 use crate::edit::keys::{self, KeyId, KeySet};
-use crate::edit::{actions, eases, events, order_keys, timing};
+use crate::edit::{actions, cycle, eases, events, order_keys, timing};
 use crate::state::{Editor, Notice};
 
 /// `None` for a command that is not one of these.
@@ -15,7 +15,7 @@ pub fn is_enabled(command: Command, editor: &Editor) -> Option<bool> {
         CutKeys | KeysEarlier | KeysLater | ReverseKeys => !keys.is_empty(),
         StaggerKeys => keys.first().map(|key| key.subject) != keys.last().map(|key| key.subject),
         SnapKeys => keys.iter().any(|key| key.frame().fract() != 0.0),
-        CopyKeys => !editor.selection.is_empty(),
+        CopyKeys | OffsetHalfLoop => !editor.selection.is_empty(),
         ClearLoopRange => editor.playback.range.is_some(),
         PreviousKey | NextKey | LoopStart | LoopEnd | InsertFrame | RemoveFrame | ZoomTimeIn | ZoomTimeOut
         | FitTime | PasteKeys | SelectAllKeys | SimplifyKeys | AddEvent | KeyDrawOrder | DuplicateAction
@@ -70,7 +70,18 @@ pub fn run(command: Command, editor: &mut Editor) {
             actions::change(document, id, |action| action.plays = u32::from(action.plays == 0));
         }),
         CloseLoop => editor.edit("Close the loop", |document| actions::close_loop(document, id)),
+        OffsetHalfLoop => offset_half_loop(editor, id),
         _ => {}
+    }
+}
+
+/// Of the selected layers, and of whatever has a selected key.
+fn offset_half_loop(editor: &mut Editor, action: ActionId) {
+    let layers = editor.selection.layers().iter().map(|&layer| Subject::Layer(layer));
+    let subjects = layers.chain(editor.selection.keys.iter().map(|key| key.subject)).collect();
+    if editor.try_edit("Offset by half a loop", |document| cycle::offset_by_half(document, action, &subjects)).is_some()
+    {
+        editor.selection.keys.clear();
     }
 }
 

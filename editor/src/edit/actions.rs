@@ -49,7 +49,6 @@ pub fn reorder(document: &mut Document, id: ActionId, place: usize) {
 /// Keys the end of every animated channel with the value that it has at the start.
 pub fn close_loop(document: &mut Document, id: ActionId) {
     let Some(before) = document.root().action(id).filter(|action| action.length > 0).cloned() else { return };
-    let is_state = |channel| !matches!(channel, Channel::Events | Channel::Play | Channel::Unknown);
     for (subject, channel, _) in before.all_tracks().filter(|(_, channel, _)| is_state(*channel)) {
         let Some(start) = super::keys::value_at(document, id, subject, channel, 0.0) else { continue };
         change(document, id, |action| {
@@ -58,7 +57,12 @@ pub fn close_loop(document: &mut Document, id: ActionId) {
     }
 }
 
-fn end_on(track: &mut Track, channel: Channel, end: f64, start: Value) {
+/// Whether a channel has a value at every moment, where the others only mark moments.
+pub(super) fn is_state(channel: Channel) -> bool {
+    !matches!(channel, Channel::Events | Channel::Play | Channel::Unknown)
+}
+
+pub(super) fn end_on(track: &mut Track, channel: Channel, end: f64, start: Value) {
     if track.value(end).as_ref() == Some(&start) {
         return;
     }

@@ -5,6 +5,7 @@ pub mod actions;
 pub mod arrange;
 pub mod art;
 pub mod clipboard;
+pub mod cycle;
 pub mod eases;
 pub mod events;
 pub mod hit_areas;

@@ -11,7 +11,7 @@ use egui_tiles::{
 use serde::Deserialize;
 
 use super::{Panel, Panels};
-use crate::state::Editor;
+use crate::state::{Editor, Mode};
 use crate::theme::{self, color, size};
 
 /// The arrangement of the panels, which the user changes by dragging tabs and borders.
@@ -29,9 +29,10 @@ impl Default for Dock {
         let inspector = tabs(&[Panel::Inspector, Panel::History, Panel::Problems]);
         let actions = tabs(&[Panel::Actions, Panel::Skins]);
         let timeline = tabs(&[Panel::Timeline, Panel::Curves]);
-        let top = split(&mut tiles, LinearDir::Horizontal, &[(layers, 0.19), (viewport, 0.58), (inspector, 0.23)]);
-        let bottom = split(&mut tiles, LinearDir::Horizontal, &[(actions, 0.19), (timeline, 0.81)]);
-        let root = split(&mut tiles, LinearDir::Vertical, &[(top, 0.66), (bottom, 0.34)]);
+        let left = split(&mut tiles, LinearDir::Vertical, &[(layers, 0.66), (actions, 0.34)]);
+        let top = split(&mut tiles, LinearDir::Horizontal, &[(viewport, 0.716), (inspector, 0.284)]);
+        let right = split(&mut tiles, LinearDir::Vertical, &[(top, 0.66), (timeline, 0.34)]);
+        let root = split(&mut tiles, LinearDir::Horizontal, &[(left, 0.19), (right, 0.81)]);
         Self(Tree::new(Id::unique("dock"), root, tiles))
     }
 }
@@ -70,7 +71,21 @@ impl Dock {
     }
 
     pub fn show(&mut self, ui: &mut Ui, panels: &mut Panels, editor: &mut Editor) {
+        // Setup has no keys, so their panels give way. They are hidden only while drawing, so that is never saved.
+        let folded = if editor.mode() == Mode::Setup { self.tabs_of_keys() } else { Vec::new() };
+        folded.iter().for_each(|&tile| self.0.set_visible(tile, false));
         self.0.ui(&mut Docked { panels, editor }, ui);
+        folded.iter().for_each(|&tile| self.0.set_visible(tile, true));
+    }
+
+    /// The groups of tabs that hold nothing but the timeline and the curves.
+    fn tabs_of_keys(&self) -> Vec<TileId> {
+        let shows_keys = |tile| matches!(self.0.tiles.get(tile), Some(Tile::Pane(Panel::Timeline | Panel::Curves)));
+        let is_group = |tile: &Tile<Panel>| match tile {
+            Tile::Container(container) => container.children().all(|&child| shows_keys(child)),
+            Tile::Pane(_) => false,
+        };
+        self.0.tiles.iter().filter(|(_, tile)| is_group(tile)).map(|(id, _)| *id).collect()
     }
 }
 

@@ -5,6 +5,7 @@
 mod actions;
 mod arranging;
 mod bones;
+mod character;
 mod curves;
 mod dope_sheet;
 mod driver;

@@ -51,7 +51,7 @@ impl Driver {
         self.settle();
     }
 
-    fn drop_psd(&mut self, psd: &Psd) {
+    pub fn drop_psd(&mut self, psd: &Psd) {
         self.write_psd(psd);
         self.drop_file("art.psd");
         self.finish_reading();

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use glam::DVec2;
-use moorea_engine::unstable::{Channel, Document, Inherit, Layer, LayerId, Symbol, wrap_degrees};
+use moorea_engine::unstable::{Became, Channel, Document, Inherit, Layer, LayerId, Symbol, wrap_degrees};
 
-use super::{Posed, all_or_nothing, bound_bones, ik, is_bone, is_collapsed, name_of, rounded};
+use super::{Posed, all_or_nothing, bound_bones, ik, is_bone, is_collapsed, name_of, rounded, shows_nothing};
 use crate::edit::pose::{self, Target};
 use crate::edit::tree::free_name;
 use crate::edit::{layers, reparent};
@@ -20,7 +20,7 @@ pub const COLOURS: [(&str, [u8; 3]); 6] = [
     ("Red", [0xff, 0x62, 0x62]),
 ];
 /// A joint this close to its parent's tip, in pixels, continues the chain.
-pub(super) const CONNECTED: f64 = 0.5;
+pub const CONNECTED: f64 = 0.5;
 
 /// A bone to be made, in the document's pixels and the setup pose.
 #[derive(Clone, Copy, Debug)]
@@ -107,8 +107,25 @@ pub fn attach(document: &mut Document, chosen: &[LayerId], bone: LayerId, moment
         if old > 0.0 && old < new {
             pose::map_channel(document, id, Channel::Alpha, |alpha| rounded(alpha * old / new, 4));
         }
+        let groups: Vec<_> = before.symbol().ancestors(id).collect();
+        groups.into_iter().for_each(|group| drop_if_emptied(document, group));
     }
     Ok(())
+}
+
+/// A Photoshop group whose layers have all gone to bones would only clutter the tree.
+fn drop_if_emptied(document: &mut Document, group: LayerId) {
+    let root = document.root();
+    let mut imported = document.imports.iter().flat_map(|import| &import.layers);
+    let is_spare = imported.any(|layer| layer.became == Became::Group(group))
+        && root.layer(group).is_some_and(|layer| shows_nothing(layer) && layer.length.is_none())
+        && root.layers.iter().all(|layer| layer.parent != Some(group))
+        && root.actions.iter().all(|action| !action.tracks.contains_key(&group.into()))
+        && ik::involving(root, group).next().is_none();
+    if is_spare {
+        // It is refused if a mesh is bound to the group, which is a use too.
+        layers::delete(document, &[group]).ok();
+    }
 }
 
 pub fn set_colour(document: &mut Document, chosen: &[LayerId], colour: Option<[u8; 3]>) {

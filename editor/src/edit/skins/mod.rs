@@ -1,5 +1,6 @@
 //! Skins, and what each shows in place of a layer's image.
 
+pub mod named;
 mod variant;
 
 use std::sync::Arc;

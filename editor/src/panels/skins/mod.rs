@@ -36,6 +36,9 @@ impl Skins {
         });
         let skins = editor.document().skins.clone();
         if skins.is_empty() {
+            if skins::named::are_any(editor.document()) {
+                widgets::toolbar(ui, |ui| SkinsFromLayers.labelled_button(ui, editor));
+            }
             return widgets::empty_note(ui, "A skin swaps some images for others, and keeps the animation.");
         }
         let reveal = self.rename.beginning().map(|Place(index)| index + 1);

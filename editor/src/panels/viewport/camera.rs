@@ -9,6 +9,8 @@ use crate::edit::arrange::Bounds;
 const ZOOM_RANGE: (f64, f64) = (0.01, 64.0);
 /// Pasteboard left around a fitted stage, in points.
 const FIT_MARGIN: f32 = 24.0;
+/// A fitted stage sits this much below the middle, in points, which leaves room for a tool's options.
+const FIT_DROP: f32 = 12.0;
 
 /// Maps the document's pixels to screen points and back.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -25,7 +27,18 @@ pub struct Camera {
 
 impl Camera {
     pub fn fitted(area: Rect, stage: &Stage) -> Self {
-        Self::showing(area, Bounds::of_stage(stage))
+        let mut camera = Self::showing(area, Bounds::of_stage(stage));
+        camera.pan(Vec2::DOWN * FIT_DROP);
+        camera
+    }
+
+    /// Takes another part of the screen. The picture keeps to its middle, but stays put when a bar above it comes or goes.
+    pub fn set_area(&mut self, area: Rect) {
+        if area != self.area && area.with_min_y(self.area.top()) == self.area {
+            let offset = self.on_scene().screen_from_document().translation;
+            self.focus = (to_dvec(area.center().to_vec2()) - offset) / self.zoom;
+        }
+        self.area = area;
     }
 
     pub fn showing(area: Rect, bounds: Bounds) -> Self {

@@ -20,7 +20,7 @@ mod tools;
 
 use std::sync::Arc;
 
-use eframe::egui::{CursorIcon, Painter, PointerButton, Pos2, Rect, Response, Role, Sense, Ui, WidgetInfo};
+use eframe::egui::{CursorIcon, Painter, PointerButton, Pos2, Response, Role, Sense, Ui, WidgetInfo};
 use glam::{DAffine2, DVec2};
 use moorea_engine::unstable::{Stage, SymbolId};
 
@@ -107,6 +107,7 @@ impl Viewport {
             toolbar::show(ui, editor, self.camera.map_or(1.0, |camera| camera.on_scene().zoom()))
         });
         toolbar::tool_strip(ui, editor);
+        let top = ui.available_rect_before_wrap().top();
         breadcrumb::show(ui, editor);
         let is_elsewhere = self.symbol.replace(editor.open_symbol()) != self.symbol;
         if std::mem::replace(&mut self.tool, editor.view.tool) != self.tool || is_elsewhere {
@@ -117,7 +118,7 @@ impl Viewport {
         }
         let (area, response) = ui.allocate_exact_size(ui.available_size(), Sense::CLICK | Sense::DRAG);
         response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Stage"));
-        let camera = self.navigate(ui, &response, area, editor);
+        let camera = self.navigate(ui, &response, top, editor);
         let preview = self.simulation.update(ui.ctx(), editor);
         // A preview and the document agree only at frame 0, so that is where layers are picked and moved.
         if preview.is_some() && response.is_pointer_button_down_on() && ui.input(|input| input.pointer.primary_down()) {
@@ -158,11 +159,11 @@ impl Viewport {
         self.simulation.bar(ui, editor, area);
     }
 
-    /// The camera, after this frame's panning and zooming.
-    fn navigate(&mut self, ui: &Ui, response: &Response, area: Rect, editor: &Editor) -> Camera {
-        let stage = &editor.document().stage;
-        let mut camera = self.camera.filter(|_| self.adjusted).unwrap_or_else(|| Camera::fitted(area, stage));
-        camera.area = area;
+    /// The camera, after this frame's panning and zooming. The stage is fitted from `top`, under the bars that come and go.
+    fn navigate(&mut self, ui: &Ui, response: &Response, top: f32, editor: &Editor) -> Camera {
+        let fitted = || Camera::fitted(response.rect.with_min_y(top), &editor.document().stage);
+        let mut camera = self.camera.filter(|_| self.adjusted).unwrap_or_else(fitted);
+        camera.set_area(response.rect);
         camera.scene_from_document = editor.surroundings().map_or(DAffine2::IDENTITY, |it| it.scene_from_symbol);
         let before = camera;
         if response.dragged_by(PointerButton::Middle) || response.dragged_by(PointerButton::Secondary) {

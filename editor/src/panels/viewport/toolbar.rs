@@ -46,7 +46,7 @@ pub fn tool_strip(ui: &mut Ui, editor: &mut Editor) {
         ScrollArea::vertical().show(ui, |ui| {
             for group in Command::TOOLS {
                 group.iter().for_each(|(command, _)| command.button(ui, editor));
-                ui.add_space(size::GAP);
+                ui.add_space(size::GAP_SMALL);
             }
         });
     });
@@ -61,6 +61,7 @@ pub fn context_menu(ui: &mut Ui, editor: &mut Editor) {
             &keys,
             &poses,
             &[AttachToBone, CreateIk, MirrorLimb],
+            &[BindBones, AddSpring],
             &[MakeSymbol, EditInPlace],
             &[FlipHorizontal, FlipVertical],
             &[FitSelection, FitStage],

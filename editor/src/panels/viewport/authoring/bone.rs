@@ -63,6 +63,7 @@ impl Author for BoneTool {
             ui.checkbox(&mut options.attaches, "Attach image").on_hover_text(tooltip);
         }
         widgets::divider(ui);
+        Command::AttachToBone.labelled_button(ui, editor);
         Command::CreateIk.labelled_button(ui, editor);
         Command::MirrorLimb.labelled_button(ui, editor);
     }

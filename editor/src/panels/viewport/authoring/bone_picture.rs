@@ -6,7 +6,7 @@ use moorea_engine::unstable::LayerId;
 use moorea_engine::{Blend, DrawList, Part};
 
 use crate::edit::reparent::can_adopt;
-use crate::edit::rig::bones::NewBone;
+use crate::edit::rig::bones::{CONNECTED, NewBone};
 use crate::edit::rig::is_bone;
 use crate::panels::viewport::{Camera, overlay};
 use crate::state::Scene;
@@ -20,18 +20,31 @@ const LEAST_COVER: f64 = 0.4;
 const LEAST_FIT: f64 = 0.12;
 
 /// Of the pictures that no bone holds yet, the one that lies under most of the bone and is nearest its size. It need
-/// not be in front: an arm is found behind a body.
+/// not be in front: an arm is found behind a body. A bone that goes on along its chain's own picture takes none: a
+/// forearm leaves alone the thigh behind the hand.
 pub fn under(scene: &Scene, bone: &NewBone) -> Option<LayerId> {
     let root = scene.rig().document().root();
     let is_free = |layer: LayerId| {
         let is_held = is_bone(root, layer) || root.ancestors(layer).next().is_some_and(|parent| is_bone(root, parent));
         !is_held && scene.is_grabbable(layer) && bone.parent.is_none_or(|parent| can_adopt(root, parent, &[layer]))
     };
+    let chain = continued_chain(scene, bone);
+    let is_own = |layer: LayerId| root.ancestors(layer).next().is_some_and(|parent| chain.contains(&parent));
     let scored = scene.draw_list().parts().filter_map(|part| {
         let score = score(&part, bone.joint, bone.tip)?;
-        Some((scene.layer_of(part.draw().node).filter(|&layer| is_free(layer))?, score))
+        Some((scene.layer_of(part.draw().node).filter(|&layer| is_free(layer) || is_own(layer))?, score))
     });
-    scored.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(layer, _)| layer)
+    scored.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(layer, _)| layer).filter(|&layer| is_free(layer))
+}
+
+/// The bones, joined tip to joint, that a new one would lengthen.
+fn continued_chain(scene: &Scene, bone: &NewBone) -> Vec<LayerId> {
+    let root = scene.rig().document().root();
+    let ends_at = |parent: Option<LayerId>, joint: DVec2| {
+        parent.filter(|&parent| scene.tip(parent).is_some_and(|tip| tip.distance(joint) < CONNECTED))
+    };
+    let above = |&bone: &LayerId| ends_at(root.layer(bone)?.parent, scene.layer_pose(bone)?.world.translation);
+    std::iter::successors(ends_at(bone.parent, bone.joint), above).collect()
 }
 
 fn score(part: &Part, joint: DVec2, tip: DVec2) -> Option<f64> {
