@@ -2,12 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use glam::DVec2;
 use moorea_engine::unstable::{ActionId, Channel, Document, Ease, Key, Subject, Track, Value};
 
 use super::{actions, keys};
 
-/// How many straight pieces stand for a part of a curved ease.
-const PIECES: u32 = 16;
+/// How many straight pieces stand for a part of an ease that is no Bézier.
+const PIECES: u32 = 32;
 /// A part of an ease that gains less than this cannot be scaled to run from 0 to 1.
 const LEAST_PROGRESS: f64 = 1e-6;
 
@@ -79,6 +80,27 @@ fn part_of(ease: &Ease, from: f64, to: f64) -> Ease {
         Ease::Hold | Ease::Linear => ease.clone(),
         _ if (from, to) == (0.0, 1.0) => ease.clone(),
         _ if gain.abs() < LEAST_PROGRESS => Ease::Linear,
+        Ease::Bezier(controls) => Ease::Bezier(part_of_bezier(*controls, from, to)),
         _ => Ease::Table((0..=PIECES).map(sample).collect()),
     }
+}
+
+fn part_of_bezier([x1, y1, x2, y2]: [f64; 4], from: f64, to: f64) -> [f64; 4] {
+    let (first, second) = (DVec2::new(x1, y1), DVec2::new(x2, y2));
+    // The curve's blossom: with equal arguments a point on it, and otherwise a control point of a part.
+    let blossom = |a: f64, b: f64, c: f64| {
+        let [p, q, r] = [first * a, first.lerp(second, a), second.lerp(DVec2::ONE, a)];
+        p.lerp(q, b).lerp(q.lerp(r, b), c)
+    };
+    let parameter_at = |time: f64| {
+        let halve = |found: f64, step: i32| {
+            let further = found + 0.5_f64.powi(step);
+            if blossom(further, further, further).x <= time { further } else { found }
+        };
+        (1..=50).fold(0.0, halve)
+    };
+    let (u, v) = (parameter_at(from), parameter_at(to));
+    let (start, end) = (blossom(u, u, u), blossom(v, v, v));
+    let [first, second] = [blossom(u, u, v), blossom(u, v, v)].map(|control| (control - start) / (end - start));
+    [first.x.clamp(0.0, 1.0), first.y, second.x.clamp(0.0, 1.0), second.y]
 }

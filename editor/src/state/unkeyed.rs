@@ -1,6 +1,6 @@
 //! Posing: where a changed value goes, and the values that wait for a key while auto-key is off.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::rc::Rc;
 
 use moorea_engine::unstable::{ActionId, Channel, Document, LayerId, Properties, Subject, Value};
@@ -93,7 +93,8 @@ impl Editor {
     }
 
     /// Makes `changes` at the playhead as one undo step: to the setup pose, as keys, or unkeyed while auto-key is
-    /// off. A channel that already has its value is left alone. While `dragging` this is a [`Self::drag`].
+    /// off. A channel that already has its value is left alone, unless it is an animated half of a dragged position.
+    /// While `dragging` this is a [`Self::drag`].
     pub fn pose(&mut self, name: &str, dragging: bool, changes: &[Change]) -> Option<()> {
         if !dragging {
             self.finish_gesture();
@@ -101,8 +102,16 @@ impl Editor {
         // This goes back to how things were when the drag began.
         self.drag(name, |_| ())?;
         let target = self.target();
+        let is_new = |change: &Change| self.value(change.subject, change.channel).as_ref() != Some(&change.value);
+        let is_position = |change: &&Change| dragging && matches!(change.channel, Channel::X | Channel::Y);
+        let moved: HashSet<_> =
+            changes.iter().filter(is_position).filter(|it| is_new(it)).map(|it| it.subject).collect();
         for change in changes {
-            if self.value(change.subject, change.channel).as_ref() != Some(&change.value) {
+            // A foot that is dragged along the ground must stay there when the next key lifts it.
+            let is_pinned = is_position(&change)
+                && moved.contains(&change.subject)
+                && self.action().is_some_and(|action| action.track(change.subject, change.channel).is_some());
+            if is_pinned || self.value(change.subject, change.channel).as_ref() != Some(&change.value) {
                 self.make(change, target);
             }
         }

@@ -5,8 +5,9 @@ use eframe::egui::{Key, Modifiers};
 use egui_kittest::kittest::Queryable;
 use glam::dvec2;
 use moorea::command::Command;
-use moorea::state::Mode;
+use moorea::state::{Mode, PosedMesh};
 use moorea_engine::unstable::Channel;
+use serde_json::json;
 
 use crate::driver::{Driver, MIDDLE, assert_near};
 use crate::psd::{BLUE, canvas, filled, group};
@@ -132,7 +133,7 @@ fn half_a_loop_later_the_motion_is_the_same() {
     driver.key_with(Modifiers::ALT, Key::H);
     assert_eq!(driver.editor().action().unwrap().length, 48);
     for (frame, angle) in angles(&driver).into_iter().enumerate() {
-        assert_near(angle, before[(frame + 24) % 48], 0.25);
+        assert_near(angle, before[(frame + 24) % 48], 1e-3);
     }
 }
 
@@ -145,4 +146,51 @@ fn a_wheel_that_is_offset_does_not_unwind() {
     driver.enter("Rotation", "360");
     driver.key_with(Modifiers::ALT, Key::H);
     assert_eq!(driver.keys("box", Channel::Rotation), [(0.0, 180.0), (24.0, 360.0), (48.0, 540.0)]);
+}
+
+#[test]
+fn an_arm_and_the_body_behind_it_keep_to_their_own_bones() {
+    let mut driver = opened(vec![filled("arm", [38, 20, 16, 40], BLUE), filled("body", [25, 5, 50, 70], BLUE)]);
+    driver.key(Key::B);
+    driver.drag_on_stage(dvec2(52.0, 74.0), dvec2(52.0, 6.0));
+    driver.drag_on_stage(dvec2(44.0, 22.0), dvec2(44.0, 40.0));
+    driver.drag_on_stage(dvec2(44.0, 40.0), dvec2(44.0, 58.0));
+    driver.click("Layer arm");
+    driver.click_with(Modifiers::COMMAND, "Layer body");
+    driver.key_with(Modifiers::SHIFT, Key::J);
+    driver.wait_for_mesh();
+    let bound =
+        |picture| PosedMesh::of(&driver.editor().posed_scene().unwrap(), driver.layer(picture)).unwrap().bones();
+    assert_eq!(bound("arm"), [driver.layer("arm bone"), driver.layer("arm bone 2")]);
+    assert_eq!(bound("body"), [driver.layer("body bone")]);
+}
+
+#[test]
+fn what_slides_along_the_ground_stays_on_it_until_it_is_lifted() {
+    let mut driver = Driver::with_box();
+    for (frame, offset) in [("3", dvec2(0.0, 40.0)), ("9", dvec2(-50.0, 0.0)), ("12", dvec2(0.0, -40.0))] {
+        driver.enter("Frame", frame);
+        let held = driver.pivot_of("box") + dvec2(-60.0, 50.0);
+        driver.drag_on_stage(held, held + offset);
+    }
+    let heights = driver.keys("box", Channel::Y);
+    assert_eq!(heights.iter().map(|(frame, _)| *frame).collect::<Vec<_>>(), [0.0, 3.0, 9.0, 12.0]);
+    assert_eq!(heights[1].1, heights[2].1);
+}
+
+#[test]
+fn the_timeline_leaves_out_a_rigs_spare_art_and_shows_a_new_event() {
+    let part = |id: u32| json!({ "id": id, "name": format!("part {id}"), "image": "tile" });
+    let mut layers = vec![
+        json!({ "id": 1, "name": "variant", "image": "tile", "hidden": true }),
+        json!({ "id": 2, "name": "group" }),
+        json!({ "id": 3, "name": "hips", "length": 20 }),
+    ];
+    layers.extend((4..14).map(part));
+    let mut driver = Driver::with_layers(layers.into());
+    assert!(driver.shows("Lane hips") && !driver.shows("Lane variant") && !driver.shows("Lane group"));
+    driver.click("Layer part 13");
+    assert!(!driver.shows("Lane Events"));
+    driver.key_with(Modifiers::SHIFT, Key::E);
+    assert!(driver.shows("Lane Events"));
 }

@@ -220,12 +220,12 @@ fn an_edge_snaps_to_another_layer_only_when_near() {
 #[test]
 fn a_picture_on_a_bone_stands_for_the_bone_in_animate() {
     let mut driver = leg();
-    let sock = driver.on_screen(driver.drawn_points().iter().sum::<DVec2>() / 4.0);
-    driver.click_at(sock);
+    let sock = driver.drawn_points().iter().sum::<DVec2>() / 4.0;
+    driver.click_at(driver.on_screen(sock));
     assert_eq!(driver.selected_names(), ["shin"]);
     driver.key(Key::Escape);
     driver.click("Setup");
-    driver.click_at(sock);
+    driver.click_at(driver.on_screen(sock));
     assert_eq!(driver.selected_names(), ["sock"]);
 }
 

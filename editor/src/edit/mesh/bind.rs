@@ -1,12 +1,14 @@
 //! Binding meshes to bones. A binding is taken in the setup pose, which it leaves looking as it did.
 
 use std::collections::BTreeMap;
+use std::iter::successors;
 
 use glam::{DAffine2, DVec2};
 use moorea_engine::unstable::{Binding, Display, Document, Influence, LayerId, Pose, Rig, Skinning, Symbol, Transform};
 
 use super::geometry::{self, Segment, encloses};
 use super::{GONE, MeshId, Progress, change_display, diffuse, influences, layer_name};
+use crate::edit::rig::bones::CONNECTED;
 
 /// How many places along a bone are looked at, to see how much of it is on a mesh.
 const PROBES: u32 = 16;
@@ -108,7 +110,8 @@ fn segment(symbol: &Symbol, binding: &Binding) -> Segment {
 /// The bones that lie mostly on a mesh: the chain that its layer hangs from, or else the longest chains.
 fn guess_bones(document: &Document, id: MeshId, setup: &Setup) -> Result<Vec<LayerId>, String> {
     let (root, lengths) = (document.root(), lengths_on_mesh(document, id, setup)?);
-    let top = |bone: LayerId| root.ancestors(bone).filter(|above| lengths.contains_key(above)).last().unwrap_or(bone);
+    let above = |&bone: &LayerId| root.layer(bone)?.parent.filter(|&parent| !starts_a_limb(root, bone, parent));
+    let top = |bone| successors(Some(bone), above).filter(|each| lengths.contains_key(each)).last().unwrap_or(bone);
     let mut chains: BTreeMap<LayerId, f64> = BTreeMap::new();
     lengths.iter().for_each(|(&bone, length)| *chains.entry(top(bone)).or_default() += length);
     let carrier = [id.layer].into_iter().chain(root.ancestors(id.layer)).find(|layer| lengths.contains_key(layer));
@@ -124,6 +127,15 @@ fn guess_bones(document: &Document, id: MeshId, setup: &Setup) -> Result<Vec<Lay
         return Err(format!("No bone lies on “{name}”. Draw some, or select it together with the bones to bind."));
     }
     Ok(bones)
+}
+
+/// A bone that starts away from its parent's tip, with a picture of its own, as an arm does in front of a body.
+fn starts_a_limb(symbol: &Symbol, bone: LayerId, parent: LayerId) -> bool {
+    let tip = DVec2::X * symbol.layer(parent).and_then(|parent| parent.length).unwrap_or(0.0);
+    symbol
+        .layer(bone)
+        .is_some_and(|bone| bone.length.is_some() && bone.setup.transform.position.distance(tip) >= CONNECTED)
+        && symbol.layers.iter().any(|child| child.parent == Some(bone) && child.setup.image.is_some())
 }
 
 /// How much of each bone is on the mesh, for those that are at least half on it.

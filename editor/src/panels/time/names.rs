@@ -2,13 +2,19 @@
 
 use moorea_engine::unstable::{Channel, Subject, Symbol};
 
+use crate::edit::rig::ik;
 use crate::panels::layer_icon;
 use crate::theme::{Icon, icon};
 
 pub fn subject(symbol: &Symbol, subject: Subject) -> (&str, Icon) {
     let found = match subject {
         Subject::Action => None,
-        Subject::Layer(id) => symbol.layer(id).map(|layer| (layer.name.as_str(), layer_icon(layer))),
+        Subject::Layer(id) => {
+            let is_target = ik::all(symbol).any(|(_, ik)| ik.target == id);
+            symbol
+                .layer(id)
+                .map(|layer| (layer.name.as_str(), if is_target { icon::TARGET } else { layer_icon(layer) }))
+        }
         Subject::Constraint(id) => {
             let constraint = symbol.constraints.iter().find(|each| each.id == id);
             constraint

@@ -2,9 +2,10 @@
 
 use std::collections::HashSet;
 
-use moorea_engine::unstable::{Action, Channel, Subject, Symbol, Track};
+use moorea_engine::unstable::{Action, Channel, Layer, Subject, Symbol, Track};
 
 use crate::edit::keys::{KeyId, KeySet};
+use crate::edit::rig::ik;
 use crate::panels::time::names;
 use crate::state::{Selection, outline};
 
@@ -77,7 +78,17 @@ impl Folding {
     pub fn lanes(&self, symbol: &Symbol, action: &Action, selection: &Selection) -> Vec<Lane> {
         let is_wanted = |subject: Subject| self.shows_unkeyed || action.tracks.contains_key(&subject);
         let mut layers = outline(symbol, |_| false);
-        layers.retain(|row| row.depth == 0 || is_wanted(row.layer.id.into()) || selection.contains(row.layer.id));
+        // In a rig, what hangs from no bone is mostly spare art and the groups that it came in.
+        let is_rig = symbol.layers.iter().any(|layer| layer.length.is_some());
+        let is_spare = |layer: &Layer| {
+            let is_bare = layer.length.is_none() && layer.setup.image.is_none();
+            is_rig && (layer.hidden || is_bare && ik::involving(symbol, layer.id).next().is_none())
+        };
+        layers.retain(|row| {
+            (row.depth == 0 && !is_spare(row.layer))
+                || is_wanted(row.layer.id.into())
+                || selection.contains(row.layer.id)
+        });
         let layers = layers.iter().map(|row| Subject::Layer(row.layer.id));
         let mut lanes = vec![Lane::Summary, Lane::EVENTS, Lane::ORDER];
         for subject in layers.chain(symbol.constraints.iter().map(|constraint| constraint.id.into())) {

@@ -17,7 +17,7 @@ use self::pointer::{Drag, Hit, Pointer};
 use super::SelectionFollower;
 use super::time::keys::{self as picking, MOST_NAMED, REACH};
 use super::time::{Areas, TimeAxis, TimeView, names};
-use crate::edit::keys;
+use crate::edit::keys::{self, KeyId};
 use crate::state::Editor;
 use crate::theme::{color, icon, size};
 use crate::widgets::{self, Fold, Row};
@@ -33,6 +33,8 @@ pub struct Timeline {
     pointer: Pointer,
     drag: Option<Drag>,
     follower: SelectionFollower,
+    /// The selected key when it was last an event or a draw order alone, as a new one is.
+    followed_key: Option<KeyId>,
     /// How far the rows under the summary are scrolled, in points.
     scroll: f32,
 }
@@ -116,6 +118,14 @@ impl Timeline {
         {
             let top = index as f32 * LANE_HEIGHT;
             self.scroll = self.scroll.max(top + LANE_HEIGHT - ui.available_height()).min(top);
+        }
+        let keys = &editor.selection.keys;
+        let lone = keys.first().copied().filter(|key| keys.len() == 1 && key.subject == Subject::Action);
+        if std::mem::replace(&mut self.followed_key, lone) != lone
+            && lone.is_some()
+            && !ui.rect_contains_pointer(areas.keys)
+        {
+            self.scroll = 0.0;
         }
         let list =
             ScrollArea::vertical().auto_shrink(false).animated(false).vertical_scroll_offset(self.scroll.max(0.0));

@@ -143,6 +143,9 @@ impl Viewport {
             Ok(scene) => {
                 self.path = MotionPath::refreshed(self.path.take(), editor, &scene);
                 self.paint_picture(&painter, editor, &scene, &camera);
+                if self.tool == Tool::Pose && !editor.playback.is_playing() {
+                    self.path.iter().for_each(|path| path.paint(&painter, &camera, None));
+                }
                 match &self.author {
                     Some(author) => author.paint(&painter, editor, &scene, &camera, &response),
                     None => self.paint_controls(&painter, editor, &scene, &camera, response.hover_pos()),

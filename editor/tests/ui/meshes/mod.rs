@@ -112,7 +112,7 @@ impl Driver {
         driver
     }
 
-    fn wait_for_mesh(&mut self) {
+    pub fn wait_for_mesh(&mut self) {
         let deadline = Instant::now() + Duration::from_secs(120);
         while self.shows("Working on the mesh") {
             assert!(Instant::now() < deadline, "the work never ended");

@@ -6,7 +6,7 @@ use moorea_engine::unstable::{BodyKind, Constraint};
 
 use crate::edit::physics::shape::{Outlines, Shape, Solid};
 use crate::panels::viewport::Camera;
-use crate::state::{Editor, Scene};
+use crate::state::{Editor, Scene, Tool};
 use crate::theme::color;
 
 /// A velocity's arrow is as long as the way that it covers in this time.
@@ -23,7 +23,9 @@ pub struct Marks {
 impl Marks {
     pub fn paint(&mut self, painter: &Painter, editor: &Editor, scene: &Scene, camera: &Camera) {
         let is_playing = editor.playback.is_playing();
-        if editor.view.show_bones && !is_playing {
+        // These draw no bones.
+        let shows_vertices = matches!(editor.view.tool, Tool::Mesh | Tool::Deform);
+        if editor.view.show_bones && !is_playing && !shows_vertices {
             paint_coils(painter, scene, camera);
         }
         let has_bodies = editor.document().root().layers.iter().any(|layer| layer.body.is_some());

@@ -26,7 +26,7 @@ const BRUSHES: [Choice<Brush>; 3] = [
 ];
 /// The ring on the chosen bone's tip, in points.
 const HANDLE_RADIUS: f32 = 8.0;
-const BONE_LIST_WIDTH: f32 = 104.0;
+const BONE_LIST_WIDTH: f32 = 144.0;
 
 pub struct WeightsTool {
     brush: Brush,

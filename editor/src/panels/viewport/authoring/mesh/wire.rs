@@ -71,6 +71,7 @@ impl Wire {
         lines(&self.all, Stroke::new(2.5, color::SHADE.gamma_multiply(0.7)));
         lines(&self.all, Stroke::new(1.0, color::MESH_EDGE));
         lines(&self.outline, Stroke::new(1.5, color::ACCENT_BRIGHT));
+        lines(&self.kept, Stroke::new(4.5, color::SHADE));
         lines(&self.kept, Stroke::new(2.0, color::MESH_KEPT_EDGE));
     }
 
