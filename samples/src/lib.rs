@@ -46,5 +46,40 @@ pub const GECKO: Sample = Sample {
     ),
 };
 
+/// A character rigged from layered art, with weighted meshes, springs and a second skin.
+pub const FOX: Sample = Sample {
+    title: "Fox",
+    description: "A character rigged from layered art, with weighted meshes, springs and a winter skin",
+    file: "fox.json",
+    files: embed!("fox":
+        "fox.json",
+        "images/arm-far-winter.svg",
+        "images/arm-far.svg",
+        "images/arm-near-winter.svg",
+        "images/arm-near.svg",
+        "images/ear-far.svg",
+        "images/ear-near.svg",
+        "images/eyes-closed.svg",
+        "images/eyes-open.svg",
+        "images/face.svg",
+        "images/foot-far.svg",
+        "images/foot-near.svg",
+        "images/hips.svg",
+        "images/satchel.svg",
+        "images/scarf-end-winter.svg",
+        "images/scarf-end.svg",
+        "images/scarf-winter.svg",
+        "images/scarf.svg",
+        "images/shadow.svg",
+        "images/shin-far.svg",
+        "images/shin-near.svg",
+        "images/tail.svg",
+        "images/thigh-far.svg",
+        "images/thigh-near.svg",
+        "images/torso-winter.svg",
+        "images/torso.svg",
+    ),
+};
+
 /// Every sample.
-pub const ALL: &[Sample] = &[GECKO];
+pub const ALL: &[Sample] = &[GECKO, FOX];
