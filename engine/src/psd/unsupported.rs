@@ -87,7 +87,8 @@ fn is_fill(record: &Record) -> bool {
 fn in_group(group: &Node) -> Option<String> {
     let painters = group.painters();
     let is_blended = |node: &Node| blend_of(node.record).is_some_and(|blend| blend != Blend::Normal);
-    let overlap = || (0..painters.len()).any(|i| painters[..i].iter().any(|b| painters[i].raster.overlaps(&b.raster)));
+    let overlap =
+        || painters.iter().enumerate().any(|(i, a)| painters.iter().take(i).any(|b| a.raster.overlaps(&b.raster)));
     if (group.opacity < 255 || is_blended(group)) && overlap() {
         let what = if group.opacity < 255 { "an opacity" } else { "a blend mode" };
         Some(format!("has {what}, which each of its layers takes by itself, so overlaps show; merge the group"))
@@ -136,7 +137,7 @@ fn effects_of(record: &Record) -> Vec<&'static str> {
         return record.block("lrFX").map(|_| "a layer style").into_iter().collect();
     };
     let (mut names, mut class) = (Vec::new(), None);
-    for rest in (0..descriptor.len()).map(|start| &descriptor[start..]) {
+    for rest in (0..descriptor.len()).filter_map(|start| descriptor.get(start..)) {
         class = EFFECTS.iter().find(|(key, _)| rest.starts_with(key.as_bytes())).map(|(_, name)| *name).or(class);
         if rest.starts_with(b"masterFXSwitchbool\0") {
             return Vec::new();
