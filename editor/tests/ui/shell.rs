@@ -163,8 +163,9 @@ fn the_layout_is_remembered_and_reset() {
 #[test]
 fn a_tab_that_is_split_is_named_after_its_panels() {
     let mut driver = Driver::with_box();
-    let panel = driver.center_of("Search layers").lerp(driver.center_of("Actions"), 0.75);
-    driver.drag(driver.center_of("History"), panel + vec2(35.0, 6.0));
+    // The middle of the panel's lower half. Just below it is that of the whole column.
+    let panel = driver.center_of("Search layers").lerp(driver.center_of("Actions"), 0.715);
+    driver.drag(driver.center_of("History"), panel + vec2(35.0, 0.0));
     assert!(driver.shows("Layers + History") && !driver.shows("Vertical"));
 }
 

@@ -9,8 +9,8 @@ use crate::edit::arrange::Bounds;
 const ZOOM_RANGE: (f64, f64) = (0.01, 64.0);
 /// Pasteboard left around a fitted stage, in points.
 const FIT_MARGIN: f32 = 24.0;
-/// A fitted stage sits this much below the middle, in points, which leaves room for a tool's options.
-const FIT_DROP: f32 = 12.0;
+/// What is fitted sits this much below the middle, in points, which leaves room for a tool's options.
+const FIT_DROP: f64 = 12.0;
 
 /// Maps the document's pixels to screen points and back.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -27,9 +27,7 @@ pub struct Camera {
 
 impl Camera {
     pub fn fitted(area: Rect, stage: &Stage) -> Self {
-        let mut camera = Self::showing(area, Bounds::of_stage(stage));
-        camera.pan(Vec2::DOWN * FIT_DROP);
-        camera
+        Self::showing(area, Bounds::of_stage(stage))
     }
 
     /// Takes another part of the screen. The picture keeps to its middle, but stays put when a bar above it comes or goes.
@@ -44,7 +42,8 @@ impl Camera {
     pub fn showing(area: Rect, bounds: Bounds) -> Self {
         let zoom = (to_dvec(area.shrink(FIT_MARGIN).size()) / (bounds.max - bounds.min).max(DVec2::ONE)).min_element();
         let zoom = zoom.clamp(ZOOM_RANGE.0, ZOOM_RANGE.1);
-        Self { area, scene_from_document: DAffine2::IDENTITY, focus: bounds.at(0.5), zoom }
+        let focus = bounds.at(0.5) - DVec2::Y * FIT_DROP / zoom;
+        Self { area, scene_from_document: DAffine2::IDENTITY, focus, zoom }
     }
 
     /// The same view, in the scene's own coordinates.
