@@ -1,10 +1,16 @@
 //! Work that runs off the UI thread.
 
+use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, TryRecvError};
 use std::thread;
 use std::time::Duration;
 
 use eframe::egui::Context;
+
+use crate::edit::Progress;
+
+/// How often a display of progress is drawn again.
+pub const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
 
 /// A result that another thread is working on. The window is redrawn when it arrives, so nothing polls.
 pub struct Task<T>(Receiver<T>);
@@ -57,5 +63,30 @@ impl<T: Send + 'static> Task<T> {
             Err(TryRecvError::Empty) => None,
             Err(TryRecvError::Disconnected) => Some(Err(Crashed)),
         }
+    }
+}
+
+/// A [`Task`] that says how far it has come. Dropping it asks the work to stop.
+pub struct Watched<T> {
+    pub task: Task<T>,
+    progress: Arc<Progress>,
+}
+
+impl<T: Send + 'static> Watched<T> {
+    pub fn spawn(ctx: &Context, work: impl FnOnce(&Progress) -> T + Send + 'static) -> Self {
+        let progress = Arc::<Progress>::default();
+        let shared = Arc::clone(&progress);
+        Self { task: Task::spawn(ctx, move || work(&shared)), progress }
+    }
+
+    /// From 0 to 1.
+    pub fn share_done(&self) -> f32 {
+        self.progress.share()
+    }
+}
+
+impl<T> Drop for Watched<T> {
+    fn drop(&mut self) {
+        self.progress.cancel();
     }
 }

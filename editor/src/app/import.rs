@@ -11,7 +11,7 @@ use super::files::{Departure, OpenRequest, PROJECT_EXTENSIONS};
 use super::prompts::Prompt;
 use super::{App, Workspace};
 use crate::dialogs::{Message, SequenceDialog, SheetDialog, has_extension};
-use crate::edit::{images, library, sequence, stage};
+use crate::edit::{Progress, images, library, sequence, stage};
 use crate::panels::Panel;
 use crate::state::Editor;
 
@@ -60,10 +60,10 @@ impl App {
 
     /// Adds a layer for each picture, as one undo step. Numbered files may become one sequence instead.
     pub(super) fn import_images(&mut self, paths: &[PathBuf], pointer: Option<Pos2>) {
-        let mut files = self.read_pictures(paths);
-        if files.is_empty() {
-            return;
-        }
+        self.read_pictures(paths, move |app, files| app.place_pictures(files, pointer));
+    }
+
+    fn place_pictures(&mut self, mut files: Vec<Imported>, pointer: Option<Pos2>) {
         if self.workspace.is_none() {
             self.depart(Departure::NewProject);
         }
@@ -78,22 +78,23 @@ impl App {
     }
 
     pub(super) fn import_to_library(&mut self, paths: &[PathBuf]) {
-        let files = self.read_pictures(paths);
-        if let Some(editor) = self.editor_mut() {
+        self.read_pictures(paths, |app, files| {
+            let Some(editor) = app.editor_mut() else { return };
             note_files(editor, &files);
             editor.selected_images = editor.edit("Import to library", |document| add_to_library(document, &files));
-            self.dock.reveal(Panel::Library);
-        }
+            app.dock.reveal(Panel::Library);
+        });
     }
 
     pub(super) fn replace_picture(&mut self, path: &Path) {
-        let files = self.read_pictures(&[path.to_owned()]);
-        let Some(editor) = self.editor_mut() else { return };
-        if let (Some((id, _)), Some(file)) = (editor.selected_image(), files.first()) {
-            editor
-                .edit("Replace picture", |document| library::replace_picture(document, id, Arc::clone(&file.picture)));
-            note_files(editor, &files);
-        }
+        self.read_pictures(&[path.to_owned()], |app, files| {
+            let Some(editor) = app.editor_mut() else { return };
+            if let (Some((id, _)), Some(file)) = (editor.selected_image(), files.first()) {
+                let picture = Arc::clone(&file.picture);
+                editor.edit("Replace picture", |document| library::replace_picture(document, id, picture));
+                note_files(editor, &files);
+            }
+        });
     }
 
     pub(super) fn begin_sequence(&mut self) {
@@ -130,15 +131,24 @@ impl App {
         }
     }
 
-    /// Those that can be read. A dialog lists the others.
-    fn read_pictures(&mut self, paths: &[PathBuf]) -> Vec<Imported> {
-        let mut failures = Vec::new();
-        let read = paths.iter().filter_map(|path| read_picture(path).map_err(|cause| failures.push(cause)).ok());
-        let files = read.collect();
-        if !failures.is_empty() {
-            self.prompts.push(Prompt::Message(Message::warnings("Some files were not imported", failures)));
-        }
-        files
+    /// Goes on with those that can be read, if any. A dialog lists the others.
+    fn read_pictures(&mut self, paths: &[PathBuf], then: impl FnOnce(&mut Self, Vec<Imported>) + Send + 'static) {
+        let paths = paths.to_vec();
+        let work = move |progress: &Progress| -> Vec<_> {
+            let wanted = paths.iter().enumerate().take_while(|(done, _)| progress.report(*done, paths.len()).is_ok());
+            wanted.map(|(_, path)| read_picture(path)).collect()
+        };
+        self.start_watched_job("Reading the pictures", work, |app, results| {
+            let mut failures = Vec::new();
+            let read = results.into_iter().filter_map(|result| result.map_err(|cause| failures.push(cause)).ok());
+            let files: Vec<_> = read.collect();
+            if !failures.is_empty() {
+                app.prompts.push(Prompt::Message(Message::warnings("Some files were not imported", failures)));
+            }
+            if !files.is_empty() {
+                then(app, files);
+            }
+        });
     }
 }
 

@@ -1,12 +1,19 @@
-//! File work that the user waits for, done off the UI thread.
+//! Work that the user waits for, done off the UI thread.
+
+use std::time::Duration;
 
 use eframe::egui::Context;
+use moorea_engine::unstable::Document;
 
 use super::App;
 use super::prompts::Prompt;
-use crate::dialogs::{Outcome, buttons, dialog};
-use crate::task::Task;
-use crate::widgets;
+use crate::dialogs::{Outcome, progress_dialog};
+use crate::edit::Progress;
+use crate::state::Editor;
+use crate::task::{Crashed, Watched};
+
+/// Watched work that ends within this shows no dialog.
+const MOMENT: Duration = Duration::from_millis(120);
 
 /// What to do with the result, back on the UI thread.
 type Finish = Box<dyn FnOnce(&mut App) + Send>;
@@ -14,22 +21,52 @@ type Finish = Box<dyn FnOnce(&mut App) + Send>;
 /// The dialog that waits. Cancelling it drops the result.
 pub(super) struct Job {
     title: String,
-    task: Task<Finish>,
+    work: Watched<Finish>,
 }
 
 impl Job {
+    fn start<T: Send + 'static>(
+        ctx: &Context,
+        title: String,
+        work: impl FnOnce(&Progress) -> T + Send + 'static,
+        finish: impl FnOnce(&mut App, T) + Send + 'static,
+    ) -> Self {
+        let work = Watched::spawn(ctx, move |progress| {
+            let result = work(progress);
+            Box::new(move |app: &mut App| finish(app, result)) as Finish
+        });
+        Self { title, work }
+    }
+
     pub fn show(&self, ctx: &Context) -> Outcome<Finish> {
-        match self.task.poll() {
-            Some(Ok(finish)) => Outcome::Done(finish),
-            Some(Err(_)) => {
-                let title = self.title.clone();
-                Outcome::Done(Box::new(move |app| app.show_error(&title, "It stopped unexpectedly.")))
-            }
-            None => dialog(ctx, &self.title, |ui| {
-                let cancel = buttons(ui, |ui| ui.add(widgets::secondary_button("Cancel")).clicked());
-                if cancel { Outcome::Cancelled } else { Outcome::Pending }
-            }),
+        match self.work.task.poll() {
+            Some(ended) => Outcome::Done(self.finish(ended)),
+            None => progress_dialog(ctx, &self.title, None, self.work.share_done()),
         }
+    }
+
+    fn finish(&self, ended: Result<Finish, Crashed>) -> Finish {
+        let title = self.title.clone();
+        ended.unwrap_or_else(|Crashed| Box::new(move |app| app.show_error(&title, "It stopped unexpectedly.")))
+    }
+}
+
+/// An edit that was made to a copy of the document.
+pub(super) struct Edited<R> {
+    before: Document,
+    outcome: Result<(Document, R), String>,
+}
+
+impl<R> Edited<R> {
+    /// Makes the same change to the document, or says why it was refused.
+    pub fn apply(self, document: &mut Document) -> Result<R, String> {
+        let (after, result) = self.outcome?;
+        // A picture may have been reloaded in the meantime.
+        if *document != self.before {
+            return Err("The project changed in the meantime. Try again.".to_owned());
+        }
+        *document = after;
+        Ok(result)
     }
 }
 
@@ -41,14 +78,45 @@ impl App {
         work: impl FnOnce() -> T + Send + 'static,
         finish: impl FnOnce(&mut Self, T) + Send + 'static,
     ) {
-        let task = Task::spawn(&self.ctx, move || {
-            let result = work();
-            Box::new(move |app: &mut Self| finish(app, result)) as Finish
-        });
-        self.prompts.push(Prompt::Job(Job { title: title.into(), task }));
+        self.prompts.push(Prompt::Job(Job::start(&self.ctx, title.into(), |_| work(), finish)));
     }
 
-    /// Whether a save, or file work that the user waits for, is under way.
+    /// [`Self::start_job`] for work that reports its progress and stops when cancelled. It may end before this returns.
+    pub(super) fn start_watched_job<T: Send + 'static>(
+        &mut self,
+        title: impl Into<String>,
+        work: impl FnOnce(&Progress) -> T + Send + 'static,
+        finish: impl FnOnce(&mut Self, T) + Send + 'static,
+    ) {
+        let job = Job::start(&self.ctx, title.into(), work, finish);
+        match job.work.task.poll_for(MOMENT) {
+            Some(ended) => job.finish(ended)(self),
+            None => self.prompts.push(Prompt::Job(job)),
+        }
+    }
+
+    /// Runs a slow `edit` on a copy of the document. `commit` makes the undo step.
+    pub(super) fn start_slow_edit<R: Send + 'static>(
+        &mut self,
+        title: &str,
+        edit: impl FnOnce(&mut Document, &Progress) -> Result<R, String> + Send + 'static,
+        commit: impl FnOnce(&mut Editor, Edited<R>) + Send + 'static,
+    ) {
+        let Some(editor) = self.editor_mut() else { return };
+        editor.playback.pause();
+        let before = editor.document().clone();
+        let work = move |progress: &Progress| {
+            let mut after = before.clone();
+            Edited { outcome: edit(&mut after, progress).map(|result| (after, result)), before }
+        };
+        self.start_watched_job(title, work, |app, edited| {
+            if let Some(editor) = app.editor_mut() {
+                commit(editor, edited);
+            }
+        });
+    }
+
+    /// Whether a save, or work that the user waits for, is under way.
     pub fn is_busy(&self) -> bool {
         self.saving.is_some() || matches!(self.prompts.last(), Some(Prompt::Job(_)))
     }

@@ -8,6 +8,7 @@ mod format_badge;
 mod import;
 mod job;
 mod menus;
+mod meshes;
 mod pacing;
 mod palette;
 mod photoshop;
@@ -215,6 +216,7 @@ impl App {
             Command::ImportImages => self.choose_path(PathPurpose::ImportImages),
             Command::ImportPsd => self.choose_path(PathPurpose::ImportPsd),
             Command::ReimportPsd => self.reimport_psds(),
+            Command::MakeSymbol => self.begin_making_symbol(),
             Command::ImportSymbol => self.choose_path(PathPurpose::ImportSymbol),
             Command::Export | Command::RepeatExport => self.begin_export(command == Command::RepeatExport),
             Command::Preview => self.open_preview(),

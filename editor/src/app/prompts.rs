@@ -8,13 +8,11 @@ use super::files::{Departure, OpenRequest, PathPurpose};
 use super::import::Frames;
 use super::job::Job;
 use super::palette::Palette;
-use super::photoshop::Reading;
 use super::saving::SaveRequest;
 use super::shortcuts::ShortcutSheet;
-use crate::command::Command;
 use crate::dialogs::{
-    Choice, Chooser, ExportDialog, KeptList, MeshProgress, Message, Outcome, SequenceDialog, SheetDialog, SymbolImport,
-    Unsaved, ask_about_conflict, ask_about_unsaved,
+    Choice, Chooser, ExportDialog, KeptList, Message, Outcome, SequenceDialog, SheetDialog, Unsaved,
+    ask_about_conflict, ask_about_unsaved,
 };
 use crate::state::Editor;
 
@@ -30,13 +28,10 @@ pub(super) enum Prompt {
     Path(Chooser, PathPurpose),
     /// A DragonBones file has several armatures.
     Armature(Choice, OpenRequest),
-    Reading(Reading),
     Export(ExportDialog),
-    Mesh(Box<MeshProgress>),
     Sequence(SequenceDialog, Frames),
     Sheet(SheetDialog, TextureId),
     Palette(Palette),
-    SymbolImport(SymbolImport),
     Shortcuts(ShortcutSheet),
 }
 
@@ -68,15 +63,12 @@ impl App {
             Prompt::Job(job) => job.show(ctx).map(|finish| finish(self)),
             Prompt::Path(chooser, purpose) => chooser.show(ctx).map(|paths| self.use_paths(purpose.clone(), paths)),
             Prompt::Armature(choice, request) => choice.show(ctx).map(|name| self.open(request.with_armature(name))),
-            Prompt::Reading(reading) => reading.show(ctx).map(|result| self.finish_reading(result)),
             Prompt::Sequence(dialog, frames) => dialog.show(ctx).map(|hold| self.make_sequence(frames, hold)),
             Prompt::Sheet(dialog, sheet) => dialog.show(ctx).map(|(grid, hold)| self.cut_sheet(*sheet, grid, hold)),
             Prompt::Palette(palette) => {
                 let chosen = self.editor().map_or(Outcome::Cancelled, |editor| palette.show(ctx, editor));
                 chosen.map(|command| self.run(command))
             }
-            Prompt::SymbolImport(import) => import.show(ctx).map(|read| self.finish_symbol_import(read)),
-            Prompt::Mesh(work) => self.editor_mut().map_or(Outcome::Cancelled, |editor| work.show(ctx, editor)),
             Prompt::Shortcuts(sheet) => sheet.show(ctx),
             Prompt::Export(dialog) => self.editor_mut().map_or(Outcome::Cancelled, |editor| dialog.show(ctx, editor)),
         }
@@ -90,12 +82,6 @@ impl App {
             }
             self.prompts.push(Prompt::Export(dialog));
         }
-    }
-
-    pub(super) fn begin_mesh_work(&mut self, command: Command) {
-        let Some(editor) = self.workspace.as_mut().map(|workspace| &mut workspace.editor) else { return };
-        let waiting = command.mesh_work(editor).and_then(|work| MeshProgress::start(&self.ctx, editor, work));
-        self.prompts.extend(waiting.map(Box::new).map(Prompt::Mesh));
     }
 
     pub(super) fn show_error(&mut self, title: &str, cause: impl ToString) {

@@ -4,8 +4,9 @@ use glam::DVec2;
 use moorea_engine::unstable::{Channel, Document, LayerId, Shown, Value};
 
 use super::Command;
+use crate::edit::Progress;
 use crate::edit::mesh::reshape::Reshaping;
-use crate::edit::mesh::{Density, MeshId, Progress, bind, convert, deform};
+use crate::edit::mesh::{Density, MeshId, bind, convert, deform};
 use crate::edit::pose::Change;
 use crate::state::{Editor, Mode, Notice, Tool};
 
@@ -82,12 +83,16 @@ impl MeshWork {
     /// Says why it cannot be done. The document may then be half changed.
     pub fn run(&self, document: &mut Document, progress: &Progress) -> Result<String, String> {
         let mut done = Vec::new();
-        for &(layer, shown) in &self.pictures {
+        let steps_each = if self.bones.is_some() { 2 } else { 1 };
+        let steps = steps_each * self.pictures.len();
+        for (step, &(layer, shown)) in (0..steps).step_by(steps_each).zip(&self.pictures) {
+            progress.begin_step(step, steps);
             let id = match MeshId::behind(document, layer, shown).filter(|_| self.bones.is_some()) {
                 Some(id) => id,
                 None => convert::trace_shown(document, layer, shown, self.density, progress)?,
             };
             if let Some(bones) = &self.bones {
+                progress.begin_step(step + 1, steps);
                 bind::bind(document, id, bones, progress)?;
             }
             let (mesh, name) = (id.mesh(document)?, |layer| document.root().layer(layer).map_or("", |it| &it.name));

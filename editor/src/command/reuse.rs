@@ -6,7 +6,7 @@ use moorea_engine::unstable::{Document, LayerId, SymbolId};
 use super::Command;
 use crate::edit::skins::{self, Slot};
 use crate::edit::{stage, symbols};
-use crate::state::Editor;
+use crate::state::{Editor, Notice};
 
 impl Command {
     /// Whether what the command works on is there. True for a command of another menu.
@@ -30,13 +30,6 @@ impl Command {
     pub(super) fn run_on_symbols(self, editor: &mut Editor) {
         let chosen = editor.selection.layers().to_vec();
         match (self, editor.selected_symbol) {
-            (Self::MakeSymbol, _) => {
-                let made = editor.edit_symbols("Make symbol", |document| symbols::make(document, &chosen));
-                if let Some((symbol, instance)) = made {
-                    editor.selected_symbol = Some(symbol);
-                    editor.selection.set_layers([instance]);
-                }
-            }
             (Self::EditInPlace, _) => chosen.last().into_iter().for_each(|layer| editor.enter_instance(*layer)),
             (Self::LeaveSymbol, _) => editor.leave_symbol(),
             (Self::EditSymbol, Some(symbol)) => editor.enter_symbol(symbol),
@@ -88,6 +81,19 @@ impl Command {
 
 /// Steps that both a command and a gesture in a panel can make. Symbols go by their ids in the whole document.
 impl Editor {
+    /// Makes an undo step of an edit like [`symbols::make`], and selects what it made.
+    pub fn make_symbol(&mut self, make: impl FnOnce(&mut Document) -> Result<(SymbolId, LayerId), String>) {
+        let Some((symbol, instance)) = self.edit_symbols("Make symbol", make) else { return };
+        self.selected_symbol = Some(symbol);
+        self.selection.set_layers([instance]);
+        let has_bodies =
+            |id| self.document().symbol(id).is_some_and(|it| it.layers.iter().any(|layer| layer.body.is_some()));
+        if has_bodies(symbol) && has_bodies(SymbolId::ROOT) {
+            let warning = "The symbol's rigid bodies no longer collide with those outside it";
+            self.notice = Some(Notice::Problem(warning.to_owned()));
+        }
+    }
+
     pub fn place_symbol(&mut self, id: SymbolId, position: DVec2) {
         let id = self.exchanged_id(id);
         if let Some(layer) = self.edit_symbols("Place symbol", |document| symbols::place(document, id, position)) {

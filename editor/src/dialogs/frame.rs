@@ -1,7 +1,8 @@
 //! The frame that every dialog shares.
 
-use eframe::egui::{Align, Context, Frame, Id, Key, Layout, Modal, Modifiers, RichText, Ui, vec2};
+use eframe::egui::{Align, Context, Frame, Id, Key, Layout, Modal, Modifiers, ProgressBar, RichText, Ui, vec2};
 
+use crate::task::PROGRESS_INTERVAL;
 use crate::theme::{color, size};
 use crate::widgets;
 
@@ -70,5 +71,18 @@ pub fn confirm_or_cancel(ui: &mut Ui, label: &str, enabled: bool) -> Outcome<()>
             (true, _) => Outcome::Done(()),
             _ => Outcome::Pending,
         }
+    })
+}
+
+/// Waits for work on another thread. The bar shows once some of it is done.
+pub fn progress_dialog<T>(ctx: &Context, title: &str, step: Option<&str>, share_done: f32) -> Outcome<T> {
+    ctx.request_repaint_after(PROGRESS_INTERVAL);
+    dialog(ctx, title, |ui| {
+        if let Some(step) = step {
+            ui.label(step);
+        }
+        ui.add_visible(share_done > 0.0, ProgressBar::new(share_done).desired_height(6.0).fill(color::ACCENT));
+        let is_cancelled = buttons(ui, |ui| ui.add(widgets::secondary_button("Cancel")).clicked());
+        if is_cancelled { Outcome::Cancelled } else { Outcome::Pending }
     })
 }

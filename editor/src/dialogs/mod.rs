@@ -5,16 +5,12 @@ mod browser;
 mod chooser;
 mod export;
 mod frame;
-mod meshing;
 mod questions;
 mod sequence;
-mod symbol_import;
 
 pub use backups::{Conflict, KeptList, Wish, ask_about_conflict};
 pub use chooser::{Chooser, PathKind, PathRequest, has_extension};
 pub use export::{ExportDialog, ROUTES, Titled};
-pub use frame::{Outcome, buttons, confirm_button, confirm_or_cancel, dialog, wide_dialog};
-pub use meshing::MeshProgress;
+pub use frame::{Outcome, buttons, confirm_button, confirm_or_cancel, dialog, progress_dialog, wide_dialog};
 pub use questions::{Choice, Message, Unsaved, ask_about_unsaved};
 pub use sequence::{SequenceDialog, SheetDialog};
-pub use symbol_import::SymbolImport;

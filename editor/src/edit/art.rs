@@ -1,12 +1,9 @@
 //! Adding and changing shapes and text.
 
-use std::sync::Arc;
-
 use glam::DVec2;
 use moorea_engine::unstable::art::{Art, Figure, Frame};
 use moorea_engine::unstable::{
-    Channel, Display, DisplayKind, Document, Key, LayerId, Properties, Shown, Texture, TextureId, Track, Value,
-    unique_name,
+    Channel, Display, DisplayKind, Document, LayerId, Properties, Shown, Texture, TextureId, unique_name,
 };
 
 use super::pose::{self, Target};
@@ -161,9 +158,8 @@ fn can_move_pivot(document: &Document, id: LayerId, texture: TextureId) -> bool 
 
 /// Makes one layer show `new` wherever it showed `old`.
 fn retarget(document: &mut Document, id: LayerId, old: TextureId, new: TextureId) {
-    let swapped = |shown: Shown| if shown == Shown::Texture(old) { Shown::Texture(new) } else { shown };
+    layers::show_instead(document, id, Shown::Texture(old), Shown::Texture(new));
     layers::change(document, id, |layer| {
-        layer.setup.image = layer.setup.image.map(swapped);
         for display in &mut layer.displays {
             if let DisplayKind::Image { texture }
             | DisplayKind::Mesh { texture, .. }
@@ -174,16 +170,4 @@ fn retarget(document: &mut Document, id: LayerId, old: TextureId, new: TextureId
             }
         }
     });
-    let swapped_key = |key: &Key| match key.value {
-        Value::Image(image) => Key { value: Value::Image(image.map(swapped)), ..key.clone() },
-        _ => key.clone(),
-    };
-    for action in document.root_mut().actions.iter_mut().filter(|action| action.track(id, Channel::Image).is_some()) {
-        let swap_keys = |track: &mut Track| *track = track.keys().iter().map(swapped_key).collect();
-        Arc::make_mut(action).edit_track(id, Channel::Image, swap_keys);
-    }
-    for skin in document.skins.iter_mut().map(Arc::make_mut) {
-        let own: Vec<_> = skin.swaps.extract_if(.., |(layer, _), _| *layer == id).collect();
-        skin.swaps.extend(own.into_iter().map(|((_, shown), with)| ((id, swapped(shown)), with.map(swapped))));
-    }
 }

@@ -3,13 +3,31 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use moorea_engine::unstable::{
-    Action, Channel, DisplayKind, Document, Event, Key, Layer, LayerId, Subject, Symbol, Value,
-};
+use moorea_engine::unstable::{Action, Channel, Document, Event, Key, Layer, LayerId, Shown, Subject, Symbol, Value};
+
+use super::rig::bound_bones;
 
 pub fn change(document: &mut Document, id: LayerId, change: impl FnOnce(&mut Layer)) {
     if let Some(layer) = document.root_mut().layer_mut(id) {
         change(layer);
+    }
+}
+
+/// Makes a layer show `new` wherever it showed `old`: in the setup pose, every key and every skin.
+pub(super) fn show_instead(document: &mut Document, layer: LayerId, old: Shown, new: Shown) {
+    let swap = |shown: Shown| if shown == old { new } else { shown };
+    let swap_key = |key: &Key| match key.value {
+        Value::Image(shown) => Key { value: Value::Image(shown.map(swap)), ..key.clone() },
+        _ => key.clone(),
+    };
+    change(document, layer, |layer| layer.setup.image = layer.setup.image.map(swap));
+    let actions = document.root_mut().actions.iter_mut();
+    for action in actions.filter(|action| action.track(layer, Channel::Image).is_some()).map(Arc::make_mut) {
+        action.edit_track(layer, Channel::Image, |track| *track = track.keys().iter().map(swap_key).collect());
+    }
+    for skin in document.skins.iter_mut().map(Arc::make_mut) {
+        let own: Vec<_> = skin.swaps.extract_if(.., |(swapped, _), _| *swapped == layer).collect();
+        skin.swaps.extend(own.into_iter().map(|((_, shown), with)| ((layer, swap(shown)), with.map(swap))));
     }
 }
 
@@ -57,13 +75,8 @@ pub fn with_descendants(symbol: &Symbol, chosen: &[LayerId]) -> BTreeSet<LayerId
 
 fn refuse_if_bound(symbol: &Symbol, gone: &BTreeSet<LayerId>) -> Result<(), String> {
     for layer in symbol.layers.iter().filter(|layer| !gone.contains(&layer.id)) {
-        for display in &layer.displays {
-            let DisplayKind::Mesh { mesh, .. } = &display.kind else { continue };
-            let mut bones = mesh.skinning.iter().flat_map(|skinning| &skinning.bones);
-            if let Some(bone) = bones.find(|bone| gone.contains(&bone.layer)).and_then(|bone| symbol.layer(bone.layer))
-            {
-                return Err(format!("“{}” cannot be deleted while it bends the mesh of “{}”", bone.name, layer.name));
-            }
+        if let Some(bone) = bound_bones(layer).find(|bone| gone.contains(bone)).and_then(|bone| symbol.layer(bone)) {
+            return Err(format!("“{}” cannot be deleted while it bends the mesh of “{}”", bone.name, layer.name));
         }
     }
     Ok(())

@@ -14,11 +14,13 @@ pub mod keys;
 pub mod layers;
 pub mod library;
 pub mod mesh;
+mod new_ids;
 pub mod order;
 pub mod order_keys;
 pub mod photoshop;
 pub mod physics;
 pub mod pose;
+mod progress;
 pub mod relink;
 pub mod reparent;
 pub mod rig;
@@ -29,6 +31,8 @@ pub mod stage;
 pub mod symbols;
 pub mod timing;
 pub mod tree;
+
+pub use progress::Progress;
 
 #[cfg(test)]
 pub(crate) mod fixture;

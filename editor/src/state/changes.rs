@@ -111,6 +111,7 @@ impl Editor {
                 "This project now saves as version 2, because a classic file cannot hold {reason}. Undo keeps it classic."
             )));
         }
+        self.follow_renames(&before.document);
         self.history.push(name, before, self.snapshot());
     }
 
@@ -140,7 +141,7 @@ impl Editor {
     }
 
     fn restore(&mut self, snapshot: Snapshot) {
-        self.document = snapshot.document;
+        let before = std::mem::replace(&mut self.document, snapshot.document);
         let was_open = self.open_symbol();
         self.levels = snapshot.levels;
         if self.open_symbol() != was_open {
@@ -151,6 +152,7 @@ impl Editor {
         self.selection = snapshot.selection;
         self.action = snapshot.action;
         self.document_changed();
+        self.follow_renames(&before);
     }
 }
 

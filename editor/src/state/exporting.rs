@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use moorea_engine::Project;
+use moorea_engine::unstable::Document;
 pub use moorea_exporters::unstable::ExportSettings;
 use moorea_exporters::{ExportOptions, Target};
 use serde::Deserialize;
@@ -26,7 +27,7 @@ impl Editor {
     /// The settings of the last export, without actions and skins that have since gone.
     pub fn last_export(&self) -> Option<ExportSettings> {
         let mut settings = ExportSettings::deserialize(&self.project.details().export_settings).ok()?;
-        settings.forget_missing(self.document());
+        settings.forget_missing(self.whole_document());
         Some(settings).filter(|settings| !settings.folder.trim().is_empty())
     }
 
@@ -52,6 +53,23 @@ impl Editor {
         *saved = merged.into();
     }
 
+    /// The remembered settings name actions and skins by text, so they follow whatever has been renamed since `before`.
+    pub(super) fn follow_renames(&mut self, before: &Document) {
+        if self.project.details().export_settings.is_null() {
+            return;
+        }
+        let now = self.whole_document();
+        let renames = [("actions", renamed_actions(before, now)), ("skins", renamed_skins(before, now))];
+        for (list, renames) in renames.iter().filter(|(_, renames)| !renames.is_empty()) {
+            let names = self.project.details_mut().export_settings.get_mut(list).and_then(|names| names.as_array_mut());
+            for name in names.into_iter().flatten() {
+                if let Some((_, new)) = renames.iter().find(|(old, _)| name.as_str() == Some(old)) {
+                    *name = new.as_str().into();
+                }
+            }
+        }
+    }
+
     /// Every action, in the viewport's skins, at the export's scale and on its background.
     pub fn export_snapshot(&self) -> Result<ExportSnapshot, String> {
         let mut options = self.export_settings().options;
@@ -60,4 +78,18 @@ impl Editor {
         options.ruffle.clone_from(&self.ruffle);
         Ok(ExportSnapshot { project: self.project()?, options })
     }
+}
+
+/// Old and new names, of the scene's actions. `before` may have a symbol in the scene's place.
+fn renamed_actions(before: &Document, now: &Document) -> Vec<(String, String)> {
+    let old = |id| before.symbols().find_map(|(_, symbol)| symbol.action(id));
+    let names = now.root().actions.iter().filter_map(|action| Some((&old(action.id)?.name, &action.name)));
+    names.filter(|(old, new)| old != new).map(|(old, new)| (old.clone(), new.clone())).collect()
+}
+
+/// Old and new names. A skin has no id, and is known by its place.
+fn renamed_skins(before: &Document, now: &Document) -> Vec<(String, String)> {
+    let names = before.skins.iter().zip(&now.skins).map(|(old, new)| (&old.name, &new.name));
+    let renamed = names.filter(|(old, new)| now.skin(old).is_none() && before.skin(new).is_none());
+    renamed.map(|(old, new)| (old.clone(), new.clone())).collect()
 }

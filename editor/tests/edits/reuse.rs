@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use glam::{DAffine2, DVec2};
 use moorea::command::Command;
-use moorea::edit::{hit_areas, skins, symbols};
+use moorea::edit::{Progress, hit_areas, skins, symbols};
 use moorea::state::Editor;
 use moorea_engine::unstable::{DisplayKind, HitShape, SymbolId};
 
@@ -15,7 +15,10 @@ pub fn edit(editor: &mut Editor, rng: &mut Rng) {
     editor.selected_symbol = rng.choice(ids);
     editor.set_skins(rng.choice(&whole.skins).map(|skin| skin.name.clone()).into_iter().collect());
     match rng.u8(..8) {
-        0 | 1 => Command::MakeSymbol.run(editor),
+        0 | 1 => {
+            let chosen = editor.selection.layers().to_vec();
+            editor.make_symbol(|document| symbols::make(document, &chosen, &Progress::default()));
+        }
         2 if whole.symbols().count() < 4 => editor.import_symbol(&whole, rng.choice(NAMES).unwrap()),
         2..5 => edit_symbol(editor, rng),
         5 => edit_hit_area(editor, rng),

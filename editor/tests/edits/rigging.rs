@@ -2,12 +2,14 @@
 
 use fastrand::Rng;
 use glam::DVec2;
+use moorea::edit::physics::{self, springs};
+use moorea::edit::pose::Target;
 use moorea::edit::rig::bones::{self, NewBone};
 use moorea::edit::rig::joints::{self, Carry, Grip};
-use moorea::edit::rig::{ik, mirror};
-use moorea::edit::tree;
+use moorea::edit::rig::{bound_bones, ik, mirror};
+use moorea::edit::{layers, tree};
 use moorea::state::Editor;
-use moorea_engine::unstable::Document;
+use moorea_engine::unstable::{Document, Rig};
 
 pub fn edit(editor: &mut Editor, rng: &mut Rng) {
     let (document, moment) = (editor.document().clone(), editor.target());
@@ -50,5 +52,36 @@ fn a_mirrored_name_changes_its_side_and_keeps_its_case() {
         let layer = tree::add_empty(&mut document, name);
         let copy = mirror::mirror(&mut document, &[layer]).unwrap()[0];
         assert_eq!(document.root().layer(copy).unwrap().name, expected);
+    }
+}
+
+#[test]
+fn any_selection_of_a_full_rig_can_be_copied_mirrored_grouped_or_deleted() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut rig = crate::projects::gecko(folder.path()).document().clone();
+    let all: Vec<_> = rig.root().layers.iter().map(|layer| layer.id).collect();
+    let tail = rig.root().layers.iter().find(|layer| layer.name == "tail 1").unwrap().id;
+    springs::add(&mut rig, &[tail]).ok();
+    physics::add_bodies(&mut rig, &all[..4]);
+    let odd = [vec![], vec![rig.new_id()], vec![tail, tail], all.clone()];
+    for chosen in all.chunks(1).chain(all.chunks(3)).chain(odd.iter().map(Vec::as_slice)) {
+        for kind in 0..4 {
+            let mut document = rig.clone();
+            let outcome = match kind {
+                0 => layers::delete(&mut document, chosen),
+                1 => mirror::mirror(&mut document, chosen).map(drop),
+                2 => tree::group(&mut document, chosen, Target::Setup).map(drop),
+                _ => {
+                    tree::duplicate(&mut document, chosen);
+                    Ok(())
+                }
+            };
+            let root = document.root();
+            let named = root.constraints.iter().flat_map(|it| it.layers());
+            let mut named = named.chain(root.layers.iter().flat_map(|layer| bound_bones(layer)));
+            let is_sound = named.all(|layer| root.layer(layer).is_some())
+                && Rig::new(&document).is_ok_and(|rig| rig.unsolvable_constraints().next().is_none());
+            assert!(outcome.is_err() || is_sound, "edit {kind} of {chosen:?}");
+        }
     }
 }

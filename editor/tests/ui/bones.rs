@@ -133,6 +133,33 @@ fn each_drag_continues_the_chain_and_takes_the_picture_that_fits_it() {
 }
 
 #[test]
+fn shift_turns_by_steps_alt_attaches_nothing_and_ctrl_adjusts() {
+    let mut driver = opened(json!([{ "id": 1, "name": "tile", "image": "tile", "setup": { "x": 100, "y": 90 } }]));
+    let (joint, tip) = (dvec2(102.0, 100.0), dvec2(138.0, 100.0));
+    driver.key(Key::B);
+    driver.drag_holding(Modifiers::ALT, joint, tip);
+    assert_eq!(driver.parent_name("tile"), None);
+    driver.drag_holding(Modifiers::SHIFT, tip, tip + dvec2(80.0, 60.0));
+    assert_at(driver.tip_of("bone 2"), tip + DVec2::from_angle(30_f64.to_radians()) * 100.0);
+    driver.drag_holding(Modifiers::COMMAND, tip, tip + dvec2(20.0, -30.0));
+    assert_at(driver.tip_of("bone"), tip + dvec2(20.0, -30.0));
+    assert_eq!(driver.steps()[1..], ["Create bone", "Create bone", "Adjust bone"]);
+}
+
+#[test]
+fn bones_are_drawn_and_adjusted_on_the_grid_while_snapping_is_on() {
+    let mut driver = opened(json!([]));
+    driver.key(Key::G);
+    driver.key_with(Modifiers::SHIFT, Key::G);
+    driver.key(Key::B);
+    driver.drag_on_stage(dvec2(103.0, 96.0), dvec2(205.0, 137.0));
+    assert_at(driver.pivot_of("bone"), dvec2(100.0, 100.0));
+    assert_at(driver.tip_of("bone"), dvec2(200.0, 140.0));
+    driver.drag_holding(Modifiers::COMMAND, dvec2(202.0, 141.0), dvec2(247.0, 176.0));
+    assert_at(driver.tip_of("bone"), dvec2(240.0, 180.0));
+}
+
+#[test]
 fn a_chain_drawn_over_another_continues_itself() {
     let mut driver = drawn_leg();
     driver.key(Key::Escape);

@@ -158,7 +158,6 @@ fn an_arm_and_the_body_behind_it_keep_to_their_own_bones() {
     driver.click("Layer arm");
     driver.click_with(Modifiers::COMMAND, "Layer body");
     driver.key_with(Modifiers::SHIFT, Key::J);
-    driver.wait_for_mesh();
     let bound =
         |picture| PosedMesh::of(&driver.editor().posed_scene().unwrap(), driver.layer(picture)).unwrap().bones();
     assert_eq!(bound("arm"), [driver.layer("arm bone"), driver.layer("arm bone 2")]);

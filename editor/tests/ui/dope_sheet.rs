@@ -25,7 +25,7 @@ fn frames(driver: &Driver, layer: &str, channel: Channel) -> Vec<f64> {
 }
 
 /// Sends a cut or a copy, and returns what reaches the system's clipboard.
-fn to_clipboard(driver: &mut Driver, event: Event) -> String {
+pub fn to_clipboard(driver: &mut Driver, event: Event) -> String {
     driver.harness.event(event);
     driver.harness.step();
     let mut commands = driver.harness.output().platform_output.commands.clone().into_iter();
@@ -33,7 +33,7 @@ fn to_clipboard(driver: &mut Driver, event: Event) -> String {
     commands.find_map(|command| if let OutputCommand::CopyText(text) = command { Some(text) } else { None }).unwrap()
 }
 
-fn paste(driver: &mut Driver, text: &str) {
+pub fn paste(driver: &mut Driver, text: &str) {
     driver.harness.event(Event::Paste(text.to_owned()));
     driver.settle();
 }

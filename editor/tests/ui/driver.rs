@@ -145,6 +145,12 @@ impl Driver {
         self.settle();
     }
 
+    /// Presses a control as a screen reader would, even one that is scrolled out of sight.
+    pub fn activate(&mut self, label: &str) {
+        self.harness.get_all_by_label(label).next().unwrap().click_accesskit();
+        self.settle();
+    }
+
     pub fn click_at(&mut self, position: Pos2) {
         self.press_at(position);
         self.release_at(position);
@@ -223,11 +229,16 @@ impl Driver {
     }
 
     pub fn drop_files(&mut self, names: &[&str]) {
+        self.let_fall(names);
+        self.settle();
+    }
+
+    /// Drops files, and draws no frame.
+    pub fn let_fall(&mut self, names: &[&str]) {
         for name in names {
             let dropped = Arc::new(Dropped(self.path(name)));
             self.harness.input_mut().dropped_files.push(dropped);
         }
-        self.settle();
     }
 
     /// Drops a red PNG of 200 × 160 whose top-left 40 × 40 is clear.
@@ -241,7 +252,7 @@ impl Driver {
     }
 
     /// Draws until the editor asks for no more frames, and fails if it never stops while nothing plays or runs.
-    /// Opening and saving are waited for.
+    /// Saving, and work behind a dialog, are waited for.
     pub fn settle(&mut self) {
         let deadline = Instant::now() + Duration::from_secs(60);
         self.draw_until_still();

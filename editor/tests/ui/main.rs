@@ -34,3 +34,4 @@ mod skins;
 mod symbols;
 mod timeline;
 mod viewport;
+mod waiting;

@@ -1,21 +1,22 @@
 //! Opening Photoshop files, importing them, and importing them again.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
 
 use ag_psd::psd::{BlendMode, Layer, Psd};
 use eframe::egui::{Key, Modifiers};
 use glam::DVec2;
 use image::RgbaImage;
 use moorea::edit::pose::Target;
+use moorea::edit::rig::bones::{self, NewBone};
 use moorea::edit::{actions, layers, library, pose, reparent, tree};
-use moorea::state::Editor;
+use moorea::state::{Editor, PosedMesh};
 use moorea_engine::Project;
 use moorea_engine::unstable::{Channel, Display, DisplayKind, Document, LayerId, Mesh, Shown};
 
 use crate::driver::Driver;
 use crate::psd::*;
 use crate::shipping::assert_plays_everywhere;
+use crate::skins::render;
 
 /// Shows where on the canvas each pixel was painted.
 fn ramp(x: i32, y: i32) -> [u8; 4] {
@@ -41,26 +42,14 @@ impl Driver {
         std::fs::write(self.path("art.psd"), bytes(psd)).unwrap();
     }
 
-    fn finish_reading(&mut self) {
-        let deadline = Instant::now() + Duration::from_secs(30);
-        while self.shows("Reading ") {
-            assert!(Instant::now() < deadline, "it never finished");
-            std::thread::sleep(Duration::from_millis(20));
-            self.settle();
-        }
-        self.settle();
-    }
-
     pub fn drop_psd(&mut self, psd: &Psd) {
         self.write_psd(psd);
         self.drop_file("art.psd");
-        self.finish_reading();
     }
 
     fn reimport(&mut self, psd: &Psd) {
         self.write_psd(psd);
         self.key_with(Modifiers::COMMAND | Modifiers::SHIFT, Key::R);
-        self.finish_reading();
     }
 
     /// Changes the project, saves it and opens it again, as another day's work would.
@@ -125,7 +114,6 @@ fn the_menu_imports_into_the_middle_of_a_project_in_one_step_and_shows_warnings(
     driver.click("File");
     driver.click("Import PSD…");
     driver.choose("art.psd");
-    driver.finish_reading();
     assert!(driver.shows("layer \"figure/arm\" has a blend mode (Overlay)"));
     driver.click("OK");
     assert_eq!(driver.layer_names(), ["figure", "arm", "body", "box"]);
@@ -220,16 +208,13 @@ fn a_moved_file_is_asked_for_and_a_damaged_one_changes_nothing() {
     std::fs::write(driver.path("final.psd"), bytes(&figure(vec![arm([0, 0, 9, 9]), body()]))).unwrap();
     driver.click("File");
     driver.click("Reimport PSD");
-    driver.finish_reading();
     driver.click("OK");
     driver.choose("final.psd");
-    driver.finish_reading();
     assert!(driver.shows("final.psd: 1 updated (arm)"));
 
     let before = driver.document().clone();
     std::fs::write(driver.path("final.psd"), b"8BPS\0\x01").unwrap();
     driver.drop_file("final.psd");
-    driver.finish_reading();
     assert!(driver.shows("the Photoshop file is damaged"));
     assert_eq!(*driver.document(), before);
 }
@@ -244,4 +229,96 @@ fn swapping_to_a_layer_painted_over_this_one_puts_it_where_it_was_painted() {
         driver.rig(|document| library::swap(document, layer, document.texture_named(name).unwrap(), Target::Setup));
         assert!(driver.setup_picture() == expected, "{name}");
     }
+}
+
+#[test]
+fn a_figure_that_is_a_symbol_gets_its_new_layers_in_their_group() {
+    let hat = || figure(vec![filled("hat", [17, 0, 5, 5], RED), arm([33, 16, 50, 20]), body()]);
+    let mut made = opened();
+    made.click("Layer figure");
+    made.key(Key::F8);
+    let mut imported = Driver::new();
+    imported.click("New project");
+    imported.write_psd(&figure(vec![arm(ARM), body()]));
+    imported.import_symbol("art.psd");
+    for (mut driver, instance) in [(made, "figure"), (imported, "art")] {
+        driver.rig(|document| {
+            let instance = document.root().layers[0].id;
+            layers::change(document, instance, |layer| layer.setup.transform.position = layer.setup.origin);
+            [document.stage.width, document.stage.height] = [100, 80];
+        });
+        driver.reimport(&hat());
+        assert_eq!(driver.layer_names(), [instance]);
+        assert!(driver.setup_picture() == flattened(&hat()), "{instance}");
+        driver.click(&format!("Layer {instance}"));
+        driver.ctrl(Key::F8);
+        assert_eq!(driver.layer_names(), ["figure", "hat", "arm", "body"]);
+        assert_eq!(driver.document().root().layers[1].parent, Some(driver.layer("figure")));
+    }
+}
+
+#[test]
+fn importing_again_from_inside_another_symbol_keeps_the_scenes_groups() {
+    let mut driver = opened();
+    driver.drop_picture("box");
+    driver.key(Key::F8);
+    driver.ctrl(Key::F8);
+    driver.reimport(&figure(vec![filled("hat", [17, 0, 5, 5], RED), arm(ARM), body()]));
+    assert_eq!(driver.layer_names(), ["box"]);
+    driver.key_with(Modifiers::SHIFT, Key::F8);
+    assert_eq!(driver.layer_names(), ["box", "figure", "hat", "arm", "body"]);
+}
+
+/// The arm is traced and bound to two bones, and the second is bent at frame 6.
+fn with_bound_arm(layers: Vec<Layer>) -> Driver {
+    let mut driver = Driver::new();
+    driver.drop_psd(&figure(layers));
+    driver.rig(|document| {
+        let [shoulder, elbow, wrist] = [41.0, 55.0, 69.0].map(|x| DVec2::new(x, 25.0));
+        let upper = bones::add(document, NewBone { parent: None, joint: shoulder, tip: elbow, picture: None }).ok();
+        let lower = bones::add(document, NewBone { parent: upper, joint: elbow, tip: wrist, picture: None }).unwrap();
+        let bent = Target::Key { action: actions::add_blank(document), frame: 6 };
+        pose::set_numbers(document, lower, bent, &[(Channel::Rotation, 50.0)]);
+    });
+    driver.click("Layer arm");
+    driver.key_with(Modifiers::SHIFT, Key::J);
+    driver
+}
+
+#[test]
+fn a_traced_and_weighted_mesh_takes_new_paint_and_bends_as_before() {
+    let mut driver = with_bound_arm(vec![arm(ARM), body()]);
+    driver.enter("Frame", "6");
+    let posed = |driver: &Driver| PosedMesh::of(&driver.editor().scene().unwrap(), driver.layer("arm")).unwrap();
+    let before = posed(&driver);
+    assert_eq!(before.bones().len(), 2);
+    let recoloured = |x, y| ramp(y, x);
+    driver.reimport(&figure(vec![with_id(2, painted("arm", [36, 17, 40, 16], recoloured)), body()]));
+    driver.click("OK");
+    assert_eq!((posed(&driver).points, &posed(&driver).mesh.skinning), (before.points, &before.mesh.skinning));
+    let picture = driver.setup_picture();
+    assert!([(42, 22), (55, 25), (67, 27)].iter().all(|&(x, y)| picture[(x, y)].0 == recoloured(x as i32, y as i32)));
+}
+
+#[test]
+fn a_variant_that_was_redrawn_to_fit_a_mesh_follows_its_layer() {
+    let sleeve = |left, colour| with_id(4, Layer { hidden: Some(true), ..filled("sleeve", [left, 22, 12, 6], colour) });
+    let mut driver = with_bound_arm(vec![sleeve(44, RED), arm(ARM)]);
+    driver.click_with(Modifiers::COMMAND, "Layer sleeve");
+    driver.reuse("Use as skin variant");
+    driver.rig(|_| ());
+    let dressed = |driver: &Driver, columns: [u32; 3]| {
+        let picture = render(&driver.reopened(), "sleeve");
+        columns.map(|x| picture[(x, 25)].0)
+    };
+    assert_eq!(dressed(&driver, [43, 45, 57]), [CLEAR, RED, CLEAR]);
+    driver.reimport(&figure(vec![sleeve(44, RED), arm(ARM)]));
+    assert!(driver.shows("art.psd: nothing has changed") && driver.steps().is_empty());
+    driver.reimport(&figure(vec![sleeve(50, GREEN), arm(ARM)]));
+    assert!(driver.shows("art.psd: 1 updated (sleeve)"));
+    assert_eq!(dressed(&driver, [49, 51, 61]), [CLEAR, GREEN, GREEN]);
+
+    let moved = with_id(2, painted("arm", [47, 20, 30, 10], |x, y| ramp(x - 7, y)));
+    driver.reimport(&figure(vec![sleeve(57, GREEN), moved]));
+    assert_eq!(dressed(&driver, [56, 58, 68]), [CLEAR, GREEN, GREEN]);
 }

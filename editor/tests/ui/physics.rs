@@ -5,7 +5,9 @@ use std::time::{Duration, Instant};
 use eframe::egui::{Key, vec2};
 use glam::{DAffine2, DVec2, dvec2};
 use moorea::edit::physics::bake::bake;
+use moorea::edit::physics::change_bodies;
 use moorea::edit::physics::simulate::simulate;
+use moorea::edit::rig::mirror::mirror;
 use moorea::state::Notice;
 use moorea_engine::DrawList;
 use moorea_engine::unstable::{BodyKind, Channel, Collider, Document, Pose, Rig, Spring};
@@ -54,8 +56,8 @@ impl Driver {
     }
 
     /// Clicks, and waits for the simulation to end.
-    fn simulate(&mut self, label: &str) {
-        self.click(label);
+    pub fn simulate(&mut self, label: &str) {
+        self.activate(label);
         let started = Instant::now();
         while self.shows("Simulating…") {
             assert!(started.elapsed() < Duration::from_secs(120));
@@ -111,6 +113,65 @@ fn one_command_makes_a_chain_swing_and_the_inspector_tunes_and_keys_it() {
     assert!(driver.document().root().constraints.is_empty());
     assert_eq!(driver.editor().action().unwrap().tracks.len(), 1);
     assert_eq!(driver.steps().len(), 6);
+}
+
+#[test]
+fn a_copy_of_the_end_of_a_chain_swings_too() {
+    let mut driver = with_tail();
+    driver.click("Layer tail");
+    driver.click("Add spring");
+    driver.click("Layer middle");
+    driver.ctrl(Key::D);
+    let copies = ["middle 2", "end 2"].map(|name| driver.layer(name));
+    assert_eq!(driver.document().root().constraints[1].layers(), copies);
+    assert_eq!(driver.spring().bones.len(), 3);
+}
+
+#[test]
+fn a_mirrored_spring_swings_and_a_mirrored_body_flies_the_other_way() {
+    let mut driver = with_tail();
+    driver.click("Layer tail");
+    driver.click("Add spring");
+    driver.click("Rig");
+    driver.click("Mirror limb");
+    let project = driver.reopened();
+    let places = |name| (0..24).map(|frame| pivot(project.document(), name, frame)).collect::<Vec<_>>();
+    let (own, mirrored) = (places("tuft"), places("tuft mirrored"));
+    assert!(own.iter().zip(&mirrored).all(|(own, other)| other.abs_diff_eq(dvec2(550.0 - own.x, own.y), 0.01)));
+    assert!(own.iter().zip(places("hips")).any(|(tuft, hips)| (tuft.y - hips.y).abs() > 10.0), "it swings");
+
+    driver.click("Layer crate");
+    driver.click("Make rigid body");
+    let (mut document, thrown) = (driver.document().clone(), [driver.layer("crate")]);
+    change_bodies(&mut document, &thrown, |body| (body.velocity, body.spin) = (dvec2(80.0, -200.0), 90.0));
+    let copy = mirror(&mut document, &thrown).unwrap()[0];
+    let body = document.root().layer(copy).unwrap().body.clone().unwrap();
+    assert_eq!((body.velocity, body.spin), (dvec2(-80.0, -200.0), -90.0));
+}
+
+#[test]
+fn a_spring_goes_into_a_symbol_with_what_shakes_it() {
+    let mut driver = with_tail();
+    driver.click("Layer tail");
+    driver.click("Add spring");
+    driver.key(Key::F8);
+    assert!(driver.refusal().contains("Select its parent too"), "{}", driver.refusal());
+    let before = driver.document().clone();
+    driver.click("Layer hips");
+    driver.key(Key::F8);
+    let project = driver.reopened();
+    assert!(project.document().root().constraints.is_empty());
+    for frame in 0..24 {
+        assert!(posed(project.document(), "tuft", frame).0.abs_diff_eq(posed(&before, "tuft", frame).0, 1e-6));
+    }
+}
+
+#[test]
+fn a_body_that_leaves_the_others_for_a_symbol_is_mentioned() {
+    let mut driver = opened(json!([a_crate("one", 60.0, 100.0, json!({})), a_crate("two", 60.0, 200.0, json!({}))]));
+    driver.click("Layer one");
+    driver.key(Key::F8);
+    assert!(driver.steps() == ["Make symbol"] && driver.shows("no longer collide"));
 }
 
 #[test]

@@ -54,7 +54,7 @@ impl Driver {
         names
     }
 
-    fn drag_holding(&mut self, modifiers: Modifiers, from: DVec2, to: DVec2) {
+    pub fn drag_holding(&mut self, modifiers: Modifiers, from: DVec2, to: DVec2) {
         let (from, to) = (self.on_screen(from), self.on_screen(to));
         self.harness.event(Event::ModifiersChanged(modifiers));
         self.move_to(from);

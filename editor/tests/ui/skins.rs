@@ -4,10 +4,13 @@ use eframe::egui::{Key, Modifiers};
 use egui_kittest::kittest::Queryable;
 use glam::dvec2;
 use image::{Rgba, RgbaImage};
-use moorea_engine::unstable::Document;
+use moorea::edit::art;
+use moorea::state::Editor;
+use moorea_engine::unstable::art::{Art, Figure, Fonts, TextStyle};
+use moorea_engine::unstable::{Document, Texture};
 use moorea_engine::{CpuRenderer, Player, Project, Renderer};
 
-use crate::driver::Driver;
+use crate::driver::{Driver, MIDDLE};
 use crate::symbols::{drawn, gecko};
 
 const BLUE: [u8; 4] = [40, 40, 220, 255];
@@ -125,7 +128,57 @@ fn a_variant_of_a_mesh_is_redrawn_to_stay_in_its_place() {
     assert_eq!(found, [BLUE, BLUE, [0; 4], [0; 4]]);
 }
 
-fn render(project: &Project, skin: &str) -> RgbaImage {
+#[test]
+fn a_shape_or_a_text_in_a_skin_stands_on_the_pivot_and_stays_editable() {
+    let (text, _) = Fonts::bundled().outline("Hi", &TextStyle::default()).unwrap();
+    for figure in [Figure::Ellipse(art::centred(dvec2(40.0, 20.0))), Figure::Text(text)] {
+        let mut driver = Driver::with_box();
+        let (mut document, art) = (driver.document().clone(), Art::filled(figure, BLUE));
+        document.add_texture(Texture::from_art("badge", art.clone()).unwrap());
+        driver.harness.state_mut().show_project(Editor::new(Project::from_document("test", &document).unwrap()));
+        driver.settle();
+        driver.click("Layer box");
+        driver.reuse("New skin");
+        driver.enter("New name", "marked");
+        driver.ctrl(Key::L);
+        driver.click("Image badge");
+        driver.click("Show in current skin");
+        let (name, points) = drawn(driver.reopened().document(), &["marked"], 0, 0).remove(0);
+        assert_eq!((&*name, points[0]), ("badge", MIDDLE + art.bounds().unwrap().corner));
+        assert_eq!(driver.editor().art_of(driver.layer("box")), Some(&art));
+    }
+}
+
+#[test]
+fn the_remembered_export_follows_a_renamed_skin_or_action_and_its_undo() {
+    let mut driver = gecko();
+    let mut editor = Editor::new(driver.editor().project().unwrap());
+    let (mut settings, action) = (editor.export_settings(), editor.action().unwrap().name.clone());
+    (settings.options.skins, settings.options.actions) = (vec!["beach".to_owned()], vec![action.clone()]);
+    editor.remember_export(&settings);
+    editor.set_skins(vec!["beach".to_owned()]);
+    driver.harness.state_mut().show_project(editor);
+    driver.settle();
+    driver.enter("Action name", "rest");
+    driver.reuse("Rename skin");
+    driver.enter("New name", "holiday");
+    let names = |editor: &Editor| {
+        let options = editor.export_settings().options;
+        [options.skins, options.actions].concat()
+    };
+    assert_eq!(names(&Editor::new(driver.reopened())), ["holiday", "rest"]);
+    driver.ctrl(Key::Z);
+    driver.ctrl(Key::Z);
+    assert_eq!(names(driver.editor()), ["beach", &action]);
+
+    driver.find_and_select(Modifiers::NONE, "root");
+    driver.key(Key::F8);
+    driver.ctrl(Key::F8);
+    driver.enter("Action name", "inner");
+    assert_eq!(names(driver.editor()), ["beach", &action], "a symbol's actions are not the export's");
+}
+
+pub fn render(project: &Project, skin: &str) -> RgbaImage {
     let mut player = Player::new(project);
     player.set_skins(&[skin]).unwrap();
     CpuRenderer::default().render(player.draw_list(), &project.view()).unwrap().into_rgba()

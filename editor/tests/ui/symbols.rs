@@ -1,12 +1,11 @@
 //! Making, placing, entering and importing symbols.
 
-use std::time::{Duration, Instant};
-
 use eframe::egui::{Key, Modifiers, Pos2, vec2};
 use glam::{DVec2, dvec2};
 use moorea::state::Notice;
 use moorea_engine::unstable::{Channel, Document, Pose, Rig, SymbolId};
 use moorea_engine::{DrawList, Project};
+use serde_json::json;
 
 use crate::driver::{Driver, MIDDLE, assert_near};
 use crate::shipping::assert_plays_everywhere;
@@ -49,16 +48,9 @@ impl Driver {
         self.editor().open_symbols().map(|id| whole.symbol(id).unwrap().name.as_str()).collect()
     }
 
-    fn import_symbol(&mut self, file: &str) {
+    pub fn import_symbol(&mut self, file: &str) {
         self.reuse("Import as symbol…");
         self.choose(file);
-        let deadline = Instant::now() + Duration::from_secs(60);
-        while self.shows("Reading ") {
-            assert!(Instant::now() < deadline, "the import never ended");
-            std::thread::sleep(Duration::from_millis(20));
-            self.harness.step();
-        }
-        self.settle();
     }
 }
 
@@ -296,4 +288,24 @@ fn a_file_that_does_not_open_is_named_and_changes_nothing() {
     driver.import_symbol("notes.json");
     assert!(driver.shows("The file could not be imported") && driver.shows("notes.json"));
     assert_eq!(driver.steps(), ["Import images"]);
+}
+
+#[test]
+fn a_dragonbones_rig_becomes_a_symbol_that_plays_as_it_did() {
+    let mut driver = Driver::with_box();
+    let turn = json!([{ "duration": 10, "tweenEasing": 0 }, { "duration": 0, "rotate": 90 }]);
+    let rig = json!({ "version": "5.5", "name": "flag", "frameRate": 24, "armature": [{
+        "name": "flag", "bone": [{ "name": "pole" }], "slot": [{ "name": "cloth", "parent": "pole" }],
+        "skin": [{ "slot": [{ "name": "cloth", "display": [{ "name": "cloth", "transform": { "x": 30 } }] }] }],
+        "animation": [{ "name": "wave", "duration": 10, "bone": [{ "name": "pole", "rotateFrame": turn }] }],
+    }] });
+    let cloth = json!({ "name": "cloth", "x": 50, "y": 50, "width": 40, "height": 20 });
+    let atlas = json!({ "name": "flag", "imagePath": "box.png", "SubTexture": [cloth] });
+    std::fs::write(driver.path("flag_ske.json"), rig.to_string()).unwrap();
+    std::fs::write(driver.path("flag_tex.json"), atlas.to_string()).unwrap();
+    driver.import_symbol("flag_ske.json");
+    let (original, values) = (Project::open(driver.path("flag_ske.json")).unwrap(), driver.values("flag"));
+    let (expected, found) = (drawn(original.document(), &[], 0, 5), drawn(driver.reopened().document(), &[], 0, 5));
+    assert_ne!(expected, drawn(original.document(), &[], 0, 0));
+    assert_same_parts(&found[1..], &expected, values.transform.position - values.origin);
 }

@@ -36,7 +36,7 @@ pub enum Became {
         /// The point of the canvas at the untrimmed image's top-left corner.
         corner: [i64; 2],
     },
-    /// A layer of the scene.
+    /// A layer of the scene or of a symbol.
     Group(LayerId),
 }
 
@@ -45,7 +45,7 @@ impl ImportedLayer {
     pub fn is_in(&self, document: &Document) -> bool {
         match self.became {
             Became::Image { texture, .. } => document.textures.contains_key(&texture),
-            Became::Group(layer) => document.root().layer(layer).is_some(),
+            Became::Group(layer) => document.symbols().any(|(_, symbol)| symbol.layer(layer).is_some()),
         }
     }
 }

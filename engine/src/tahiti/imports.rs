@@ -12,7 +12,7 @@ use crate::doc::{Became, Document, Import, ImportedLayer, LayerId};
 use crate::io::{Folder, Json, relative_path};
 use crate::limits;
 
-/// `layers` holds the scene's, by their ids in the file.
+/// `layers` holds those of the scene and its symbols, by their ids in the file.
 pub fn read(file: Json, folder: &Folder, names: &Names, layers: &HashMap<u32, LayerId>) -> Result<Vec<Import>, Error> {
     let layer = |json: Json| {
         let became = match json.object()?.get("image") {
@@ -46,7 +46,7 @@ pub fn write(document: &Document, project: &Path) -> Value {
             Became::Image { texture, corner } => {
                 fields.set("image", &*document.textures.get(&texture)?.name).set("corner", corner)
             }
-            Became::Group(id) => fields.set("layer", document.root().layer(id)?.id.0),
+            Became::Group(id) => fields.set("layer", layer.is_in(document).then_some(id.0)?),
         })
     };
     let import = |import: &Import| {

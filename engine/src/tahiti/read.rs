@@ -117,8 +117,10 @@ pub fn read(json: Json, folder: &Folder, warnings: &mut Vec<String>) -> Result<D
         let skin = read_skin(name, entry.object()?, &document, &names, &layer_ids)?;
         document.skins.push(Arc::new(skin));
     }
-    let scene_layers = layer_ids.remove(&SymbolId::ROOT).unwrap_or_default();
-    document.imports = Arc::new(super::imports::read(json, folder, &names, &scene_layers)?);
+    // Where symbols repeat an id, it means the scene's layer, or else the first symbol's.
+    let all_layers = document.symbols().filter_map(|(id, _)| layer_ids.remove(&id)).collect::<Vec<_>>();
+    let all_layers = all_layers.into_iter().rev().flatten().collect();
+    document.imports = Arc::new(super::imports::read(json, folder, &names, &all_layers)?);
     Ok(document)
 }
 

@@ -7,22 +7,18 @@ mod routes;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Duration;
 
-use eframe::egui::{Context, ProgressBar};
+use eframe::egui::Context;
 use moorea_exporters::unstable::{Progress, export_document};
 use moorea_exporters::{ExportError, Report};
 
 pub use self::names::Titled;
 pub use self::routes::ROUTES;
 use super::chooser::{Chooser, PathKind, PathRequest};
-use super::frame::{Outcome, buttons, confirm_or_cancel, dialog, wide_dialog};
+use super::frame::{Outcome, confirm_or_cancel, dialog, progress_dialog, wide_dialog};
 use crate::state::{Editor, ExportSettings, Notice};
 use crate::task::Task;
 use crate::theme::color;
-use crate::widgets;
-
-const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
 
 pub struct ExportDialog {
     settings: ExportSettings,
@@ -140,14 +136,7 @@ impl ExportDialog {
 }
 
 fn show_progress(ctx: &Context, progress: &Progress) {
-    let outcome: Outcome<()> = dialog(ctx, "Exporting", |ui| {
-        ui.label(progress.step());
-        ui.add(ProgressBar::new(progress.fraction()).desired_height(6.0).fill(color::ACCENT));
-        let is_cancelled = buttons(ui, |ui| ui.add(widgets::secondary_button("Cancel")).clicked());
-        if is_cancelled { Outcome::Cancelled } else { Outcome::Pending }
-    });
-    if outcome == Outcome::Cancelled {
+    if progress_dialog::<()>(ctx, "Exporting", Some(&progress.step()), progress.fraction()) == Outcome::Cancelled {
         progress.cancel();
     }
-    ctx.request_repaint_after(PROGRESS_INTERVAL);
 }

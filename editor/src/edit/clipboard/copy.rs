@@ -54,6 +54,7 @@ impl Copier<'_> {
             owner,
             channel: channel.name().to_owned(),
             mesh: if let Channel::Deform(mesh) = channel { self.display_name(subject, mesh) } else { None },
+            vertices: super::vertex_count(self.document, subject, channel),
             setup: keys::setup_value(self.document, subject, channel).and_then(|value| value.number()),
             keys,
         })

@@ -4,11 +4,12 @@
 mod copy;
 mod paste;
 
-use moorea_engine::unstable::Extra;
+use moorea_engine::unstable::{Channel, Document, Extra, Subject};
 use serde::{Deserialize, Serialize};
 
 pub use self::copy::copy;
 pub use self::paste::{Pasted, paste};
+use super::mesh::MeshId;
 
 #[derive(Serialize, Deserialize)]
 struct Clip {
@@ -26,6 +27,8 @@ struct ClipTrack {
     channel: String,
     /// The name of the mesh that a deform track bends.
     mesh: Option<String>,
+    /// How many vertices that mesh had.
+    vertices: Option<usize>,
     /// The number in the setup pose, from which the motion is measured.
     setup: Option<f64>,
     keys: Vec<(f64, ClipValue, ClipEase)>,
@@ -96,4 +99,10 @@ struct ClipPicture {
     base64: Option<String>,
     /// The shape or text that it shows, which stays editable.
     art: Option<serde_json::Value>,
+}
+
+/// Of the mesh that a channel deforms, if it does.
+fn vertex_count(document: &Document, subject: Subject, channel: Channel) -> Option<usize> {
+    let (Subject::Layer(layer), Channel::Deform(display)) = (subject, channel) else { return None };
+    Some(MeshId { layer, display }.mesh(document).ok()?.vertices.len())
 }

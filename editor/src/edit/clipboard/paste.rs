@@ -102,7 +102,11 @@ impl Paster<'_> {
 
     fn channel(&self, track: &ClipTrack, subject: Subject) -> Result<Channel, String> {
         if let Some(mesh) = &track.mesh {
-            return self.display(subject, mesh).map(Channel::Deform);
+            let channel = Channel::Deform(self.display(subject, mesh)?);
+            return match super::vertex_count(self.document, subject, channel) {
+                count @ Some(_) if count == track.vertices => Ok(channel),
+                _ => Err(format!("“{mesh}” does not have the vertices that the deform keys were made for")),
+            };
         }
         let own: &[Channel] = match subject {
             Subject::Action => &[Channel::Events, Channel::Order],

@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use glam::{DAffine2, DMat2, DVec2};
 use moorea_engine::unstable::{
-    Channel, Display, DisplayId, DisplayKind, Document, Key, LayerId, Shown, Texture, TextureId, Transform, Value,
-    unique_name,
+    Channel, Display, DisplayId, DisplayKind, Document, LayerId, Shown, Texture, TextureId, Transform, unique_name,
 };
 
 use super::geometry::rounded;
@@ -82,7 +81,7 @@ pub fn to_image(document: &mut Document, id: MeshId) -> Result<(), String> {
             document.skins.iter().any(|skin| skin.swaps.contains_key(&(id.layer, Shown::Texture(texture))));
         if display.layer_from_display() == DAffine2::IDENTITY && display.extra.is_empty() && !is_swapped {
             layers::change(document, id.layer, |layer| layer.displays.retain(|other| other.id != display.id));
-            show_instead(document, id.layer, Shown::Display(display.id), Shown::Texture(texture));
+            layers::show_instead(document, id.layer, Shown::Display(display.id), Shown::Texture(texture));
         } else {
             change_display(document, id.layer, display.id, |old| *old = display);
         }
@@ -136,7 +135,7 @@ impl Image {
             let name = unique_name(&self.texture.name, |name| layer.displays.iter().any(|other| other.name == name));
             layer.displays.push(Display::new(id, name, kind));
         });
-        show_instead(document, layer, self.shown, Shown::Display(id));
+        layers::show_instead(document, layer, self.shown, Shown::Display(id));
         id
     }
 }
@@ -154,23 +153,4 @@ fn skin_images_like(document: &Document, layer: LayerId, shown: Shown, image: &I
         family.into_iter().filter(|other| *other != shown).filter_map(|other| Image::shown(document, layer, other));
     let frame = |image: &Image| (image.texture.offset(), image.texture.size());
     others.filter(|other| frame(other) == frame(image)).collect()
-}
-
-/// In the setup pose, every key and every skin.
-fn show_instead(document: &mut Document, layer: LayerId, old: Shown, new: Shown) {
-    let swap = |shown: Shown| if shown == old { new } else { shown };
-    let swap_key = |key: &Key| match key.value {
-        Value::Image(shown) => Key { value: Value::Image(shown.map(swap)), ..key.clone() },
-        _ => key.clone(),
-    };
-    layers::change(document, layer, |layer| layer.setup.image = layer.setup.image.map(swap));
-    for action in document.root_mut().actions.iter_mut().filter(|action| action.track(layer, Channel::Image).is_some())
-    {
-        Arc::make_mut(action)
-            .edit_track(layer, Channel::Image, |track| *track = track.keys().iter().map(swap_key).collect());
-    }
-    for skin in document.skins.iter_mut().map(Arc::make_mut) {
-        let own: Vec<_> = skin.swaps.extract_if(.., |(swapped, _), _| *swapped == layer).collect();
-        skin.swaps.extend(own.into_iter().map(|((_, shown), with)| ((layer, swap(shown)), with.map(swap))));
-    }
 }

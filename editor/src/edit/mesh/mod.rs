@@ -15,7 +15,6 @@ pub mod reshape;
 mod trace;
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 
 use glam::DVec2;
 use moorea_engine::unstable::{Display, DisplayId, DisplayKind, Document, LayerId, Mesh, Shown, Texture};
@@ -24,6 +23,7 @@ pub use self::influences::weight_of;
 pub use self::net::Net;
 pub use self::resample::{Locator, Spot};
 pub use self::trace::Density;
+use super::Progress;
 
 const GONE: &str = "That mesh is no longer there";
 
@@ -101,28 +101,4 @@ fn change_display(document: &mut Document, layer: LayerId, id: DisplayId, change
 
 fn layer_name(document: &Document, layer: LayerId) -> &str {
     document.root().layer(layer).map_or("", |layer| &layer.name)
-}
-
-/// Shared between slow work and the window that waits for it.
-#[derive(Debug, Default)]
-pub struct Progress {
-    fraction_bits: AtomicU32,
-    cancelled: AtomicBool,
-}
-
-impl Progress {
-    /// How much of the current step is done, from 0 to 1.
-    pub fn fraction(&self) -> f32 {
-        f32::from_bits(self.fraction_bits.load(Ordering::Relaxed))
-    }
-
-    pub fn cancel(&self) {
-        self.cancelled.store(true, Ordering::Relaxed);
-    }
-
-    /// Fails once the work has been cancelled.
-    fn report(&self, done: usize, total: usize) -> Result<(), String> {
-        self.fraction_bits.store((done as f32 / total.max(1) as f32).to_bits(), Ordering::Relaxed);
-        if self.cancelled.load(Ordering::Relaxed) { Err("Cancelled".to_owned()) } else { Ok(()) }
-    }
 }

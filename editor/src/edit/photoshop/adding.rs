@@ -1,14 +1,17 @@
 //! Adding the layers of a Photoshop file that the project does not have.
 
-use std::collections::HashMap;
+use std::cmp::Reverse;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use glam::{DAffine2, DVec2};
 use moorea_engine::unstable::psd::{Artwork, Part};
-use moorea_engine::unstable::{Became, Document, Layer, LayerId, Pose, Rig, Shown, TextureId, Transform};
+use moorea_engine::unstable::{
+    Became, Document, Layer, LayerId, Pose, Rig, Shown, Symbol, SymbolId, TextureId, Transform,
+};
 
 use super::{Report, vector};
-use crate::edit::stage;
+use crate::edit::{stage, symbols};
 
 /// A picture of the file that the scene already shows.
 struct Neighbour {
@@ -20,13 +23,40 @@ struct Neighbour {
 
 /// Each goes into its group and its place in the order, and lies as it does in the file beside its nearest
 /// neighbour, wherever that has been moved to.
+///
+/// They go into whichever symbol shows most of the file's other pictures, or else into the scene.
 pub fn add_new(
     document: &mut Document,
     artwork: &Artwork,
     links: &mut [Option<Became>],
     report: &mut Report,
 ) -> Result<(), String> {
-    if document.root().layers.is_empty() {
+    let home = home(document, links);
+    let mut inside = symbols::exchanged(document, home);
+    add_to_scene(&mut inside, artwork, links, report)?;
+    *document = symbols::exchanged(&inside, home);
+    Ok(())
+}
+
+/// The scene wins a tie.
+fn home(document: &Document, links: &[Option<Became>]) -> SymbolId {
+    let linked = links.iter().flatten();
+    let textures: Vec<_> = linked.filter_map(|link| super::image_of(*link)).map(|(texture, _)| texture).collect();
+    let shown = |symbol: &Symbol| {
+        let own: BTreeSet<_> = symbol.layers.iter().filter_map(|layer| setup_texture(layer)).collect();
+        textures.iter().filter(|texture| own.contains(texture)).count()
+    };
+    document.symbols().min_by_key(|(_, symbol)| Reverse(shown(symbol))).map_or(SymbolId::ROOT, |(id, _)| id)
+}
+
+fn add_to_scene(
+    document: &mut Document,
+    artwork: &Artwork,
+    links: &mut [Option<Became>],
+    report: &mut Report,
+) -> Result<(), String> {
+    let is_blank = document.symbols().all(|(_, symbol)| symbol.layers.is_empty());
+    if is_blank {
         [document.stage.width, document.stage.height] = artwork.canvas;
     }
     let rig = Rig::new(document)?;
@@ -36,8 +66,7 @@ pub fn add_new(
     let world_of = |layer: &Arc<Layer>| Some((layer.id, pose.nodes().get(rig.node_of(layer.id)?)?.world));
     let mut worlds: HashMap<LayerId, DAffine2> = document.root().layers.iter().filter_map(world_of).collect();
     let centred = (stage::middle(&document.stage) - DVec2::from(artwork.canvas.map(f64::from)) / 2.0).round();
-    let centred =
-        if document.root().layers.is_empty() { -vector(document.stage.origin.map(i64::from)) } else { centred };
+    let centred = if is_blank { -vector(document.stage.origin.map(i64::from)) } else { centred };
 
     let index_of = |document: &Document, layer| document.root().layer_index(layer).unwrap_or(0);
     let mut place = neighbours.first().map_or(0, |first| index_of(document, first.layer));

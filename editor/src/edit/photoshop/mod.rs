@@ -1,6 +1,7 @@
 //! Importing a Photoshop file into a project, for the first time or again.
 
 mod adding;
+mod fitted;
 mod register;
 mod repaint;
 
@@ -8,8 +9,9 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use moorea_engine::unstable::psd::{Artwork, Part};
-use moorea_engine::unstable::{Became, Document, Import, ImportedLayer, LayerId, Rig};
+use moorea_engine::unstable::{Became, Document, Import, ImportedLayer, LayerId, Rig, TextureId};
 
+pub use self::fitted::link_fitted;
 pub use self::register::in_register;
 use super::library;
 
@@ -22,6 +24,7 @@ pub struct Report {
     pub gone: Vec<String>,
     /// The file's own, and those about meshes.
     pub warnings: Vec<String>,
+    /// They may be inside a symbol.
     pub new_layers: Vec<LayerId>,
 }
 
@@ -56,7 +59,9 @@ pub fn import(document: &mut Document, artwork: &Artwork, earlier: Option<usize>
     let old = earlier.and_then(|index| document.imports.get(index)).cloned();
     let mut known: Vec<_> = old.iter().flat_map(|old| &old.layers).filter(|old| old.is_in(document)).cloned().collect();
     start_afresh_if_unused(document, &mut known);
+    let (before, all_known) = (document.clone(), known.clone());
     let mut links = pair(&artwork.parts, &mut known);
+    let fitted = fitted::take(document, &mut known, &all_known, &links);
     if old.is_some_and(|old| old.canvas != artwork.canvas) {
         follow_canvas(document, &artwork.parts, &mut links);
     }
@@ -67,6 +72,11 @@ pub fn import(document: &mut Document, artwork: &Artwork, earlier: Option<usize>
         if let Some(Became::Image { texture, corner }) = *link {
             repaint::repaint(document, texture, corner, part, &mut report)?;
         }
+    }
+    for (index, copy) in fitted {
+        let part = &artwork.parts[index];
+        let became = fitted::refit(document, &before, copy, (part, links[index]), &links)?;
+        known.push(ImportedLayer { id: part.id, path: part.path.clone(), became });
     }
     adding::add_new(document, artwork, &mut links, &mut report)?;
 
@@ -85,9 +95,7 @@ pub fn import(document: &mut Document, artwork: &Artwork, earlier: Option<usize>
 
 /// Someone who has deleted all of a file's layers and imports it again wants them back.
 fn start_afresh_if_unused(document: &mut Document, known: &mut Vec<ImportedLayer>) {
-    let texture =
-        |old: &ImportedLayer| if let Became::Image { texture, .. } = old.became { Some(texture) } else { None };
-    let textures: Vec<_> = known.iter().filter_map(texture).collect();
+    let textures: Vec<_> = known.iter().filter_map(|old| image_of(old.became)).map(|(texture, _)| texture).collect();
     if library::delete(document, &textures).is_ok() {
         known.retain(|old| old.is_in(document));
     }
@@ -131,4 +139,13 @@ fn follow_canvas(document: &Document, parts: &[Part], links: &mut [Option<Became
 
 fn vector(point: [i64; 2]) -> glam::DVec2 {
     point.map(|at| at as f64).into()
+}
+
+/// The image, and the point of the canvas at its (0, 0).
+fn image_of(became: Became) -> Option<(TextureId, [i64; 2])> {
+    if let Became::Image { texture, corner } = became { Some((texture, corner)) } else { None }
+}
+
+fn corner_of(links: impl IntoIterator<Item = Became>, id: TextureId) -> Option<[i64; 2]> {
+    links.into_iter().filter_map(image_of).find_map(|(texture, corner)| (texture == id).then_some(corner))
 }

@@ -1,10 +1,10 @@
 //! Swapping between layers that were painted over one another, such as open and closed eyes.
 
 use glam::DVec2;
-use moorea_engine::unstable::{Became, Display, DisplayKind, Document, Import, LayerId, Shown, TextureId, unique_name};
+use moorea_engine::unstable::{Display, DisplayKind, Document, Import, LayerId, Shown, TextureId, unique_name};
 
 use super::repaint::rect_of;
-use super::vector;
+use super::{corner_of, vector};
 
 /// What a layer must show for `texture` to lie as it does in the file, beside the image that shows now.
 ///
@@ -21,7 +21,8 @@ pub fn in_register(document: &mut Document, layer: LayerId, current: Shown, text
     if owner.displays.iter().any(|display| display.texture() == Some(texture)) {
         return None;
     }
-    let corners = |import| Some((corner_of(import, shown)?, corner_of(import, texture)?));
+    let corner = |import: &Import, id| corner_of(import.layers.iter().map(|layer| layer.became), id);
+    let corners = |import| Some((corner(import, shown)?, corner(import, texture)?));
     let (from, to) = document.imports.iter().find_map(corners)?;
     let (old, new) = (document.textures.get(&shown)?, document.textures.get(&texture)?);
     // Parts that are laid out side by side were not painted to fit.
@@ -37,11 +38,4 @@ pub fn in_register(document: &mut Document, layer: LayerId, current: Shown, text
     let display = Display { transform, origin, ..Display::new(id, name, DisplayKind::Image { texture }) };
     document.root_mut().layer_mut(layer)?.displays.push(display);
     Some(Shown::Display(id))
-}
-
-fn corner_of(import: &Import, id: TextureId) -> Option<[i64; 2]> {
-    import.layers.iter().find_map(|layer| match layer.became {
-        Became::Image { texture, corner } if texture == id => Some(corner),
-        _ => None,
-    })
 }

@@ -87,7 +87,7 @@ fn frame_for(document: &Document, id: TextureId, old: Rect, part: &Part, warning
     }
 }
 
-fn reframed(picture: &Arc<Picture>, from: Rect, to: Rect) -> Result<Arc<Picture>, String> {
+pub fn reframed(picture: &Arc<Picture>, from: Rect, to: Rect) -> Result<Arc<Picture>, String> {
     let Some(pixels) = picture.pixels().filter(|_| from != to) else { return Ok(Arc::clone(picture)) };
     let [width, height] = to.size().map(f64::from);
     limits::check_area(picture.file(), width, height)?;

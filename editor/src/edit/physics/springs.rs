@@ -3,12 +3,11 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use moorea_engine::unstable::{
-    Constraint, ConstraintId, ConstraintKind, Document, Extra, LayerId, Spring, Symbol, unique_name,
-};
+use moorea_engine::unstable::{Constraint, ConstraintId, ConstraintKind, Document, Extra, LayerId, Spring, Symbol};
 
 use crate::edit::layers::with_descendants;
 use crate::edit::reparent::outermost;
+use crate::edit::rig::ik::free_constraint_name;
 
 /// Settings that suit one kind of thing. Forces are in chain lengths, so that it suits art of any size.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -66,8 +65,7 @@ pub fn add(document: &mut Document, chosen: &[LayerId]) -> Result<(), String> {
         bones.retain(|bone| of_bone(&root, *bone).is_none());
         bones.sort_by_cached_key(|bone| root.ancestors(*bone).count());
         let Some(first) = bones.first().and_then(|first| root.layer(*first)) else { continue };
-        let is_taken = |name: &str| document.root().constraints.iter().any(|each| each.name == name);
-        let name = unique_name(&format!("{} spring", first.name), is_taken);
+        let name = free_constraint_name(document.root(), &format!("{} spring", first.name));
         let kind = ConstraintKind::Spring(PRESETS[0].applied(&root, &Spring { bones, ..Spring::default() }));
         let id = document.new_id();
         document.root_mut().constraints.push(Constraint { id, name, kind, extra: Extra::new() });

@@ -1,12 +1,10 @@
 //! Keeping pictures where they are while the bones under them move.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::{DAffine2, DMat2, DVec2};
 use moorea_engine::unstable::{
-    Binding, Channel, Display, DisplayKind, Document, Key, Layer, LayerId, Shown, TextureId, Transform, Value,
-    unique_name,
+    Binding, Channel, Display, DisplayKind, Document, Layer, LayerId, Shown, TextureId, Transform, Value, unique_name,
 };
 
 use super::{Posed, bones, bound_bones, ik, is_collapsed};
@@ -102,7 +100,6 @@ fn bare_textures(document: &Document, id: LayerId) -> Vec<TextureId> {
 }
 
 fn wrap_in_displays(document: &mut Document, id: LayerId, textures: &[TextureId]) {
-    let mut wrappers = BTreeMap::new();
     for &texture in textures {
         let Some(name) = document.textures.get(&texture).map(|texture| texture.name.clone()) else { continue };
         let display = document.new_id();
@@ -110,19 +107,6 @@ fn wrap_in_displays(document: &mut Document, id: LayerId, textures: &[TextureId]
             let name = unique_name(&name, |name| layer.displays.iter().any(|display| display.name == name));
             layer.displays.push(Display::new(display, name, DisplayKind::Image { texture }));
         });
-        wrappers.insert(Shown::Texture(texture), Shown::Display(display));
-    }
-    let wrapped = |shown: Shown| wrappers.get(&shown).copied().unwrap_or(shown);
-    let wrapped_key = |key: &Key| match key.value {
-        Value::Image(shown) => Key { value: Value::Image(shown.map(wrapped)), ..key.clone() },
-        _ => key.clone(),
-    };
-    layers::change(document, id, |layer| layer.setup.image = layer.setup.image.map(wrapped));
-    for action in document.root_mut().actions.iter_mut().map(Arc::make_mut) {
-        action.edit_track(id, Channel::Image, |track| *track = track.keys().iter().map(wrapped_key).collect());
-    }
-    for skin in document.skins.iter_mut().map(Arc::make_mut) {
-        let own: Vec<_> = skin.swaps.extract_if(.., |(layer, _), _| *layer == id).collect();
-        skin.swaps.extend(own.into_iter().map(|((_, shown), with)| ((id, wrapped(shown)), with.map(wrapped))));
+        layers::show_instead(document, id, Shown::Texture(texture), Shown::Display(display));
     }
 }

@@ -220,7 +220,7 @@ pub fn rename(document: &mut Document, id: ConstraintId, name: &str) -> Result<(
     Ok(())
 }
 
-pub(super) fn free_constraint_name(symbol: &Symbol, wanted: &str) -> String {
+pub fn free_constraint_name(symbol: &Symbol, wanted: &str) -> String {
     unique_name(wanted, |name| symbol.constraints.iter().any(|constraint| constraint.name == name))
 }
 

@@ -7,12 +7,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use glam::{DAffine2, DVec2};
-use moorea_engine::unstable::{Channel, Constraint, ConstraintId, Document, Key, Layer, LayerId, Symbol, Value};
+use moorea_engine::unstable::{Channel, ConstraintId, Document, Key, Layer, LayerId, Symbol, Value};
 
 use super::{Posed, all_or_nothing, bound_bones, hold, ik, is_bone, is_collapsed, rounded, shows_nothing, sides};
 use crate::edit::layers::{self, with_descendants};
+use crate::edit::new_ids::NewIds;
 use crate::edit::pose::{self, Target};
-use crate::edit::{order, reparent, stage, tree};
+use crate::edit::{order, physics, reparent, stage, tree};
 
 /// Copies layers with all that belongs to them, mirrored left to right about the joint of the bone that they hang
 /// from, or else about the middle of the stage. Returns the copies of those chosen.
@@ -30,12 +31,13 @@ pub fn mirror(document: &mut Document, chosen: &[LayerId]) -> Result<Vec<LayerId
         let reflection = DAffine2::from_scale_angle_translation(DVec2::new(-1.0, 1.0), 0.0, DVec2::X * 2.0 * axis);
 
         let originals = limb(root, &tops);
-        let copies = originals.iter().copied().zip(tree::duplicate(document, &originals)).collect();
+        let ids = tree::copy_family(document, &originals);
+        let copies = originals.iter().map(|&original| (original, ids.layer_id(original))).collect();
         let mirror = Mirror { posed: &posed, reflection, copies };
         for layer in root.layers.iter().filter(|layer| originals.contains(&layer.id)) {
             mirror.reflect(document, layer)?;
         }
-        mirror.reflect_constraints(document);
+        mirror.reflect_constraints(document, &ids);
         mirror.stack_beside_originals(document.root_mut());
         Ok(tops.iter().map(|&top| mirror.copy(top)).collect())
     })
@@ -100,6 +102,9 @@ impl Mirror<'_> {
             let new_from_old = self.new_world(Some(bone)).inverse() * self.reflection * self.posed.world(bone);
             binding.bone_from_mesh = new_from_old * binding.bone_from_mesh;
         }
+        physics::change_bodies(document, &[id], |body| {
+            (body.velocity.x, body.spin) = (0.0 - body.velocity.x, 0.0 - body.spin);
+        });
         // Its present name must not count as taken.
         layers::change(document, id, |copy| copy.name.clear());
         let name = tree::free_name(document, &sides::opposite(&original.name));
@@ -119,12 +124,9 @@ impl Mirror<'_> {
         symbol.layers.sort_by_key(|layer| places.get(&layer.id));
     }
 
-    fn reflect_constraints(&self, document: &mut Document) {
+    fn reflect_constraints(&self, document: &mut Document, ids: &NewIds) {
         let root = self.posed.symbol();
-        let is_copied = |it: &&Constraint| it.turned_layers(root).iter().all(|bone| self.copies.contains_key(bone));
-        // Copies are added at the end, in the order of their originals.
-        let copies: Vec<_> = document.root().constraints.iter().skip(root.constraints.len()).map(|it| it.id).collect();
-        for (original, id) in root.constraints.iter().filter(is_copied).zip(copies) {
+        for (original, id) in root.constraints.iter().filter_map(|it| Some((it, ids.copy_of(it.id.0)?))) {
             let name = ik::free_constraint_name(document.root(), &sides::opposite(&original.name));
             ik::rename(document, id, &name).ok();
             // The bend is measured in the space of the chain's parent, which may itself have been flipped.

@@ -10,7 +10,7 @@ use moorea_engine::unstable::{
 use moorea_engine::{CpuRenderer, DrawList, Renderer, View};
 
 use super::Slot;
-use crate::edit::layers;
+use crate::edit::{layers, photoshop};
 
 /// Makes a skin show the image of the layer `variant` in a slot, where it is in the setup pose, and hides that layer.
 ///
@@ -34,6 +34,10 @@ pub fn assign_layer(document: &mut Document, skin: &str, slot: Slot, variant: La
         let (own, document_from_uv) = mesh_frame(document, slot).ok_or(&*collapsed)?;
         let uv_from_region = inverse(document_from_uv).ok_or(collapsed)? * document_from_region;
         let fitted = fit(document, (texture_id, &texture), uv_from_region, &own)?;
+        if let Some(own_id) = model.texture().filter(|_| fitted != texture_id) {
+            let fitted_from_region = DAffine2::from_scale(own.size()) * uv_from_region;
+            photoshop::link_fitted(document, [own_id, texture_id, fitted], fitted_from_region);
+        }
         Display { kind: super::shared_mesh(&model, fitted).unwrap_or(DisplayKind::Empty), ..model }
     } else {
         let rig = Rig::new(document)?;

@@ -10,7 +10,8 @@ use moorea_engine::unstable::{
 
 use super::same_picture;
 use crate::edit::layers::with_descendants;
-use crate::edit::{order, reparent};
+use crate::edit::rig::bound_bones;
+use crate::edit::{Progress, order, reparent};
 
 type Family = BTreeSet<LayerId>;
 
@@ -21,7 +22,7 @@ type Family = BTreeSet<LayerId>;
 ///
 /// # Errors
 /// Says what ties them to a layer that stays, or where the picture would change, and changes nothing.
-pub fn make(document: &mut Document, chosen: &[LayerId]) -> Result<(SymbolId, LayerId), String> {
+pub fn make(document: &mut Document, chosen: &[LayerId], progress: &Progress) -> Result<(SymbolId, LayerId), String> {
     let before = document.root();
     let family = with_descendants(before, chosen);
     let tops: Vec<_> = reparent::outermost(before, chosen).into_iter().filter_map(|id| before.layer(id)).collect();
@@ -43,7 +44,7 @@ pub fn make(document: &mut Document, chosen: &[LayerId]) -> Result<(SymbolId, La
     for (action, name) in before.actions.iter().zip(&plays).filter(|(_, name)| Some(*name) != plays.first()) {
         super::key_play(&mut made, instance, action.id, 0, Some(name));
     }
-    same_picture::check(document, &made, instance)?;
+    same_picture::check(document, &made, instance, progress)?;
     *document = made;
     Ok((id, instance))
 }
@@ -70,11 +71,7 @@ fn refuse_ties(scene: &Symbol, family: &Family) -> Result<(), String> {
     }
     for layer in &scene.layers {
         check("A mask".to_owned(), layer.mask.into_iter().chain([layer.id]).collect())?;
-        for display in &layer.displays {
-            let DisplayKind::Mesh { mesh, .. } = &display.kind else { continue };
-            let bones = mesh.skinning.iter().flat_map(|skinning| &skinning.bones).map(|bone| bone.layer);
-            check("A weighted mesh".to_owned(), bones.chain([layer.id]).collect())?;
-        }
+        check("A weighted mesh".to_owned(), bound_bones(layer).chain([layer.id]).collect())?;
     }
     Ok(())
 }

@@ -2,24 +2,31 @@
 
 use std::collections::HashMap;
 
-use moorea_engine::unstable::{Document, LayerId, Pose, Rig};
+use moorea_engine::unstable::{Action, Document, LayerId, Pose, Rig};
 use moorea_engine::{DrawList, Part};
 
+use crate::edit::Progress;
 use crate::edit::arrange::Bounds;
 
 /// In pixels.
 const UNSEEN: f64 = 0.01;
 
 /// Compares every frame of every action, bare and in each skin. The error says what would change, and where.
-pub(super) fn check(before: &Document, after: &Document, instance: LayerId) -> Result<(), String> {
+pub(super) fn check(before: &Document, after: &Document, instance: LayerId, progress: &Progress) -> Result<(), String> {
+    // An action that ends rests on its last key.
+    let frames = |action: &Action| 0..action.frame_count() + u32::from(action.plays > 0);
+    let total =
+        before.root().actions.iter().map(|action| frames(action).len()).sum::<usize>() * (before.skins.len() + 1);
+    let mut done = 0;
     let mut numbers = HashMap::new();
     let (mut old, mut new) = (Side::new(before, instance, &mut numbers)?, Side::new(after, instance, &mut numbers)?);
     for skins in [&[][..]].into_iter().chain(before.skins.chunks(1)) {
         old.pose.set_skins(skins);
         new.pose.set_skins(skins);
         for action in &before.root().actions {
-            // An action that ends rests on its last key.
-            for frame in 0..action.frame_count() + u32::from(action.plays > 0) {
+            for frame in frames(action) {
+                progress.report(done, total)?;
+                done += 1;
                 for side in [&mut old, &mut new] {
                     side.pose.set(&side.rig, Some(action.id), frame.into());
                     side.pose.draw(&side.rig, &mut side.list);

@@ -22,6 +22,7 @@ use std::sync::Arc;
 
 use eframe::egui::{CursorIcon, Painter, PointerButton, Pos2, Response, Role, Sense, Ui, WidgetInfo};
 use glam::{DAffine2, DVec2};
+use moorea_engine::DrawList;
 use moorea_engine::unstable::{Stage, SymbolId};
 
 use self::authoring::Author;
@@ -136,7 +137,7 @@ impl Viewport {
         let stand_in = preview.clone().or_else(|| self.author.as_ref()?.scene(editor));
         match stand_in.map_or_else(|| editor.posed_scene(), Ok) {
             Ok(scene) if preview.is_some() => {
-                picture::paint_list(&painter, &camera, Arc::clone(scene.draw_list()));
+                picture::paint_list(&painter, &camera, in_surroundings(editor, Arc::clone(scene.draw_list())));
                 picture::paint_stage_edge(&painter, &camera, &editor.document().stage);
                 self.physics_marks.paint(&painter, editor, &scene, &camera);
             }
@@ -220,8 +221,7 @@ impl Viewport {
                 let list = onion::with_ghosts(editor, scene, &list).map_or(list, Arc::new);
                 self.sharpener.sharpen(painter.ctx(), list, camera.zoom(), editor.is_dragging())
             });
-            let list = editor.surroundings().map(|around| around.behind(&list)).map_or(list, Arc::new);
-            picture::paint_list(painter, camera, list);
+            picture::paint_list(painter, camera, in_surroundings(editor, list));
         }
         picture::paint_stage_edge(painter, camera, &editor.document().stage);
         if editor.view.show_grid {
@@ -268,6 +268,11 @@ impl Viewport {
             _ => {}
         }
     }
+}
+
+/// With the dimmed scene behind it, while a symbol is open.
+fn in_surroundings(editor: &Editor, list: Arc<DrawList>) -> Arc<DrawList> {
+    editor.surroundings().map(|around| around.behind(&list)).map_or(list, Arc::new)
 }
 
 fn selection_bounds(editor: &Editor) -> Option<Bounds> {

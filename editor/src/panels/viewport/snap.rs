@@ -104,6 +104,22 @@ impl Snapper {
     }
 }
 
+/// Snaps single points, such as the ends of a bone, if snapping is on.
+pub struct PointSnapper {
+    snapper: Option<Snapper>,
+    zoom: f64,
+}
+
+impl PointSnapper {
+    pub fn new(editor: &Editor, scene: &Scene, camera: &Camera) -> Self {
+        Self { snapper: editor.view.snap.then(|| Snapper::for_pivot(editor, scene, DVec2::ZERO)), zoom: camera.zoom() }
+    }
+
+    pub fn snap(&self, point: DVec2) -> DVec2 {
+        self.snapper.as_ref().map_or(point, |snapper| snapper.snap(point, None, self.zoom).0)
+    }
+}
+
 fn edges_and_middle(bounds: Bounds) -> [DVec2; 3] {
     [bounds.min, bounds.at(0.5), bounds.max]
 }

@@ -1,9 +1,12 @@
+use eframe::egui::Event;
 use moorea::edit::mesh::Locator;
 use moorea::edit::mesh::geometry::centroid;
 use moorea_engine::unstable::Channel;
 
 use super::*;
+use crate::dope_sheet::{paste, to_clipboard};
 use crate::shipping::assert_plays_everywhere;
+use crate::symbols::drawn;
 
 const PULL: DVec2 = dvec2(10.0, -20.0);
 
@@ -73,7 +76,7 @@ fn a_deformation_is_reset_and_waits_for_a_key_with_auto_key_off() {
     let before = driver.document().clone();
     driver.drag_on_stage(pulled - PULL, pulled);
     driver.trace();
-    assert!(driver.why_refused().contains("unkeyed") && *driver.document() == before);
+    assert!(driver.refusal().contains("unkeyed") && *driver.document() == before);
 }
 
 #[test]
@@ -95,4 +98,53 @@ fn in_setup_a_twist_changes_the_shape_and_sets_no_key() {
             .all(|(after, at)| after.distance(middle + (at - middle).perp()) < 0.1)
     );
     assert!(driver.steps()[1..] == ["Warp mesh"] && driver.document().root().actions[0].tracks.is_empty());
+}
+
+#[test]
+fn a_swell_draws_the_vertices_apart_about_their_middle() {
+    let mut driver = Driver::with_bound_arm();
+    driver.key(Key::D);
+    driver.ctrl(Key::A);
+    driver.click("Swell");
+    let before = driver.posed_skin().points;
+    let middle = before.iter().sum::<DVec2>() / before.len() as f64;
+    driver.drag_on_stage(middle + dvec2(100.0, 0.0), middle + dvec2(0.0, 125.0));
+    let after = driver.posed_skin().points;
+    assert!(after.iter().zip(&before).all(|(after, at)| after.distance(middle + (at - middle) * 1.25) < 0.1));
+}
+
+#[test]
+fn a_mesh_is_edited_and_deformed_through_a_skin_that_shares_it() {
+    let mut document = arm();
+    add_image(&mut document, "sleeve", |point| point.y.abs() < 25.0);
+    let mut driver = Driver::with_skin(&document);
+    driver.key_with(Modifiers::SHIFT, Key::J);
+    driver.reuse("New skin");
+    driver.enter("New name", "coat");
+    driver.ctrl(Key::L);
+    driver.click("Image sleeve");
+    driver.click("Show in current skin");
+    driver.key(Key::N);
+    driver.click("Create");
+    let added = ELBOW + dvec2(40.0, 55.0);
+    driver.click_on_stage_at(added);
+    driver.key(Key::D);
+    driver.drag_on_stage(added, added + PULL);
+    let project = driver.reopened();
+    let [bare, dressed] = [&[][..], &["coat"]].map(|skins| drawn(project.document(), skins, 0, 0).remove(0));
+    assert_eq!((&*bare.0, &*dressed.0, &bare.1), ("skin", "sleeve", &dressed.1));
+    assert!(bare.1.last().unwrap().distance(added + PULL) < 0.1);
+}
+
+#[test]
+fn copied_deform_keys_are_refused_by_a_mesh_with_other_vertices() {
+    let (mut driver, _) = flexed_arm();
+    let text = to_clipboard(&mut driver, Event::Copy);
+    paste(&mut driver, &text);
+    assert_eq!(driver.steps().last(), Some(&"Paste keys"));
+    driver.key(Key::N);
+    driver.enter("Mesh density", "5");
+    driver.trace();
+    paste(&mut driver, &text);
+    assert!(driver.refusal().contains("does not have the vertices"), "{}", driver.refusal());
 }

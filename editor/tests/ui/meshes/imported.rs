@@ -1,8 +1,9 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use moorea::edit::Progress;
 use moorea::edit::mesh::reshape::Reshaping;
-use moorea::edit::mesh::{Density, MeshId, Progress, Spot, bind, convert};
+use moorea::edit::mesh::{Density, MeshId, Spot, bind, convert};
 use moorea_engine::unstable::DisplayKind;
 
 use super::*;

@@ -2,19 +2,18 @@
 
 mod deforming;
 mod imported;
+mod nested;
 mod shaping;
 mod tracing;
 mod weighting;
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
 
 use eframe::egui::{Key, Modifiers};
-use egui_kittest::kittest::Queryable;
 use glam::{DVec2, dvec2};
 use moorea::edit::mesh::geometry::{corners, signed_area};
 use moorea::edit::{actions, images};
-use moorea::state::{Editor, Notice, PosedMesh};
+use moorea::state::{Editor, PosedMesh};
 use moorea_engine::unstable::{Document, Layer, LayerId, Mesh, Picture, Pose, TextureId};
 use moorea_engine::{CpuRenderer, DrawList, Project, Renderer};
 
@@ -108,30 +107,11 @@ impl Driver {
     fn with_bound_arm() -> Self {
         let mut driver = Self::with_skin(&arm());
         driver.key_with(Modifiers::SHIFT, Key::J);
-        driver.wait_for_mesh();
         driver
-    }
-
-    pub fn wait_for_mesh(&mut self) {
-        let deadline = Instant::now() + Duration::from_secs(120);
-        while self.shows("Working on the mesh") {
-            assert!(Instant::now() < deadline, "the work never ended");
-            std::thread::sleep(Duration::from_millis(20));
-            self.harness.step();
-        }
-        self.settle();
-    }
-
-    /// As a screen reader would, since the inspector may have it out of sight.
-    fn press_mesh_button(&mut self, label: &str) {
-        self.harness.get_all_by_label(label).next().unwrap().click_accesskit();
-        self.settle();
-        self.wait_for_mesh();
     }
 
     fn trace(&mut self) {
         self.key_with(Modifiers::SHIFT, Key::N);
-        self.wait_for_mesh();
     }
 
     fn posed_skin(&self) -> PosedMesh {
@@ -146,12 +126,5 @@ impl Driver {
 
     fn click_on_stage_at(&mut self, point: DVec2) {
         self.click_at(self.on_screen(point));
-    }
-
-    fn why_refused(&self) -> &str {
-        match &self.editor().notice {
-            Some(Notice::Problem(reason)) => reason,
-            other => panic!("nothing was refused: {other:?}"),
-        }
     }
 }

@@ -50,7 +50,7 @@ fn a_drawn_edge_is_kept_and_saved_and_cannot_be_crossed() {
     assert_eq!(PosedMesh::of(&reopened.scene().unwrap(), driver.layer("skin")).unwrap().mesh, mesh);
 
     driver.drag_on_stage(c.1, d.1);
-    assert!(driver.why_refused().contains("cannot cross"));
+    assert!(driver.refusal().contains("cannot cross"));
     assert_eq!(driver.posed_skin().mesh, mesh);
     driver.click("Erase");
     driver.click_on_stage_at(a.1.lerp(b.1, 0.15));
@@ -63,10 +63,10 @@ fn a_drag_across_the_outline_and_deleting_everything_are_refused() {
     let mut driver = slab();
     let before = driver.document().clone();
     driver.drag_on_stage(corner(&driver, -1.0, -1.0).1, MIDDLE + dvec2(150.0, 10.0));
-    assert!(driver.why_refused().contains("cannot cross"));
+    assert!(driver.refusal().contains("cannot cross"));
     driver.ctrl(Key::A);
     driver.key(Key::Delete);
-    assert!(driver.why_refused().contains("at least one triangle"));
+    assert!(driver.refusal().contains("at least one triangle"));
     assert_eq!(*driver.document(), before);
 }
 

@@ -1,4 +1,5 @@
-use moorea::edit::mesh::{Density, Locator, Progress, convert};
+use moorea::edit::Progress;
+use moorea::edit::mesh::{Density, Locator, convert};
 use moorea::edit::pose::{self, Target};
 use moorea_engine::unstable::{Channel, Shown, Skin, Value};
 
@@ -15,7 +16,6 @@ fn one_click_traces_islands_and_holes_and_the_picture_stays() {
     let mut driver = Driver::with_skin(&original);
     driver.key(Key::N);
     driver.click_on_stage_at(MIDDLE + dvec2(75.0, 0.0));
-    driver.wait_for_mesh();
     assert_eq!(driver.steps(), ["Trace mesh"]);
     let posed = driver.posed_skin();
     let locator = Locator::new(&posed.points, &posed.mesh.triangles);
@@ -26,7 +26,7 @@ fn one_click_traces_islands_and_holes_and_the_picture_stays() {
     );
     assert!(largest_difference(&rendered(&original, 0.0, false), &rendered(driver.document(), 0.0, false)) <= 1);
 
-    driver.press_mesh_button("Turn mesh into image");
+    driver.activate("Turn mesh into image");
     assert_eq!(driver.document().root(), original.root());
 }
 
@@ -54,7 +54,7 @@ fn every_density_holds_every_pixel_of_ragged_pictures() {
 fn an_empty_image_is_refused() {
     let mut driver = Driver::with_skin(&drawing(|_| false));
     driver.trace();
-    assert!(driver.why_refused().contains("is empty") && driver.steps().is_empty());
+    assert!(driver.refusal().contains("is empty") && driver.steps().is_empty());
 }
 
 #[test]
@@ -88,6 +88,6 @@ fn image_keys_and_skins_follow_an_image_into_its_mesh() {
                 <= 1
         );
     }
-    driver.press_mesh_button("Turn mesh into image");
+    driver.activate("Turn mesh into image");
     assert_eq!((driver.document().root(), &driver.document().skins), (original.root(), &original.skins));
 }

@@ -1,4 +1,5 @@
-use moorea::edit::mesh::{Density, Progress, bind, convert, weight_of};
+use moorea::edit::Progress;
+use moorea::edit::mesh::{Density, bind, convert, weight_of};
 use moorea::edit::pose::{self, Target};
 use moorea_engine::unstable::Channel;
 
@@ -57,7 +58,7 @@ fn one_leg_does_not_pull_the_other() {
     add_bone(&mut document, "elsewhere", None, dvec2(10.0, 10.0), 0.0, 50.0);
     let mut driver = Driver::with_skin(&document);
     driver.key(Key::J);
-    driver.press_mesh_button("Bind bones");
+    driver.activate("Bind bones");
     assert_eq!((driver.steps(), bound_names(&driver)), (vec!["Bind bones"], vec!["left", "right"]));
     let points = driver.posed_skin().points.into_iter().enumerate();
     // The legs do blend through the hips, down to about one and a half widths below them.
@@ -75,12 +76,11 @@ fn selected_bones_are_bound_and_can_be_taken_off() {
     for bone in ["lower", "upper"] {
         driver.click_with(Modifiers::COMMAND, &format!("Layer {bone}"));
         driver.key_with(Modifiers::SHIFT, Key::J);
-        driver.wait_for_mesh();
         assert_eq!(bound_names(&driver).last(), Some(&bone));
     }
-    driver.press_mesh_button("Unbind lower");
+    driver.activate("Unbind lower");
     assert_eq!((bound_names(&driver), weight(&driver, driver.vertex_near(WRIST).0, "upper")), (vec!["upper"], 1.0));
-    driver.press_mesh_button("Unbind");
+    driver.activate("Unbind");
     assert!(bound_names(&driver).is_empty());
     assert!(largest_difference(&rendered(&arm(), 0.0, false), &rendered(driver.document(), 0.0, false)) <= 1);
 }
@@ -89,8 +89,7 @@ fn selected_bones_are_bound_and_can_be_taken_off() {
 fn binding_with_no_bone_near_is_refused() {
     let mut driver = Driver::with_skin(&drawing(|point| point.length() < 50.0));
     driver.key_with(Modifiers::SHIFT, Key::J);
-    driver.wait_for_mesh();
-    assert!(driver.why_refused().contains("No bone lies on") && driver.steps().is_empty());
+    assert!(driver.refusal().contains("No bone lies on") && driver.steps().is_empty());
 }
 
 #[test]
@@ -136,7 +135,7 @@ fn a_drag_on_a_bound_mesh_goes_to_its_bone() {
     driver.click("Setup");
     driver.key(Key::R);
     driver.drag_on_stage(from, to);
-    assert!(driver.why_refused().contains("Bones move the mesh"));
+    assert!(driver.refusal().contains("Bones move the mesh"));
     driver.click("Animate");
     driver.drag_on_stage(from, to);
     assert_near(driver.values("lower").transform.rotation, 90.0, 0.1);

@@ -11,6 +11,7 @@ use crate::edit::rig::bones::{self, NewBone};
 use crate::edit::rig::is_bone;
 use crate::edit::rig::joints::{self, Grip};
 use crate::panels::viewport::overlay::{self, Bone};
+use crate::panels::viewport::snap::PointSnapper;
 use crate::panels::viewport::{Camera, notes};
 use crate::state::{Editor, Mode, Notice, Scene, Tool};
 use crate::theme::{color, icon, size};
@@ -23,11 +24,19 @@ const SNAP_RADIANS: f64 = 15_f64.to_radians();
 #[derive(Default)]
 pub struct BoneTool {
     gesture: Option<Gesture>,
+    /// As things stood when the gesture began.
+    snapper: Option<PointSnapper>,
 }
 
 enum Gesture {
     Drawing(NewBone),
-    Adjusting { bone: LayerId, grip: Grip, pressed: DVec2 },
+    /// `held` is where the joint or tip that moves was.
+    Adjusting {
+        bone: LayerId,
+        grip: Grip,
+        pressed: DVec2,
+        held: DVec2,
+    },
 }
 
 impl Author for BoneTool {
@@ -78,10 +87,11 @@ impl Author for BoneTool {
             click(editor, &scene, camera, point, keys);
         }
         if let Some(pressed) = pointer.press_origin().filter(|_| stage.drag_started_by(PointerButton::Primary)) {
+            self.snapper = Some(PointSnapper::new(editor, &scene, camera));
             self.gesture = Gesture::begin(editor, &scene, camera, pressed, keys);
         }
-        if let (Some(gesture), Some(point)) = (&mut self.gesture, pointer.latest_pos())
-            && gesture.follow(editor, &scene, camera.to_document(point), keys).is_none()
+        if let (Some(gesture), Some(snapper), Some(point)) = (&mut self.gesture, &self.snapper, pointer.latest_pos())
+            && gesture.follow(editor, &scene, snapper, camera.to_document(point), keys).is_none()
         {
             self.gesture = None;
         }
@@ -136,7 +146,7 @@ fn start_at(editor: &Editor, scene: &Scene, camera: &Camera, point: Pos2) -> (Op
         Some((bone, tip)) => (Some(bone), tip),
         None => {
             let selected = editor.selection.primary().filter(|&layer| is_bone(editor.document().root(), layer));
-            (selected, camera.to_document(point))
+            (selected, PointSnapper::new(editor, scene, camera).snap(camera.to_document(point)))
         }
     }
 }
@@ -157,25 +167,33 @@ impl Gesture {
         if is_adjusting(editor, keys) {
             let (bone, grip) = grip_at(editor, scene, camera, point)?;
             editor.selection.set_layers([bone]);
-            return Some(Self::Adjusting { bone, grip, pressed: camera.to_document(point) });
+            let held = if grip == Grip::Tip { scene.tip(bone)? } else { scene.layer_pose(bone)?.world.translation };
+            return Some(Self::Adjusting { bone, grip, pressed: camera.to_document(point), held });
         }
         let (parent, joint) = start_at(editor, scene, camera, point);
         Some(Self::Drawing(NewBone { parent, joint, tip: joint, picture: None }))
     }
 
     /// `None` once the drag has been cancelled or refused.
-    fn follow(&mut self, editor: &mut Editor, scene: &Scene, pointer: DVec2, keys: Modifiers) -> Option<()> {
+    fn follow(
+        &mut self,
+        editor: &mut Editor,
+        scene: &Scene,
+        snapper: &PointSnapper,
+        pointer: DVec2,
+        keys: Modifiers,
+    ) -> Option<()> {
         let options = editor.view.rigging;
         match self {
             Self::Drawing(new) => {
                 let along = pointer - new.joint;
                 let snapped = DVec2::from_angle((along.to_angle() / SNAP_RADIANS).round() * SNAP_RADIANS);
-                new.tip = if keys.shift { new.joint + snapped * along.length() } else { pointer };
+                new.tip = if keys.shift { new.joint + snapped * along.length() } else { snapper.snap(pointer) };
                 new.picture = (options.attaches != keys.alt).then(|| bone_picture::under(scene, new)).flatten();
                 editor.hold_gesture().then_some(())
             }
-            Self::Adjusting { bone, grip, pressed } => {
-                let offset = pointer - *pressed;
+            Self::Adjusting { bone, grip, pressed, held } => {
+                let offset = snapper.snap(*held + (pointer - *pressed)) - *held;
                 let moved =
                     editor.drag("Adjust bone", |document| joints::drag(document, *bone, *grip, offset, options.carry));
                 moved?.map_err(|reason| editor.notice = Some(Notice::Problem(reason))).ok()

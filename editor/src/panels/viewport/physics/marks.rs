@@ -4,6 +4,7 @@ use eframe::egui::{self, Color32, Painter, Pos2, Stroke, emath::Rot2};
 use glam::DVec2;
 use moorea_engine::unstable::{BodyKind, Constraint};
 
+use crate::edit::arrange::Bounds;
 use crate::edit::physics::shape::{Outlines, Shape, Solid};
 use crate::panels::viewport::Camera;
 use crate::state::{Editor, Scene, Tool};
@@ -74,15 +75,19 @@ fn paint_arrow(painter: &Painter, from: Pos2, tip: Pos2, tint: Color32) {
     }
 }
 
+/// They are in the coordinates of what is being edited, so in an open symbol they move and turn with its instance.
 fn paint_solid_edges(painter: &Painter, editor: &Editor, camera: &Camera) {
-    let (world, stage) = (&editor.document().physics, camera.stage_rect(&editor.document().stage));
-    let stroke = Stroke::new(2.0, color::BODY_FIXED);
+    let (world, stage) = (&editor.document().physics, Bounds::of_stage(&editor.document().stage));
+    let in_sight = camera.bounds_of(camera.area).union(stage);
+    let paint =
+        |ends: [DVec2; 2]| painter.line_segment(ends.map(|end| camera.to_screen(end)), (2.0, color::BODY_FIXED));
     if world.floor {
-        painter.hline(if world.walls { stage.x_range() } else { camera.area.x_range() }, stage.bottom(), stroke);
+        let span = if world.walls { stage } else { in_sight };
+        paint([span.min.x, span.max.x].map(|x| DVec2::new(x, stage.max.y)));
     }
-    let bottom = if world.floor { stage.bottom() } else { camera.area.bottom() };
-    for x in [stage.left(), stage.right()].into_iter().filter(|_| world.walls) {
-        painter.vline(x, camera.area.top()..=bottom, stroke);
+    let bottom = if world.floor { stage.max.y } else { in_sight.max.y };
+    for x in [stage.min.x, stage.max.x].into_iter().filter(|_| world.walls) {
+        paint([in_sight.min.y, bottom].map(|y| DVec2::new(x, y)));
     }
 }
 

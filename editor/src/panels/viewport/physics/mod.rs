@@ -4,8 +4,6 @@ mod marks;
 
 use std::rc::Rc;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
-use std::time::Duration;
 
 use eframe::egui::{Align, Context, Frame, Label, Layout, Margin, Rect, RichText, Sense, Ui, UiBuilder};
 use moorea_engine::unstable::{ActionId, Rig};
@@ -14,11 +12,9 @@ pub use self::marks::Marks;
 use crate::command::Command;
 use crate::edit::physics::bake::{Baked, bake};
 use crate::state::{Editor, Notice, Scene};
-use crate::task::Task;
+use crate::task::{PROGRESS_INTERVAL, Watched};
 use crate::theme::{color, icon, size};
 use crate::widgets;
-
-const PROGRESS_REFRESH: Duration = Duration::from_millis(100);
 
 /// What is simulated. The editor makes a new rig after each change, so the rig stands for the document.
 #[derive(Clone)]
@@ -34,36 +30,19 @@ impl Source {
     }
 }
 
-#[derive(Default)]
-struct Progress {
-    percent: AtomicU32,
-    cancelled: AtomicBool,
-}
-
-/// A running simulation. Dropping it stops the thread.
+/// A running simulation.
 struct Job {
     source: Source,
-    progress: Arc<Progress>,
-    task: Task<Result<Baked, String>>,
+    work: Watched<Result<Baked, String>>,
 }
 
 impl Job {
     fn start(ctx: &Context, source: Source) -> Self {
-        let progress = Arc::new(Progress::default());
-        let (shared, Source(rig, action)) = (Arc::clone(&progress), source.clone());
-        let task = Task::spawn(ctx, move || {
-            bake(rig.document(), action, &|done| {
-                shared.percent.fetch_max((done * 100.0) as u32, Relaxed);
-                if shared.cancelled.load(Relaxed) { Err("It was cancelled".to_owned()) } else { Ok(()) }
-            })
+        let Source(rig, action) = source.clone();
+        let work = Watched::spawn(ctx, move |progress| {
+            bake(rig.document(), action, &|done| progress.report_share(done as f32))
         });
-        Self { source, progress, task }
-    }
-}
-
-impl Drop for Job {
-    fn drop(&mut self) {
-        self.progress.cancelled.store(true, Relaxed);
+        Self { source, work }
     }
 }
 
@@ -88,14 +67,14 @@ impl Simulation {
         };
         self.job.take_if(|job| !job.source.is(&source));
         self.result.take_if(|(simulated, _)| !simulated.is(&source));
-        if let Some(ended) = self.job.as_ref().and_then(|job| job.task.poll()) {
+        if let Some(ended) = self.job.as_ref().and_then(|job| job.work.task.poll()) {
             let result = ended.unwrap_or_else(|_| Err("The simulation crashed".to_owned()));
             self.show(editor, result.as_ref().ok());
             (self.job, self.result) = (None, Some((source.clone(), result)));
         }
         if self.result.is_none() {
             self.job.get_or_insert_with(|| Job::start(ctx, source));
-            ctx.request_repaint_after(PROGRESS_REFRESH);
+            ctx.request_repaint_after(PROGRESS_INTERVAL);
         } else if let Some((_, result)) = self.result.take_if(|_| self.wants_bake && !editor.is_dragging()) {
             self.close(editor);
             commit(editor, result);
@@ -126,7 +105,7 @@ impl Simulation {
     /// While it runs or previews, a bar says so, and offers to bake or to stop.
     pub fn bar(&mut self, ui: &mut Ui, editor: &mut Editor, area: Rect) {
         let (text, tint) = match (&self.job, &self.result) {
-            (Some(job), _) => (format!("Simulating… {}%", job.progress.percent.load(Relaxed)), color::TEXT),
+            (Some(job), _) => (format!("Simulating… {:.0}%", job.work.share_done() * 100.0), color::TEXT),
             (None, Some((_, Ok(_)))) => ("Preview only: no keys have changed".to_owned(), color::WARNING),
             (None, Some((_, Err(reason)))) => (reason.clone(), color::ERROR),
             (None, None) => return,
