@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use ag_psd::psd::{
-    AdjustmentLayer, BlendMode, InvertAdjustment, Layer, LayerEffectShadow, LayerEffectStroke, LayerEffectsInfo,
-    LayerMaskData, LayerVectorMask, Psd, WriteOptions,
+    AdjustmentLayer, BlendMode, BlendingRanges, InvertAdjustment, Layer, LayerEffectShadow, LayerEffectStroke,
+    LayerEffectsInfo, LayerMaskData, LayerVectorMask, Psd, WriteOptions,
 };
 use image::RgbaImage;
 use moorea_engine::{Blend, Error, Project};
@@ -143,6 +143,38 @@ fn what_is_not_supported_is_named_with_its_layer_and_a_remedy() {
         "layer \"blank\" shows nothing, and is left out",
     ];
     assert_eq!(project.warnings(), expected);
+}
+
+#[test]
+fn blend_if_and_knockout_are_named_only_where_they_are_in_use() {
+    let spot = |name, darkest: f64, knockout| {
+        let (mut layer, whole) = (filled(name, [5, 5, 10, 10], RED), vec![0.0, 0.0, 255.0, 255.0]);
+        layer.additional_info.knockout = Some(knockout);
+        layer.additional_info.blending_ranges = Some(BlendingRanges {
+            composite_gray_blend_source: vec![darkest, darkest, 255.0, 255.0],
+            composite_graph_blend_destination_range: whole,
+            ranges: Vec::new(),
+        });
+        layer
+    };
+    let project = open(vec![spot("shade", 40.0, false), spot("hole", 0.0, true), spot("plain", 0.0, false)]);
+    let expected = [
+        "layer \"shade\" has a Blend If range, which is not applied; merge it down",
+        "layer \"hole\" has a knockout, which is not applied; merge it down",
+    ];
+    assert_eq!(project.warnings(), expected);
+}
+
+#[test]
+fn indexed_colour_is_looked_up_in_the_palette() {
+    let mut palette = [0; 768];
+    [palette[7], palette[256 + 7], palette[512 + 7], palette[767]] = [10, 20, 30, 200];
+    let mut file = flat(2, 1, 8, 2, &[0, 0, 7, 255]);
+    // The palette is the first section, after a header of 26 bytes.
+    file.splice(26..30, 768_u32.to_be_bytes().into_iter().chain(palette));
+    let project = try_open(&file).unwrap();
+    assert_eq!(colours(&project, [(0, 0), (1, 0)]), [[10, 20, 30, 255], [0, 0, 200, 255]]);
+    assert_eq!(project.warnings(), [""; 0]);
 }
 
 /// A file with no layers, of `width` × 1 pixels.
