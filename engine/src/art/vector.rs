@@ -75,15 +75,14 @@ impl Reading {
         let image_href = ImageHrefResolver {
             resolve_data: Box::new(move |kind, data, options, resolvers| {
                 let is_safe = image::guess_format(&data).is_ok()
-                    || str::from_utf8(&data).is_ok_and(|text| guard::parse_markup(text).is_ok());
+                    || str::from_utf8(&data)
+                        .is_ok_and(|text| guard::parse_markup(text).map(|markup| self.warn_of_links(&markup)).is_ok());
                 let image =
                     is_safe.then(|| embedded(kind, data, options, resolvers)).flatten().filter(is_within_limits);
                 image.or_else(|| self.warn("an image inside it is damaged or too large, and is left out".to_owned()))
             }),
             // An SVG must not pull in other files. usvg itself denies them to one that is nested.
-            resolve_string: Box::new(|link, _, _| {
-                self.warn(format!("it links to \"{link}\", which is left out; embed that image"))
-            }),
+            resolve_string: Box::new(|link, _, _| self.warn_of_link(link)),
         };
         let (font_family, max_depth) = (BUNDLED_FAMILY.to_owned(), 2 * limits::NESTING as u32);
         let options = usvg::Options { font_family, max_depth, ..usvg::Options::default() };
@@ -94,6 +93,20 @@ impl Reading {
         guard::parse_markup(&text)
             .and_then(|markup| usvg::Tree::from_xmltree(&markup, &options, &resolvers).map_err(|it| it.to_string()))
             .map_err(|cause| format!("the SVG cannot be read: {cause}"))
+    }
+
+    /// usvg leaves out the linked images of a nested SVG without asking.
+    fn warn_of_links(&self, nested: &usvg::roxmltree::Document) {
+        let images = nested.descendants().filter(|element| matches!(element.tag_name().name(), "image" | "feImage"));
+        let links = images.flat_map(|image| image.attributes()).filter(|attribute| attribute.name() == "href");
+        for link in links.map(|link| link.value().trim()).filter(|it| !it.starts_with("data:") && !it.starts_with('#'))
+        {
+            self.warn_of_link::<()>(link);
+        }
+    }
+
+    fn warn_of_link<T>(&self, link: &str) -> Option<T> {
+        self.warn(format!("it links to \"{link}\", which is left out; embed that image"))
     }
 
     fn warn<T>(&self, warning: String) -> Option<T> {

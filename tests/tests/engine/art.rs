@@ -1,5 +1,7 @@
 //! Shapes, text and SVG: what they draw, and that they need no other file and no font.
 
+use std::io::Read;
+
 use glam::DVec2;
 use image::RgbaImage;
 use moorea_engine::Project;
@@ -88,6 +90,7 @@ fn an_svg_pulls_in_no_other_file() {
     let [direct, nested] = pictures.map(|text| Picture::decode("a.svg", text.into_bytes()).unwrap());
     assert_eq!([ink(direct.pixels().unwrap()), ink(nested.pixels().unwrap())], [0, 0]);
     assert!(direct.warnings()[0].contains("other.png"));
+    assert_eq!(nested.warnings(), direct.warnings());
 }
 
 #[test]
@@ -114,8 +117,19 @@ fn softness(pixels: &RgbaImage) -> f64 {
     1.0 - count(250) / count(5)
 }
 
+fn first_bitmap(movie: &[u8]) -> RgbaImage {
+    let buffer = swf::decompress_swf(movie).unwrap();
+    let mut tags = swf::parse_swf(&buffer).unwrap().tags.into_iter();
+    let bitmap = tags.find_map(|tag| if let swf::Tag::DefineBitsLossless(it) = tag { Some(it) } else { None }).unwrap();
+    let mut bytes = Vec::new();
+    flate2::read::ZlibDecoder::new(&*bitmap.data).read_to_end(&mut bytes).unwrap();
+    // Alpha comes first there.
+    bytes.chunks_mut(4).for_each(|pixel| pixel.rotate_left(1));
+    RgbaImage::from_raw(bitmap.width.into(), bitmap.height.into(), bytes).unwrap()
+}
+
 #[test]
-fn atlases_and_pre_rendered_parts_are_drawn_again_at_the_exports_scale() {
+fn every_targets_pictures_are_drawn_again_at_the_exports_scale() {
     let disc = svg(r#"<circle cx="20" cy="20" r="18"/>"#);
     let corners = |side| json!([0, 0, side, 0, side, side, 0, side]);
     let mesh = json!({"type": "mesh", "texture": "a", "vertices": corners(40), "uvs": corners(1), "triangles": [0, 1, 2, 0, 2, 3]});
@@ -132,9 +146,11 @@ fn atlases_and_pre_rendered_parts_are_drawn_again_at_the_exports_scale() {
                 let mut options = ExportOptions::default();
                 options.scale = scale;
                 let prepared = Prepared::new(project.document(), "a", &options, &progress).unwrap();
-                let classic = prepared.package(Target::Tahiti, &progress).unwrap();
-                [&prepared.page_files[0], &classic.files["a.png"]]
-                    .map(|file| softness(&image::load_from_memory(file).unwrap().into_rgba8()))
+                let [classic, css, flash] = [Target::Tahiti, Target::Css, Target::Flash]
+                    .map(|to| prepared.package(to, &progress).unwrap().files);
+                let [atlas, classic, css] = [&prepared.page_files[0], &classic["a.png"], &css["atlas0.png"]]
+                    .map(|file| image::load_from_memory(file).unwrap().into_rgba8());
+                [atlas, classic, css, first_bitmap(&flash["movie.swf"])].map(|pixels| softness(&pixels))
             };
             for (plain, enlarged) in softness_at(1.0).into_iter().zip(softness_at(4.0)) {
                 assert!(enlarged < plain / 2.0, "{texture} in {layer}: {plain} at 1×, {enlarged} at 4×");
