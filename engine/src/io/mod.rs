@@ -16,4 +16,4 @@ pub use foreign::{foreign_file, foreign_json};
 pub use json::Json;
 pub use layout::{number, to_text};
 pub use paths::{absolute_path, relative_path};
-pub use text::{check_text_size, decode_text, parse_json};
+pub use text::{check_json_limits, check_text_size, decode_text, parse_json};

@@ -30,6 +30,12 @@ pub fn check_text_size(bytes: &[u8]) -> Result<(), String> {
     Ok(())
 }
 
+/// Refuses JSON that [`parse_json`] would refuse for its size or depth.
+pub fn check_json_limits(text: &str) -> Result<(), String> {
+    check_text_size(text.as_bytes())?;
+    script::data(text).map(drop)
+}
+
 /// Parses JSON that may have comments, trailing commas, `undefined`, or a script's `var name = …;` around it.
 pub fn parse_json(bytes: &[u8]) -> Result<Value, Error> {
     const NOT_TEXT: &str = "it is not text in UTF-8, UTF-16 or GBK";

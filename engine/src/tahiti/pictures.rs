@@ -4,7 +4,9 @@ use std::path::{Path, PathBuf};
 
 use crate::Error;
 use crate::doc::{Document, Picture};
-use crate::io::{Folder, IMAGE_EXTENSIONS, extension, file_name, parse_json, read_file, stem, write_together};
+use crate::io::{
+    Folder, IMAGE_EXTENSIONS, check_json_limits, extension, file_name, parse_json, read_file, stem, write_together,
+};
 
 /// The picture of a classic file: the one of the same name, else `texture`, else the folder's only one.
 pub fn find_classic_picture(folder: &Folder, project_stem: &str) -> Option<String> {
@@ -80,6 +82,11 @@ impl<'a> ProjectFiles<'a> {
             return Err(Error::from(format!("it is {kind}, which Moorea never overwrites; choose another name"))
                 .in_file(&self.path));
         }
+        check_json_limits(&self.text).map_err(|cause| {
+            let remedy = "simplify keys, or move some actions to another project";
+            Error::from(format!("it is not saved, because it would not open again ({cause}); {remedy}"))
+                .in_file(&self.path)
+        })?;
         let new = self.placed.iter().filter(|placed| placed.is_new);
         let new = new.map(|placed| (self.folder.path_of(&placed.path), placed.picture.bytes().unwrap_or_default()));
         write_together(&new.collect::<Vec<_>>(), &self.path, self.text.as_bytes())

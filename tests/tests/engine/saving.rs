@@ -84,3 +84,19 @@ fn a_classic_file_that_names_its_picture_goes_on_naming_it() {
     let (_, saved) = round_trip(&try_open(&file).unwrap());
     assert_eq!((&saved["picture"], saved.get("version")), (&file["picture"], None));
 }
+
+#[test]
+fn a_project_too_large_to_open_again_leaves_the_saved_one() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, small) = (folder.path().join("test.json"), try_open(&version2(json!({"layers": []}))).unwrap());
+    small.save(&path).unwrap();
+    let before = fs::read(&path).unwrap();
+    let deep = (0..100).fold(json!(0), |inner, _| json!([inner]));
+    for (notes, cause) in [(deep, "nested deeper"), (json!("a".repeat(64 << 20)), "64 MiB")] {
+        let mut document = small.document().clone();
+        std::sync::Arc::make_mut(&mut document.extra).insert("notes".to_owned(), notes);
+        let error = Project::from_document("test", &document).unwrap().save(&path).unwrap_err().to_string();
+        assert!(error.contains("would not open again") && error.contains(cause), "{error}");
+        assert_eq!(fs::read(&path).unwrap(), before);
+    }
+}
