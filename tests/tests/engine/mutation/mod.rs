@@ -50,9 +50,11 @@ fn exercise(files: &Files, seed: u64, progress: &Progress) -> bool {
     let saved = project.saved_text(Path::new("elsewhere/saved.json"));
     open("saved.json", saved.as_bytes(), &files[1..]).unwrap();
 
-    // One action to two targets keeps a case quick. The runtime's targets all write the same movie.
+    // One action to two targets keeps a case quick.
     let mut rng = Rng::with_seed(!seed);
-    let mut targets = [Target::Canvas, Target::Css, Target::Flash, Target::Tahiti, Target::DragonBones, Target::Sheet];
+    let rendered = rng.choice([Target::Sheet, Target::Sheet, Target::Png, Target::Gif, Target::Apng]).unwrap();
+    let runtime = rng.choice([Target::Canvas, Target::Hilo, Target::Pixi]).unwrap();
+    let mut targets = [runtime, Target::Css, Target::Flash, Target::Tahiti, Target::DragonBones, rendered];
     rng.shuffle(&mut targets);
     let mut options = ExportOptions::default();
     options.actions.extend(rng.choice(project.actions().map(str::to_owned).collect::<Vec<_>>()));
