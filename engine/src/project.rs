@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use crate::doc::{Document, Skin};
-use crate::io::{Folder, Json, extension, foreign_file, foreign_json, parse_json, stem};
+use crate::io::{Folder, Json, extension, foreign_file, foreign_json, parse_json_with_repeats, stem};
 use crate::pose::Rig;
 use crate::psd::{self, Artwork};
 use crate::{Error, View, dragonbones, tahiti};
@@ -127,7 +127,7 @@ impl Project {
             }
             return Self::of_artwork(&Artwork::read(&folder.lasting_path(file), &bytes, &|_| Ok(()))?);
         }
-        let value = parse_json(&bytes)?;
+        let (value, mut warnings) = parse_json_with_repeats(&bytes)?;
         let json = Json::new(&value);
         let has = |keys: &[&str]| keys.iter().all(|key| json.get(key).is_some());
         if let Some(cause) = foreign_json(json) {
@@ -136,7 +136,6 @@ impl Project {
             if let Some(armature) = &options.armature {
                 return Err(Error::unknown("armature", armature, []));
             }
-            let mut warnings = Vec::new();
             let document = tahiti::read(json, folder, file, &mut warnings)?;
             let export_settings = value.get("export").cloned().unwrap_or_default();
             Self::new(stem(file), &document, warnings, Details { export_settings, ..Details::default() })

@@ -19,7 +19,7 @@ mod timeline;
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
-use crate::doc::Document;
+use crate::doc::{Document, Extra, SymbolId};
 use crate::io::Folder;
 use crate::{Error, survey};
 use rig::Armature;
@@ -52,10 +52,16 @@ pub fn import(
         let id = document.new_id();
         document.set_texture(id, texture);
     }
-    // Games ask for a rig by these names, so an export gives them back.
-    let names = serde_json::json!({ "name": skeleton.name, "armature": top.name });
-    Arc::make_mut(&mut document.extra).insert("dragonbones".to_owned(), names);
     warnings.extend(convert::fill(&mut document, &armatures, top));
+    // Games ask for a rig by these names, so an export gives them back.
+    let mut names = Extra::new();
+    names.insert("name".to_owned(), skeleton.name.as_str().into());
+    names.insert("armature".to_owned(), top.name.as_str().into());
+    let left_out = left_out(&armatures, top, &document);
+    if !left_out.is_empty() {
+        names.insert("leftOut".to_owned(), left_out.into());
+    }
+    Arc::make_mut(&mut document.extra).insert("dragonbones".to_owned(), names.into());
     survey::fit_stage(&mut document, warnings).map_err(|cause| in_skeleton(cause.into()))?;
     let mut seen = HashSet::new();
     warnings.retain(|warning| seen.insert(warning.clone()));
@@ -73,6 +79,13 @@ fn choose<'a>(armatures: &'a [Armature], wanted: Option<&str>) -> Result<&'a Arm
         armatures.iter().flat_map(|outer| outer.nested().filter(|name| *name != outer.name)).collect();
     let outermost = armatures.iter().find(|armature| !nested.contains(armature.name.as_str()));
     outermost.or(armatures.first()).ok_or_else(|| "it has no armature".into())
+}
+
+/// The armatures that became neither the scene nor a symbol.
+fn left_out<'a>(armatures: &'a [Armature], top: &Armature, document: &Document) -> Vec<&'a str> {
+    let symbols = document.symbols().filter(|(id, _)| *id != SymbolId::ROOT);
+    let kept: HashSet<&str> = symbols.map(|(_, symbol)| symbol.name.as_str()).chain([top.name.as_str()]).collect();
+    armatures.iter().map(|armature| armature.name.as_str()).filter(|name| !kept.contains(name)).collect()
 }
 
 /// The atlas regions that an armature shows, itself or through those that it nests.

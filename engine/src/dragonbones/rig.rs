@@ -166,6 +166,8 @@ pub struct Action {
     pub plays: u32,
     /// Multiplies the running time.
     pub time_scale: f64,
+    /// How long a game cross-fades into it, unless it asks for another time.
+    pub fade_in_seconds: f64,
     pub bones: BTreeMap<usize, BoneKeys>,
     pub slots: BTreeMap<usize, SlotKeys>,
     pub constraints: BTreeMap<usize, Timeline<IkPose>>,

@@ -7,6 +7,7 @@ mod foreign;
 mod json;
 mod layout;
 mod paths;
+mod repeats;
 mod script;
 mod text;
 
@@ -16,4 +17,5 @@ pub use foreign::{foreign_file, foreign_json};
 pub use json::Json;
 pub use layout::{number, to_text};
 pub use paths::{absolute_path, relative_path};
+pub(crate) use text::parse_json_with_repeats;
 pub use text::{check_json_limits, check_text_size, decode_text, parse_json};

@@ -1,16 +1,19 @@
 //! Finds the data in a text, and holds it to the limits before a parser spends any memory on it.
 
+use super::repeats::Repeats;
 use crate::limits;
 
 /// What [`limits::JSON_VALUES`] counts for a list or an object.
 const VALUES_FOR_A_CONTAINER: usize = 4;
 
-/// A text's first object.
+/// The object that a text holds.
 pub struct Data {
     /// With `undefined` as `null`, and a script's words before it blanked, so that lines and columns stay true.
     pub json: String,
     /// Whether every bracket is closed.
     pub is_closed: bool,
+    /// A warning for each name that a table has twice.
+    pub repeats: Vec<String>,
 }
 
 pub fn data(text: &str) -> Result<Data, String> {
@@ -19,7 +22,9 @@ pub fn data(text: &str) -> Result<Data, String> {
     let mut json: Vec<u8> = before.chars().map(|c| if c == '\n' { b'\n' } else { b' ' }).collect();
     let (offset, mut end, mut depth, mut values) = (json.len(), 0, 0, 0);
     json.extend_from_slice(rest.as_bytes());
+    let mut repeats = Repeats::default();
     for (at, token) in tokens(rest.as_bytes()) {
+        repeats.see(token);
         end = at + token.len();
         match token {
             b"{" | b"[" => (depth, values) = (depth + 1, values + VALUES_FOR_A_CONTAINER),
@@ -38,7 +43,8 @@ pub fn data(text: &str) -> Result<Data, String> {
     if depth == 0 && may_follow(rest.as_bytes().get(end..).unwrap_or_default(), is_script) {
         json.truncate(offset + end);
     }
-    Ok(Data { json: String::from_utf8(json).map_err(|error| error.to_string())?, is_closed: depth == 0 })
+    let json = String::from_utf8(json).map_err(|error| error.to_string())?;
+    Ok(Data { json, is_closed: depth == 0, repeats: repeats.into_warnings() })
 }
 
 fn limit_passed(depth: usize) -> String {
@@ -49,20 +55,41 @@ fn limit_passed(depth: usize) -> String {
     }
 }
 
-/// Where the data starts, and whether there is code before it.
+/// Where the data starts, and whether there is code before it. Of a script's objects, the largest is the data.
 fn find_start(text: &[u8]) -> Option<(usize, bool)> {
-    let mut before: &[u8] = &[];
-    for (at, token) in tokens(text) {
+    let (mut tokens, mut before, mut largest) = (tokens(text), &[][..], 0..0);
+    while let Some((at, token)) = tokens.next() {
         match (before, token) {
             ([], b"{" | b"[") => return Some((at, false)),
-            // A brace after `)` or `=>` opens a function that wraps the data.
-            (b")" | b">", _) => {}
-            (_, b"{") => return Some((at, true)),
+            // These braces open a function or a block, which may wrap the data.
+            (b")" | b">" | b"else" | b"try" | b"catch" | b"finally" | b"do", _) => {}
+            (_, b"{") => {
+                let end = end_of_object(&mut tokens).unwrap_or(text.len());
+                if !may_follow(text.get(end..).unwrap_or_default(), true) {
+                    // A stray brace closed it, and the parser will say where.
+                    return Some((at, true));
+                } else if end - at > largest.len() {
+                    largest = at..end;
+                }
+            }
             _ => {}
         }
         before = token;
     }
-    None
+    (!largest.is_empty()).then_some((largest.start, true))
+}
+
+/// Takes tokens up to the end of an object that has just been opened.
+fn end_of_object<'a>(tokens: &mut impl Iterator<Item = (usize, &'a [u8])>) -> Option<usize> {
+    let mut depth = 1_usize;
+    tokens.find_map(|(at, token)| {
+        match token {
+            b"{" | b"[" => depth += 1,
+            b"}" | b"]" => depth -= 1,
+            _ => {}
+        }
+        (depth == 0).then_some(at + 1)
+    })
 }
 
 /// Whether what comes after the data can be ignored. A stray `}` must not end it early and hide the rest.

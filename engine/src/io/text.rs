@@ -38,6 +38,11 @@ pub fn check_json_limits(text: &str) -> Result<(), String> {
 
 /// Parses JSON that may have comments, trailing commas, `undefined`, or a script's `var name = …;` around it.
 pub fn parse_json(bytes: &[u8]) -> Result<Value, Error> {
+    parse_json_with_repeats(bytes).map(|(value, _)| value)
+}
+
+/// The same, with a warning for each name that one of Tahiti's tables has twice.
+pub fn parse_json_with_repeats(bytes: &[u8]) -> Result<(Value, Vec<String>), Error> {
     const NOT_TEXT: &str = "it is not text in UTF-8, UTF-16 or GBK";
     check_text_size(bytes)?;
     let text = decode_text(bytes).or_else(|| without_half_a_character(bytes)).ok_or(NOT_TEXT)?;
@@ -49,12 +54,12 @@ pub fn parse_json(bytes: &[u8]) -> Result<Value, Error> {
         Some('<') => return Err("it is XML, which Moorea does not read; export the animation as JSON".into()),
         Some(_) => {}
     }
-    let Data { json, is_closed } = script::data(text)?;
+    let Data { json, is_closed, repeats } = script::data(text)?;
     if let Ok(value) = serde_json::from_str(&json) {
-        return Ok(value);
+        return Ok((value, repeats));
     }
     let options = ParseOptions { allow_missing_commas: false, ..ParseOptions::default() };
-    jsonc_parser::parse_to_serde_value(&json, &options).map_err(|error| {
+    jsonc_parser::parse_to_serde_value(&json, &options).map(|value| (value, repeats)).map_err(|error| {
         let hint = if is_closed { "" } else { "; the file seems to be cut short" };
         let cause = error.kind().to_string();
         format!("line {}, column {}: {}{hint}", error.line_display(), error.column_display(), cause.to_lowercase())

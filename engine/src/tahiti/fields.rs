@@ -128,9 +128,13 @@ pub fn read_stage(file: Json, document: &mut Document, warnings: &mut Vec<String
             Ok(default)
         }
     };
-    let width = positive_or("width", document.stage.width.into())?.ceil();
-    let height = positive_or("height", document.stage.height.into())?.ceil();
+    let width = positive_or("width", document.stage.width.into())?;
+    let height = positive_or("height", document.stage.height.into())?;
     document.root_mut().fps = positive_or("fps", document.fps())?;
+    for (key, size) in [("width", width), ("height", height)].into_iter().filter(|(_, size)| size.fract() != 0.0) {
+        warnings.push(stage.describe(format!("\"{key}\" is {size}, not whole pixels; {} is used", size.ceil())));
+    }
+    let (width, height) = (width.ceil(), height.ceil());
     limits::check_area("the stage", width, height)?;
     (document.stage.width, document.stage.height) = (width as u32, height as u32);
     Ok(())

@@ -116,3 +116,24 @@ fn the_default_armature_is_the_first_that_no_other_nests() {
     assert_eq!(project.details().armatures, ["hero", "rider"]);
     assert_is_the_plain_rig(&oracle::open(&export.path("hero_ske.json"), "hero"));
 }
+
+#[test]
+fn fade_times_and_other_armatures_outlast_a_save_and_reach_the_export() {
+    use moorea_exporters::unstable::{Progress, export_document};
+
+    let mut file = skeleton_with("/animation/0/fadeInTime", json!(0.3));
+    file["armature"].as_array_mut().unwrap().push(json!({ "name": "foe", "bone": [{ "name": "b" }] }));
+    let project = oracle::saved_and_reopened(&crate::rigs::open(&file));
+    assert_eq!(project.document().extra["dragonbones"]["leftOut"], json!(["foe"]));
+
+    let mut options = moorea_exporters::ExportOptions::default();
+    options.targets = [moorea_exporters::Target::DragonBones].into();
+    let out = Export::empty();
+    let report = export_document(project.document(), "my-英雄", &options, &out.path(""), &Progress::default()).unwrap();
+    let notes = Vec::from_iter(report.packages[0].notes.iter().map(ToString::to_string));
+    assert_eq!(notes, ["other armatures of the imported rig are left out (open one with --armature): \"foe\""]);
+    let read = |name: &str| std::fs::read_to_string(out.path("dragonbones").join(name)).unwrap();
+    let written: serde_json::Value = serde_json::from_str(&read("my-英雄_ske.json")).unwrap();
+    assert_eq!(written["armature"][0]["animation"][0]["fadeInTime"], 0.3);
+    assert!(read("README.md").contains("Assets.load(\"my-英雄_ske.json\")"));
+}

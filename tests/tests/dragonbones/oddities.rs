@@ -38,10 +38,11 @@ fn colours_past_full_are_cut_after_the_tween_and_event_data_may_be_large() {
     let animation = json!({"name": "go", "duration": 4, "playTimes": -1, "frame": frames, "slot": [{"name": "s", "colorFrame": colours}]});
     let project = rig(json!([skin("", "a")]), animation);
     assert_eq!([1, 3].map(|frame| drawn(&project, &[], frame)[0]["alpha"].clone()), [json!(1), json!(0.5)]);
+    crate::rigs::assert_warns(&project, &["\"go\" has playTimes -1", "loops"]);
     let action = &project.document().root().actions[0];
     assert_eq!(
         (action.plays, &project.rig().events(action.id, &[])[0].event.data["ints"][0]),
-        (1, &json!(1_700_000_000_000_i64))
+        (0, &json!(1_700_000_000_000_i64))
     );
 }
 

@@ -72,6 +72,12 @@ fn spellings(file: &Value) -> Vec<(&'static str, Vec<u8>)> {
         ("module.exports", format!("module.exports = {text}").into()),
         ("export default", format!("\u{feff}export default {text};").into()),
         ("function", format!("define(function () {{ return {text}; }});").into()),
+        ("namespace", format!("var Anim = {{}}; Anim.hero = {text}; play({{ loop: true }});").into()),
+        ("global", format!("window.A = window.A || {{}}; try {{ A.hero = {text} }} finally {{}}").into()),
+        (
+            "TypeScript",
+            format!("Object.defineProperty(exports,'__esModule',{{value:true}}); exports.default = {text}").into(),
+        ),
         ("zeros at the end", format!("{text}\0\0\0").into()),
     ]
 }
@@ -247,4 +253,19 @@ fn an_svg_with_entities_uses_patterns_and_filters_is_no_bomb() {
     let project = open_picture(svg.as_bytes());
     let pixels = project.document().textures.values().next().unwrap().picture().pixels().unwrap();
     assert_eq!(pixels[(300, 200)].0, [255, 0, 0, 255]);
+}
+
+#[test]
+fn a_rounded_stage_and_a_name_that_is_there_twice_are_warned_of() {
+    let text = r#"{"version": 2, "stage": {"width": 60.5, "height": 40, "fps": 24}, "layers": [],
+        "actions": {"one": {"length": 1}, "two": {"length": 1}, "\u006fne": {"length": 2}},
+        "texture": {"one": {"file": "parts.png"}, a: {"file": "parts.png"}, 'a': {"file": "parts.png"}}}"#;
+    let project = open_bytes(text.as_bytes()).unwrap();
+    let expected = [
+        "actions: \"one\" is there more than once; only the last is used",
+        "texture: \"a\" is there more than once; only the last is used",
+        "stage: \"width\" is 60.5, not whole pixels; 61 is used",
+    ];
+    assert_eq!(project.warnings(), expected);
+    assert_eq!((project.document().stage.width, project.document().root().actions[0].length), (61, 2));
 }

@@ -17,6 +17,9 @@ impl Converter<'_> {
         let convert = |source: &rig::Action| {
             let mut action = Action::new(self.document.new_id(), names.take(&source.name), source.frames);
             (action.plays, action.speed) = (source.plays, 1.0 / source.time_scale);
+            if source.fade_in_seconds > 0.0 {
+                action.extra.insert("dragonbones".to_owned(), json!({ "fadeInTime": source.fade_in_seconds }));
+            }
             let mut keyer = Keyer { source, action };
             keyer.bones_slots_and_constraints(armature, made);
             keyer.events(made);

@@ -55,8 +55,11 @@ impl Reader<'_> {
         }
         self.names.actions.entry(name.clone()).or_insert(self.armature.actions.len());
         let plays = node.number("playTimes", node.number("loop", 1.0)?)?;
-        let plays = if plays < 0.0 { 1 } else { plays as u32 };
-        Ok(Action { name, frames: frames.ceil() as u32, plays, time_scale, ..Action::default() })
+        if plays < 0.0 {
+            self.warn(format!("action \"{name}\" has playTimes {plays}; it loops, as in the DragonBones runtime"));
+        }
+        let (plays, fade_in_seconds) = (plays.max(0.0) as u32, node.number("fadeInTime", 0.0)?);
+        Ok(Action { name, frames: frames.ceil() as u32, plays, time_scale, fade_in_seconds, ..Action::default() })
     }
 
     pub(super) fn json_keys(&mut self, node: Node, action: &mut Action) -> Result<()> {

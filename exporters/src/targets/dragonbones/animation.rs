@@ -22,6 +22,7 @@ pub struct Animation {
     length: u32,
     plays: u32,
     speed: f64,
+    fade_in_seconds: f64,
     pub motion: Motion,
     /// For each slot, its display index from each frame on.
     pub displays: Vec<Vec<(u32, i32)>>,
@@ -54,6 +55,7 @@ impl Animation {
             length: clip.length,
             plays: clip.plays,
             speed: clip.speed,
+            fade_in_seconds: clip.fade_in_seconds().unwrap_or(0.0),
             motion,
             displays: displays.collect(),
             play_orders: vec![Vec::new(); layout.slots.len()],
@@ -64,6 +66,7 @@ impl Animation {
     pub fn json(&self, layout: &Layout, meshes: &[DeformedMesh]) -> Value {
         let mut animation = json!({ "name": self.name, "duration": self.length });
         put_number(&mut animation, "playTimes", self.plays.into(), 1.0);
+        put_number(&mut animation, "fadeInTime", self.fade_in_seconds, 0.0);
         if self.speed != 1.0 {
             // In full, since a recording must keep step with its host however long that loops.
             animation["scale"] = (1.0 / self.speed).into();

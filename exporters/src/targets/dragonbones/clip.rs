@@ -61,6 +61,11 @@ impl<'a> Clip<'a> {
         if let Content::Action(action) = self.content { Some(action) } else { None }
     }
 
+    /// The cross-fade that an imported action came with.
+    pub fn fade_in_seconds(&self) -> Option<f64> {
+        self.action()?.extra.get("dragonbones")?.get("fadeInTime")?.as_f64().filter(|seconds| *seconds > 0.0)
+    }
+
     pub fn moment(&self, frame: f64) -> Moment<'a> {
         match &self.content {
             Content::Action(action) => Moment { action: Some(action), frame },

@@ -23,14 +23,16 @@ mod remarks;
 mod solvers;
 mod timing;
 
+use std::collections::HashSet;
+
 use serde_json::{Value, json};
 
 use crate::prepare::Prepared;
-use crate::text::{css_colour, fill, identifier, script_literal};
+use crate::text::{css_colour, file_stem, fill, script_literal};
 use crate::{ExportError, Package, Progress};
 use cast::Cast;
 use pictures::Pictures;
-use remarks::Remarks;
+use remarks::{Remark, Remarks};
 
 const VERSION: &str = "5.5";
 
@@ -39,13 +41,14 @@ pub(super) fn package(prepared: &Prepared, progress: &Progress) -> Result<Packag
     let document = source.rig.document();
     let imported = |key: &str| document.extra.get("dragonbones")?.get(key)?.as_str().filter(|name| !name.is_empty());
     let name = imported("name").unwrap_or(&source.name);
-    let stem = identifier(&source.name);
+    let stem = file_stem(&source.name);
 
     let mut cast = Cast::new(source, imported("armature").unwrap_or(&source.name), &mut remarks)?;
     let animations = nesting::animate(&mut cast, &mut remarks, progress)?;
     let pictures = Pictures::new(&cast, &mut remarks, progress)?;
     let armatures = armature::all(&cast, &animations, &pictures, &mut remarks)?;
     capacity::check(&armatures)?;
+    remark_on_left_out(document.extra.get("dragonbones"), &armatures, &mut remarks);
     let skeleton = json!({
         "name": name,
         "version": VERSION,
@@ -59,6 +62,15 @@ pub(super) fn package(prepared: &Prepared, progress: &Progress) -> Result<Packag
     let pages = pictures.add_files(&mut package, &stem, name, source.options.picture_format)?;
     package.add("README.md", readme(prepared, &stem, &skeleton["armature"][0], &pages)?);
     Ok(package)
+}
+
+/// Names the armatures of an imported rig that a game may ask for, and will not find.
+fn remark_on_left_out(imported: Option<&Value>, written: &[Value], remarks: &mut Remarks) {
+    let written: HashSet<&str> = written.iter().filter_map(|armature| armature["name"].as_str()).collect();
+    let left_out = imported.and_then(|imported| imported["leftOut"].as_array()).into_iter().flatten();
+    for name in left_out.filter_map(Value::as_str).filter(|name| !written.contains(name)) {
+        remarks.add(Remark::OtherArmature, format!("\"{name}\""));
+    }
 }
 
 fn readme(prepared: &Prepared, stem: &str, main: &Value, pages: &[String]) -> Result<String, ExportError> {

@@ -8,6 +8,7 @@ use crate::Note;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Remark {
+    OtherArmature,
     Spring,
     Ik,
     Keys,
@@ -27,6 +28,7 @@ pub enum Remark {
 impl Remark {
     fn text(self) -> &'static str {
         match self {
+            Self::OtherArmature => "other armatures of the imported rig are left out (open one with --armature)",
             Self::Spring => "springs are baked into keys",
             Self::Ik => "IK is baked where a spring turns its bones, or the runtime cannot hold its weight",
             Self::Keys => "eases that a curve cannot follow, and keys between frames, are baked into straight tweens",
