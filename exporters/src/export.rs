@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 use moorea_engine::Project;
 use moorea_engine::unstable::Document;
 
-use crate::package::write_packages;
+use crate::package::{edited_files, write_packages};
 use crate::prepare::{Prepared, Source};
 use crate::targets::frames;
 use crate::{ExportError, ExportOptions, Note, Package, PackageReport, Progress, Report, Target};
@@ -54,6 +54,9 @@ impl Built {
         if targets.is_empty() {
             return Err(ExportError::Options("no target is chosen".to_owned()));
         }
+        if folder.is_file() {
+            return Err(ExportError::Options(format!("{} is a file, not a folder", folder.display())));
+        }
         if targets.contains(&Target::Mp4) {
             frames::check_ffmpeg()?;
         }
@@ -62,13 +65,15 @@ impl Built {
         let share = BUILDING / targets.len() as f32;
         for (index, &target) in targets.iter().enumerate() {
             progress.enter(index as f32 * share, share);
-            let package = match (frames::Format::of(target), &mut prepared) {
+            let mut package = match (frames::Format::of(target), &mut prepared) {
                 (Some(format), _) => frames::package(&source, format, progress)?,
                 (None, Some(prepared)) => baked_package(prepared, target, progress)?,
                 (None, none) => {
                     baked_package(none.insert(Prepared::new(document, name, options, progress)?), target, progress)?
                 }
             };
+            let edited = edited_files(&folder.join(target.name()), &package)?;
+            package.notes.extend(edited);
             packages.push((target, package));
         }
         let describe = |(target, package): &(Target, Package)| PackageReport {

@@ -56,18 +56,29 @@ pub enum Note {
         /// The layer's name.
         layer: String,
     },
+    /// What the target can never hold, however the project is made. It is not a warning.
+    Info(String),
     /// Anything else worth knowing.
     Other(String),
 }
 
 impl Report {
-    /// Every note as a line of text, led by its target where it has one.
+    /// Every note but [`Note::Info`] as a line of text, led by its target where it has one.
     pub fn warnings(&self) -> impl Iterator<Item = String> {
+        self.lines().filter(|(note, _)| !matches!(note, Note::Info(_))).map(|(_, line)| line)
+    }
+
+    /// Every [`Note::Info`], in the same form.
+    pub fn information(&self) -> impl Iterator<Item = String> {
+        self.lines().filter(|(note, _)| matches!(note, Note::Info(_))).map(|(_, line)| line)
+    }
+
+    fn lines(&self) -> impl Iterator<Item = (&Note, String)> {
         let of_targets = self
             .packages
             .iter()
-            .flat_map(|package| package.notes.iter().map(|note| format!("{}: {note}", package.target)));
-        self.notes.iter().map(Note::to_string).chain(of_targets)
+            .flat_map(|package| package.notes.iter().map(|note| (note, format!("{}: {note}", package.target))));
+        self.notes.iter().map(|note| (note, note.to_string())).chain(of_targets)
     }
 }
 
@@ -95,7 +106,7 @@ impl fmt::Display for Note {
                     "layer {layer:?} blends with what is behind it; give the stage a background for one picture everywhere"
                 )
             }
-            Self::Other(text) => f.write_str(text),
+            Self::Info(text) | Self::Other(text) => f.write_str(text),
         }
     }
 }

@@ -1,9 +1,10 @@
 //! The export settings that a project is saved with.
 
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use moorea_engine::unstable::Document;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use crate::ExportOptions;
 
@@ -19,11 +20,29 @@ pub struct ExportSettings {
 }
 
 impl ExportSettings {
+    /// Reads saved settings as the rest of a project is read: `null` is absent, and numbers and flags may be text.
+    pub fn read(saved: &Value) -> Result<Self, serde_json::Error> {
+        let mut saved = saved.clone();
+        if let Some(fields) = saved.as_object_mut() {
+            fields.retain(|_, value| !value.is_null());
+            fields.iter_mut().for_each(|(key, value)| mend(key, value));
+        }
+        Self::deserialize(saved)
+    }
+
     /// Where the packages go, for a project in the folder `base`. `~` is the user's home.
     pub fn destination(&self, base: &Path) -> PathBuf {
-        let folder = Path::new(self.folder.trim());
+        let folder = PathBuf::from(self.folder.trim().replace('\\', "/"));
         let in_home = folder.strip_prefix("~").ok().zip(std::env::home_dir());
-        in_home.map_or_else(|| base.join(folder), |(rest, home)| home.join(rest))
+        in_home.map_or_else(|| base.join(&folder), |(rest, home)| home.join(rest))
+    }
+
+    /// Whether the destination and each package's folder lie inside one of `roots`, once links are followed.
+    pub fn stays_inside(&self, base: &Path, roots: &[&Path]) -> bool {
+        let roots: Vec<_> = roots.iter().copied().filter_map(real_path).collect();
+        let is_inside = |path: &Path| real_path(path).is_some_and(|path| roots.iter().any(|it| path.starts_with(it)));
+        let folder = self.destination(base);
+        is_inside(&folder) && self.options.targets.iter().all(|target| is_inside(&folder.join(target.name())))
     }
 
     /// Takes out the actions and skins that a document no longer has, and names them.
@@ -32,4 +51,44 @@ impl ExportSettings {
         let skins = self.options.skins.extract_if(.., |name| document.skin(name).is_none());
         actions.map(|name| format!("action {name:?}")).chain(skins.map(|name| format!("skin {name:?}"))).collect()
     }
+}
+
+/// Gives a field the type that its key has. What cannot have it stays, to be refused.
+fn mend(key: &str, value: &mut Value) {
+    let from_text = |value: &mut Value| {
+        if let Some(read) = value.as_str().and_then(|text| text.to_lowercase().parse::<Value>().ok()) {
+            *value = read;
+        }
+    };
+    let to_text = |value: &mut Value| {
+        if value.is_number() {
+            *value = value.to_string().into();
+        }
+    };
+    match key {
+        "scale" | "fps" => from_text(value),
+        "background" => value.as_array_mut().into_iter().flatten().for_each(from_text),
+        "transparent" | "tahiti_script" => {
+            from_text(value);
+            if let Some(number) = value.as_f64() {
+                *value = (number != 0.0).into();
+            }
+        }
+        "actions" | "skins" => value.as_array_mut().into_iter().flatten().for_each(to_text),
+        "folder" => to_text(value),
+        _ => {}
+    }
+}
+
+/// Where a path leads, though its end may not exist yet. A broken link leads nowhere, and nor does `..` after a
+/// missing folder, which writing would create on the way.
+fn real_path(path: &Path) -> Option<PathBuf> {
+    let mut real = PathBuf::new();
+    for step in std::env::current_dir().unwrap_or_default().join(path).components() {
+        real.push(step);
+        if step == Component::ParentDir || (real.has_root() && real.symlink_metadata().is_ok()) {
+            real = real.canonicalize().ok()?;
+        }
+    }
+    Some(real).filter(|real| real.has_root())
 }

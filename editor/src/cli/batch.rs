@@ -31,6 +31,8 @@ pub struct Outcome {
     pub data: Map<String, Value>,
     /// Those that came after opening it.
     pub warnings: Vec<String>,
+    /// What is worth knowing, and is no fault.
+    pub notes: Vec<String>,
     pub failure: Option<Failure>,
     file: PathBuf,
     opening_warnings: Vec<String>,
@@ -73,6 +75,7 @@ impl Outcome {
         entry.insert("ok".into(), self.failure.is_none().into());
         entry.insert("error".into(), self.failure.as_ref().map(ToString::to_string).into());
         entry.insert("warnings".into(), self.all_warnings().cloned().collect());
+        entry.insert("notes".into(), self.notes.clone().into());
         entry.extend(self.data.clone());
         entry.into()
     }
@@ -129,6 +132,7 @@ impl Batch {
         };
         outcome.opening_warnings.iter().for_each(|warning| warn(&format!("{lead}{warning}")));
         outcome.warnings.iter().for_each(|warning| warn(&located(warning)));
+        outcome.notes.iter().for_each(|note| eprintln!("note: {}", located(note).replace(char::is_control, " ")));
         if let Some(failure) = &outcome.failure {
             eprintln!("error: {}", located(&failure.to_string()).replace(char::is_control, " "));
         }

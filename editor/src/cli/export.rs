@@ -7,8 +7,7 @@ use clap::Args;
 use moorea_engine::Project;
 use moorea_engine::unstable::absolute_path;
 use moorea_exporters::unstable::{Built, ExportSettings, file_stem};
-use moorea_exporters::{ExportError, Module, PackageReport, Target};
-use serde::Deserialize;
+use moorea_exporters::{ExportError, ExportOptions, Module, PackageReport, Target};
 use serde_json::{Value, json};
 
 use super::bar::with_progress;
@@ -132,6 +131,7 @@ impl ExportArgs {
         let report = with_progress(|progress| {
             let built = Built::new(project.document(), project.name(), &settings.options, &folder, progress)?;
             outcome.warnings.extend(built.report.warnings());
+            outcome.notes.extend(built.report.information());
             self.batch.hold_to_strictness(outcome)?;
             Ok::<_, Failure>(built.write(progress)?)
         })?;
@@ -143,31 +143,48 @@ impl ExportArgs {
     /// With no targets and no folder, unless the project names them.
     fn saved_settings(&self, project: &Project, choices: &Choices, warnings: &mut Vec<String>) -> ExportSettings {
         let saved = Some(&project.details().export_settings).filter(|saved| !saved.is_null() && !self.no_saved);
-        let read = saved.map(ExportSettings::deserialize).transpose().unwrap_or_else(|error| {
+        let read = saved.map(ExportSettings::read).transpose().unwrap_or_else(|error| {
             warnings.push(format!("the saved export settings are not used: {error}"));
             None
         });
-        let names_targets = read.is_some() && saved.is_some_and(|saved| saved.get("targets").is_some());
+        let names_targets = read.is_some() && saved.is_some_and(|saved| !saved["targets"].is_null());
         let mut settings = read.unwrap_or_default();
         if !names_targets {
             settings.options.targets.clear();
+        }
+        if self.asks_only_for_others(&settings.options.targets) {
+            let (options, plain) = (&mut settings.options, ExportOptions::default());
+            (options.actions, options.scale, options.fps) = (plain.actions, plain.scale, plain.fps);
+            (options.background, options.transparent) = (plain.background, plain.transparent);
         }
         // What a flag replaces is not missed.
         settings.options.actions.retain(|_| self.package.actions.is_empty());
         settings.options.skins.retain(|_| choices.skins.is_empty());
         let gone = settings.forget_missing(project.document());
         warnings.extend(gone.iter().map(|what| format!("the saved export settings name {what}, which is gone")));
+        warnings.extend(actions_left_out(project, &settings.options.actions));
         settings
     }
 
+    /// Whether the settings were saved for targets of which `--to` names none.
+    fn asks_only_for_others(&self, saved: &[Target]) -> bool {
+        let mut asked = self.to.iter().flat_map(|targets| &targets.0);
+        !self.to.is_empty() && !saved.is_empty() && !asked.any(|target| saved.contains(target))
+    }
+
     fn destination(&self, file: &Path, settings: &ExportSettings) -> Result<PathBuf, Usage> {
+        let base = project_folder(file);
         match &self.out {
             Some(out) if self.batch.files.len() > 1 => Ok(out.join(folder_name(file))),
             Some(out) => Ok(out.clone()),
             None if settings.folder.trim().is_empty() => {
                 Err(Usage("pass -o, since no folder is saved in the project".into()))
             }
-            None => Ok(settings.destination(project_folder(file))),
+            None if settings.stays_inside(base, &[base, Path::new(".")]) => Ok(settings.destination(base)),
+            None => Err(Usage(format!(
+                "pass -o, since the saved folder \"{}\" leads outside the project's folder and the current one",
+                settings.folder
+            ))),
         }
     }
 
@@ -183,6 +200,13 @@ impl ExportArgs {
         }
         Ok(())
     }
+}
+
+/// A warning, if the saved actions are not all of them.
+fn actions_left_out(project: &Project, saved: &[String]) -> Option<String> {
+    let left_out = project.actions().filter(|name| !saved.is_empty() && !saved.iter().any(|it| it == name));
+    let names = Vec::from_iter(left_out.map(|name| format!("{name:?}"))).join(", ");
+    (!names.is_empty()).then(|| format!("the saved export settings leave out {names}; --no-saved exports every action"))
 }
 
 /// The name of a file without its extension, or of a folder.

@@ -18,6 +18,8 @@ const PROJECT_FILE: &str = "art/hero.json";
 const EXPORT_FOLDER: &str = "export";
 /// The game fills the window, which is mostly larger than its stage.
 const PICTURE_SCALE: f64 = 1.5;
+/// What a file manager leaves in a folder that looks empty.
+const DESKTOP_FILES: [&str; 3] = [".DS_Store", "Thumbs.db", "desktop.ini"];
 
 type Files = &'static [(&'static str, &'static str)];
 
@@ -123,7 +125,9 @@ impl NewArgs {
             return Err(in_file(&folder, "it is a file; name a new or empty folder"));
         }
         fs::create_dir_all(&folder).map_err(unwritable)?;
-        if fs::read_dir(&folder).map_err(unwritable)?.next().is_some() {
+        let is_desktop_file =
+            |entry: fs::DirEntry| DESKTOP_FILES.iter().any(|it| entry.file_name().eq_ignore_ascii_case(it));
+        if !fs::read_dir(&folder).map_err(unwritable)?.all(|entry| entry.is_ok_and(is_desktop_file)) {
             return Err(in_file(&folder, "the folder is not empty; name a new or empty one"));
         }
         // Made aside, so that a failure leaves the folder empty for the next try.

@@ -6,7 +6,6 @@ use moorea_engine::Project;
 use moorea_engine::unstable::Document;
 pub use moorea_exporters::unstable::ExportSettings;
 use moorea_exporters::{ExportOptions, Target};
-use serde::Deserialize;
 
 use super::Editor;
 
@@ -26,7 +25,7 @@ impl PartialEq for ExportSnapshot {
 impl Editor {
     /// The settings of the last export, without actions and skins that have since gone.
     pub fn last_export(&self) -> Option<ExportSettings> {
-        let mut settings = ExportSettings::deserialize(&self.project.details().export_settings).ok()?;
+        let mut settings = ExportSettings::read(&self.project.details().export_settings).ok()?;
         settings.forget_missing(self.whole_document());
         Some(settings).filter(|settings| !settings.folder.trim().is_empty())
     }

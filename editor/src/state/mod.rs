@@ -81,6 +81,8 @@ pub struct Editor {
     on_disk: Option<Fingerprint>,
     /// Since the last save.
     export_settings_changed: bool,
+    /// Where the user last exported to, since opening the project.
+    pub exported_to: Option<PathBuf>,
     /// The folder of the Flash player, from the preferences.
     pub ruffle: Option<PathBuf>,
     history: History,
@@ -123,6 +125,7 @@ impl Editor {
             source: None,
             on_disk: None,
             export_settings_changed: false,
+            exported_to: None,
             ruffle: None,
             history: History::default(),
             gesture: Gesture::None,

@@ -44,7 +44,7 @@ fn several_files_get_a_folder_each_and_one_failure_stops_no_other() {
         crate::moorea(&bench.path(""), &[&["export", "--to", "gif", "-o", "out"], &files[..]].concat());
     assert_eq!((code, out.lines().count(), bench.files("out")), (1, 2, vec!["my_hero".into(), "toy".into()]));
     assert!(bench.path("out/my_hero/gif/roll.gif").is_file());
-    assert!(errors.contains("warning: toy.json: gif: ") && errors.contains("\nerror: bad.json: "), "{errors}");
+    assert!(errors.contains("note: toy.json: gif: ") && errors.contains("\nerror: bad.json: "), "{errors}");
 
     bench.write("art/Toy.json", &toy());
     let (code, _, errors) = bench.attempt("export toy.json art/Toy.json --to gif -o clash");
@@ -90,6 +90,81 @@ fn saved_settings_are_the_defaults_and_flags_replace_them() {
 }
 
 #[test]
+fn a_saved_folder_is_used_only_inside_the_projects_or_the_current_one() {
+    let bench = Bench::new(&toy());
+    let export_to = |folder: &str| {
+        bench.write("game/art/it.json", &saved_with(json!({ "targets": ["apng"], "folder": folder })));
+        crate::moorea(&bench.path("game"), &["export", "art/it.json"])
+    };
+    assert!(export_to("..\\built").0 == 0 && bench.path("game/built/apng").is_dir());
+    let mut outside = vec!["../../out", "..\\..\\out", "../../out/../game/built"];
+    let absolute = bench.path("out").display().to_string();
+    outside.push(&absolute);
+    #[cfg(unix)]
+    {
+        std::os::unix::fs::symlink(bench.path(""), bench.path("game/art/apng")).unwrap();
+        outside.extend(["apng/out", "."]);
+    }
+    for folder in outside {
+        let (code, _, errors) = export_to(folder);
+        assert!(code == 2 && errors.contains("pass -o") && errors.contains(folder), "{folder}: {errors}");
+        assert_eq!(bench.files(""), ["game", "toy.json"]);
+    }
+}
+
+#[test]
+fn saved_settings_narrow_only_their_own_targets_and_say_so() {
+    let settings = json!({ "targets": ["apng"], "actions": ["roll"], "scale": 2, "fps": 6, "background": [1, 2, 3] });
+    let bench = Bench::new(&saved_with(settings));
+    let warnings = bench.run("export toy.json -o out");
+    assert!(warnings.contains("leave out \"hop\", \"still\"; --no-saved"), "{warnings}");
+    assert_eq!(bench.run("export toy.json --to png -o out"), "");
+    let frames = bench.sequence("out", "");
+    assert_eq!((frames.len(), frames[0].width(), frames[0][(0, 0)].0), (30, 81, [0; 4]));
+}
+
+#[test]
+fn saved_settings_may_hold_nulls_and_numbers_as_text() {
+    let settings = json!({ "targets": ["png"], "folder": "out", "scale": "2", "actions": null, "transparent": "True" });
+    let bench = Bench::new(&saved_with(settings));
+    assert_eq!(bench.run("export toy.json"), "");
+    assert_eq!(bench.picture("out/png/still_0000.png").width(), 162);
+}
+
+#[test]
+fn strict_allows_what_a_target_can_never_hold() {
+    let bench = Bench::with_gecko();
+    let (code, result) = as_json(&bench, "export samples/gecko/gecko.json --to sheet -o out --strict");
+    assert!(code == 0 && result["files"][0]["notes"].to_string().contains("events"), "{result}");
+    assert!(bench.run("export toy.json --to gif -o out --strict").starts_with("note: gif: "));
+    bench.run("new game --template hilo");
+    let (code, _, errors) = crate::moorea(&bench.path("game"), &["export", "art/hero.json", "--strict"]);
+    assert_eq!(code, 0, "{errors}");
+}
+
+#[test]
+fn an_export_speaks_up_about_files_in_its_way() {
+    let bench = Bench::new(&toy());
+    let (code, _, errors) = bench.attempt("export toy.json --to apng -o toy.json");
+    assert!(code == 1 && errors.contains("toy.json is a file, not a folder"), "{errors}");
+
+    let export = "export toy.json --to apng -o out";
+    bench.run(export);
+    bench.write("out/apng/README.md", "mine");
+    assert_eq!(bench.attempt(&format!("{export} --strict")).0, 1);
+    assert!(bench.run(export).starts_with("warning: apng: \"README.md\" was edited"));
+    assert_eq!(bench.run(export), "");
+}
+
+#[test]
+fn new_overlooks_what_a_file_manager_leaves() {
+    let bench = Bench::new(&toy());
+    [".DS_Store", "Thumbs.db", "desktop.ini"].iter().for_each(|name| bench.write(&format!("game/{name}"), ""));
+    bench.run("new game");
+    assert!(bench.path("game/index.html").is_file());
+}
+
+#[test]
 fn json_holds_results_warnings_and_errors() {
     let bench = Bench::new(&with_picture("gone.png"));
     let (code, result) = as_json(&bench, "check toy.json none.json");
@@ -116,7 +191,7 @@ fn strict_fails_on_any_warning_and_writes_nothing() {
     bench.run("check toy.json --strict");
     bench.run("export toy.json --to apng -o clean --strict");
     for arguments in
-        ["check lacking.json", "export lacking.json --to apng -o out", "export toy.json --to apng,gif -o out"]
+        ["check lacking.json", "export lacking.json --to apng -o out", "export toy.json --to apng,mp4 -o out"]
     {
         let (code, _, errors) = bench.attempt(&format!("{arguments} --strict"));
         let has_both = errors.starts_with("warning: ") && errors.contains("\nerror: --strict allows no warning");
@@ -239,6 +314,6 @@ fn a_progress_bar_shows_on_a_terminal_and_nowhere_else() {
     let percent = |line: &str| line.split_once("] ")?.1.split_once('%')?.0.trim().parse::<u32>().ok();
     let seen: Vec<_> = screen.split('\r').filter_map(percent).collect();
     assert!(seen.is_sorted() && seen.first() < seen.last() && screen.contains("% Rendering walk"), "{screen:?}");
-    assert!(output.status.success() && screen.contains("\r\x1b[Kwarning: "), "the bar is wiped: {screen:?}");
+    assert!(output.status.success() && screen.contains("\r\x1b[Knote: "), "the bar is wiped: {screen:?}");
     assert_eq!(bench.run(&format!("{arguments} --fps 1")).find(['\r', '%']), None);
 }

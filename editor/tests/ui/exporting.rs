@@ -129,6 +129,25 @@ fn repeating_asks_the_first_time_and_then_exports_the_latest_edit() {
 }
 
 #[test]
+fn repeating_asks_once_about_a_saved_folder_outside_the_projects() {
+    let mut driver = Driver::new();
+    let project = json!({ "version": 2, "stage": { "width": 80, "height": 60, "fps": 24 }, "layers": [],
+        "export": { "targets": ["canvas"], "folder": "../outside", "actions": null } });
+    std::fs::create_dir_all(driver.path("work")).unwrap();
+    std::fs::write(driver.path("work/it.json"), project.to_string()).unwrap();
+    driver.drop_file("work/it.json");
+    let repeat = |driver: &mut Driver| driver.key_with(Modifiers::COMMAND | Modifiers::SHIFT, Key::E);
+    repeat(&mut driver);
+    assert!(driver.shows("Export packages") && !driver.path("outside").exists());
+    driver.enter("Export folder", "../outside");
+    wait_until(&mut driver, |driver| driver.shows("Export finished"));
+    driver.click("Done");
+    repeat(&mut driver);
+    assert!(!driver.shows("Export packages"));
+    wait_until(&mut driver, |driver| driver.shows("Exported to"));
+}
+
+#[test]
 fn a_failed_export_says_why_and_keeps_the_dialog() {
     let mut driver = saved_gecko();
     driver.ctrl(Key::E);

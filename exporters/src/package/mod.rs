@@ -13,7 +13,7 @@ use flate2::write::GzEncoder;
 
 use crate::{ExportError, Note};
 use spool::Spool;
-pub(crate) use write::write_packages;
+pub(crate) use write::{edited_files, write_packages};
 
 /// The files of one target.
 #[derive(Clone, Debug, Default)]

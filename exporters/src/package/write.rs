@@ -7,7 +7,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::{Package, manifest};
-use crate::ExportError;
+use crate::{ExportError, Note};
 
 struct Rename {
     from: PathBuf,
@@ -29,6 +29,22 @@ pub(crate) fn write_packages(root: &Path, packages: &[(&str, &Package)]) -> Resu
         plan.add_package(&root.join(name), package)?;
     }
     rename_all(&plan.renames)
+}
+
+/// A warning for each file in `folder` that has changed since it was exported, and that `package` would replace.
+pub(crate) fn edited_files(folder: &Path, package: &Package) -> Result<Vec<Note>, ExportError> {
+    let (written_before, mut notes) = (manifest::read(folder), Vec::new());
+    if written_before.is_empty() {
+        return Ok(notes);
+    }
+    for file in package.contents() {
+        let (name, contents) = file?;
+        let Some(checksum) = written_before.get(name) else { continue };
+        if fs::read(folder.join(name)).is_ok_and(|old| manifest::checksum(&old) != *checksum && old != *contents) {
+            notes.push(Note::Other(format!("{name:?} was edited after the last export, and exporting replaces it")));
+        }
+    }
+    Ok(notes)
 }
 
 impl Plan<'_> {

@@ -32,6 +32,8 @@ pub(super) struct Engine {
     types: &'static str,
     /// Where it draws a blend unlike the editor.
     blend_limit: fn(Blend) -> Option<&'static str>,
+    /// The kind of note that says so.
+    blend_note: fn(String) -> Note,
 }
 
 pub(super) const HILO: Engine = Engine {
@@ -58,6 +60,7 @@ pub(super) const HILO: Engine = Engine {
     blend_limit: |blend| {
         (blend != Blend::Normal).then_some("blends; under Hilo's DOM renderer, only within its own view")
     },
+    blend_note: Note::Info,
 };
 
 pub(super) const PIXI: Engine = Engine {
@@ -82,6 +85,7 @@ pub(super) const PIXI: Engine = Engine {
     blend_limit: |blend| {
         (blend == Blend::Multiply).then_some("multiplies, which PixiJS draws black wherever its canvas is transparent")
     },
+    blend_note: Note::Other,
 };
 
 impl Engine {
@@ -91,7 +95,7 @@ impl Engine {
     }
 
     fn blend_notes(&self, movie: &Movie) -> Vec<Note> {
-        let note = |(layer, blend)| Some(Note::Other(format!("layer {layer:?} {}", (self.blend_limit)(blend)?)));
+        let note = |(layer, blend)| Some((self.blend_note)(format!("layer {layer:?} {}", (self.blend_limit)(blend)?)));
         movie.layer_blends().filter_map(note).collect()
     }
 }

@@ -186,7 +186,7 @@ fn an_object_attached_in_pixi_follows_its_layer_in_the_draw_order() {
 fn the_report_names_the_blends_that_an_engine_may_draw_otherwise() {
     let report = Export::new(&showcase(), &options(&[Target::Hilo, Target::Pixi])).report;
     let named = |target: &str| -> Vec<String> {
-        let lines = report.warnings().filter(|line| line.starts_with(target));
+        let lines = report.warnings().chain(report.information()).filter(|line| line.starts_with(target));
         lines.map(|line| line.split('"').nth(1).unwrap().to_owned()).collect()
     };
     let mut in_hilo = named("hilo: ");

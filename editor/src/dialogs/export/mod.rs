@@ -43,9 +43,12 @@ impl ExportDialog {
         Self { settings: editor.export_settings(), base: base.to_owned(), system_dialogs, is_repeat: false, step }
     }
 
-    /// Starts at once, if the project has been exported before.
+    /// Starts at once, if the project has been exported before. A folder outside the project's may be somebody
+    /// else's choice, so the user has to export to it once.
     pub fn repeat_last(&mut self, ctx: &Context, editor: &Editor) {
-        self.is_repeat = editor.last_export().is_some();
+        let is_chosen = editor.exported_to == Some(self.destination());
+        self.is_repeat =
+            editor.last_export().is_some() && (is_chosen || self.settings.stays_inside(&self.base, &[&self.base]));
         if self.is_repeat {
             self.step = self.start(ctx, editor);
         }
@@ -84,6 +87,7 @@ impl ExportDialog {
                 task.poll().map(|ended| match ended {
                     Ok(Ok(report)) => {
                         editor.remember_export(&self.settings);
+                        editor.exported_to = Some(self.settings.destination(&self.base));
                         Step::Finished(report)
                     }
                     Ok(Err(ExportError::Cancelled)) => Step::Asking { failure: None },

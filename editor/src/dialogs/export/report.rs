@@ -18,6 +18,9 @@ pub fn show(ui: &mut Ui, report: &Report) -> Outcome<()> {
         for warning in report.warnings() {
             ui.colored_label(color::WARNING, warning);
         }
+        for line in report.information() {
+            ui.label(line);
+        }
     });
     if buttons(ui, |ui| confirm_button(ui, "Done", true)) { Outcome::Done(()) } else { Outcome::Pending }
 }

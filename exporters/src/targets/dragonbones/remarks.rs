@@ -57,7 +57,8 @@ impl Remarks {
 
     pub fn into_notes(self) -> Vec<Note> {
         let note = |(remark, subjects): (Remark, IndexSet<String>)| {
-            Note::Other(format!("{}: {}", remark.text(), Vec::from_iter(subjects).join(", ")))
+            let kind = if remark == Remark::EventData { Note::Info } else { Note::Other };
+            kind(format!("{}: {}", remark.text(), Vec::from_iter(subjects).join(", ")))
         };
         self.0.into_iter().map(note).collect()
     }

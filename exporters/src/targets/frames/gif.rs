@@ -69,8 +69,8 @@ fn losses(clip: &Clip, census: &Census, palette: &Palette) -> impl Iterator<Item
     let most_plays = u32::from(u16::MAX) + 1;
     let plays = (clip.plays() > most_plays).then(|| format!("plays {most_plays} times, the most that GIF can count"));
     let name = clip.name();
-    [alpha, colours, plays]
+    let of_clip = |loss: Option<String>| loss.map(|loss| format!("action {name:?} {loss}"));
+    [of_clip(alpha).map(Note::Info), of_clip(colours).map(Note::Other), of_clip(plays).map(Note::Other)]
         .into_iter()
         .flatten()
-        .map(move |loss: String| Note::Other(format!("action {name:?} {loss}")))
 }

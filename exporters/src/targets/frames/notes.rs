@@ -28,14 +28,16 @@ pub(super) fn losses(
     }));
     let missing = camera.textures.values().filter(|texture| texture.picture().pixels().is_none());
     losses.extend(missing.map(|texture| format!("image {:?} is missing, and is drawn as a placeholder", texture.name)));
-    losses.extend(events(source, format));
-    losses.extend(hit_areas(source).filter(|_| format == Format::Sheet));
+    let mut notes: Vec<_> = losses.into_iter().map(Note::Other).collect();
+    notes.extend(events(source, format).map(Note::Info));
+    notes.extend(hit_areas(source).filter(|_| format == Format::Sheet).map(Note::Info));
     for clip in clips {
         let thinned = format!("has {:.1} frames a second, since browsers slow down a faster one", clip.fps());
-        let of_clip = clip.is_thinned.then_some(thinned).into_iter().chain(unreached_end(clip, camera)?);
-        losses.extend(of_clip.map(|loss| format!("action {:?} {loss}", clip.name())));
+        let of_clip = |loss: String| format!("action {:?} {loss}", clip.name());
+        notes.extend(clip.is_thinned.then_some(thinned).map(of_clip).map(Note::Other));
+        notes.extend(unreached_end(clip, camera)?.map(of_clip).map(Note::Info));
     }
-    Ok(losses.into_iter().map(Note::Other).collect())
+    Ok(notes)
 }
 
 fn events(source: &Source, format: Format) -> Option<String> {
