@@ -18,17 +18,20 @@ pub(super) fn losses(
     clips: &[Clip],
     camera: &mut Camera,
 ) -> Result<Vec<Note>, ExportError> {
-    let mut losses = Vec::new();
+    let mut notes = Vec::new();
     if format == Format::Mp4 && source.background.is_none() {
-        losses.push("MP4 has no transparency, so the stage is shown on white; set a background to choose".to_owned());
+        let loss = "MP4 has no transparency, so the stage is shown on white; set a background to choose";
+        notes.push(Note::Other(loss.to_owned()));
     }
-    losses.extend(camera.blending.iter().filter(|_| !camera.is_opaque()).map(|node| {
+    let blending = camera.blending.iter().filter(|_| !camera.is_opaque()).map(|node| {
         let layer = source.rig.path(*node);
         format!("layer {layer:?} blends only with the layers behind it, since the frames are clear; set a background")
-    }));
+    });
+    // A game's sprites have to be clear, so a background is no cure for a sheet.
+    notes.extend(blending.map(if format == Format::Sheet { Note::Info } else { Note::Other }));
     let missing = camera.textures.values().filter(|texture| texture.picture().pixels().is_none());
-    losses.extend(missing.map(|texture| format!("image {:?} is missing, and is drawn as a placeholder", texture.name)));
-    let mut notes: Vec<_> = losses.into_iter().map(Note::Other).collect();
+    let missing = missing.map(|texture| format!("image {:?} is missing, and is drawn as a placeholder", texture.name));
+    notes.extend(missing.map(Note::Other));
     notes.extend(events(source, format).map(Note::Info));
     notes.extend(hit_areas(source).filter(|_| format == Format::Sheet).map(Note::Info));
     for clip in clips {
