@@ -98,7 +98,7 @@ fn the_report_names_what_a_target_cannot_show() {
         lines.map(|line| line.split(": ").nth(1).unwrap()).collect::<Vec<_>>().join(" ")
     };
     assert_eq!(named_by("events, so these are left out: \"bump\""), "png gif apng mp4", "{warnings}");
-    assert_eq!(named_by("layer \"ball\" blends only"), "sheet png gif apng");
+    assert_eq!(named_by("layer \"ball\" blends only"), "png gif apng sheet", "notes follow warnings");
     assert_eq!(named_by("image \"post\" is missing"), "sheet png gif apng mp4");
     assert_eq!(named_by("hit areas, so these are left out: \"post\""), "sheet");
     assert_eq!(named_by("partial transparency"), "gif");
