@@ -50,7 +50,7 @@ pub mod unstable {
     pub use crate::bake::{ExportedView, Movie, TOLERANCE_PIXELS};
     pub use crate::browser::{Browser, BrowserError, Difference, file_url, find_browser};
     pub use crate::export::{Built, export_document};
-    pub use crate::package::{Package, gzipped_len};
+    pub use crate::package::{MANIFEST_FILE, Package, gzipped_len};
     pub use crate::prepare::{PackedTexture, PackedTextures, Prepared, Source};
     pub use crate::preview::http::{Response, Server};
     pub use crate::preview::{Playhead, Preview};

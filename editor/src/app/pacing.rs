@@ -67,6 +67,10 @@ fn count_for_one_frame(events: &[Event]) -> usize {
         if step.waits_for().iter().any(|earlier| taken.contains(earlier)) {
             return index;
         }
+        if step == Step::Press {
+            // The way to a click is no drag. Split over two slow frames, the click would count as a long press.
+            taken.retain(|earlier| *earlier != Step::Move);
+        }
         taken.push(step);
     }
     events.len()

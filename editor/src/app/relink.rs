@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use moorea_engine::unstable::{IMAGE_EXTENSIONS, Picture, absolute_path, read_file, why_not_classic};
+use moorea_exporters::unstable::MANIFEST_FILE;
 
 use super::App;
 use super::prompts::Prompt;
@@ -87,7 +88,7 @@ impl Search {
         findings
     }
 
-    /// Nearest first. Hidden folders and links to folders are left out.
+    /// Nearest first. Hidden folders, links to folders and exported packages are left out.
     fn pictures_by_stem(&self, remarks: &mut Vec<String>) -> HashMap<String, Vec<PathBuf>> {
         let mut files: HashMap<_, Vec<_>> = HashMap::new();
         let (mut folders, mut seen) = (VecDeque::from([self.folder.clone()]), 0);
@@ -102,7 +103,7 @@ impl Search {
             entries.sort_by_cached_key(fs::DirEntry::file_name);
             for entry in entries {
                 if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-                    folders.push_back(entry.path());
+                    folders.extend(Some(entry.path()).filter(|folder| !is_package(folder)));
                 } else if has_extension(&entry.path(), &IMAGE_EXTENSIONS) {
                     files.entry(stem(&entry.path())).or_default().push(entry.path());
                 }
@@ -126,6 +127,11 @@ impl Search {
         Picture::decode(name.to_string_lossy().replace('\\', "/"), bytes)
             .map_err(|cause| format!("{}: {cause}", file.display()))
     }
+}
+
+/// A package's atlas or sheet is named after the project, and so could pass for its picture.
+fn is_package(folder: &Path) -> bool {
+    folder.join(MANIFEST_FILE).exists()
 }
 
 fn stem(path: &Path) -> String {

@@ -1,13 +1,27 @@
 //! Input that arrives all in one frame, as it does after a slow one.
 
-use eframe::egui::{Event, Key, Modifiers, PointerButton};
+use eframe::egui::{Event, Key, Modifiers, PointerButton, Pos2};
 use glam::DVec2;
+use moorea::state::Tool;
 
 use crate::driver::{Driver, MIDDLE, assert_near};
 
 fn all_at_once(driver: &mut Driver, events: impl IntoIterator<Item = Event>) {
     driver.harness.input_mut().events.extend(events);
     driver.settle();
+}
+
+fn button(pos: Pos2, pressed: bool) -> Event {
+    Event::PointerButton { pos, button: PointerButton::Primary, pressed, modifiers: Modifiers::NONE }
+}
+
+#[test]
+fn a_click_counts_though_a_frame_lasts_longer_than_a_click_may() {
+    let mut driver = Driver::with_box();
+    driver.harness.ctx.options_mut(|options| options.input_options.max_click_duration = 0.01);
+    let at = driver.center_of("Rotate tool");
+    all_at_once(&mut driver, [Event::PointerMoved(at), button(at, true), button(at, false)]);
+    assert_eq!(driver.editor().view.tool, Tool::Rotate);
 }
 
 #[test]
@@ -26,12 +40,6 @@ fn a_drag_within_one_frame_still_moves_the_layer() {
     let mut driver = Driver::with_box();
     let [from, to] =
         [DVec2::new(-40.0, 40.0), DVec2::new(-140.0, 90.0)].map(|offset| driver.on_screen(MIDDLE + offset));
-    let button = |pos, pressed| Event::PointerButton {
-        pos,
-        button: PointerButton::Primary,
-        pressed,
-        modifiers: Modifiers::NONE,
-    };
     all_at_once(
         &mut driver,
         [Event::PointerMoved(from), button(from, true), Event::PointerMoved(to), button(to, false)],

@@ -66,6 +66,8 @@ fn what_is_not_found_is_listed_and_keeps_its_reference() {
         with_textures(&json!({ "a": { "file": "a.png" }, "b": { "file": "b.png" }, "c": { "file": "c.png" } }));
     write_picture(&driver, "work/art/a.png", 7);
     fs::write(driver.path("work/art/b.png"), "no picture").unwrap();
+    write_picture(&driver, "work/toy-export/sheet/c.png", 9);
+    fs::write(driver.path("work/toy-export/sheet/.moorea-export"), "").unwrap();
     driver.menu("Image", "Relink missing images…");
     driver.choose("work");
     assert!(driver.shows("Relinked 1 of 3") && driver.shows("art/b.png: ") && driver.shows("c.png is not in"));

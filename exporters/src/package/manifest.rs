@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Component, Path};
 
-pub(super) const FILE_NAME: &str = ".moorea-export";
+/// The file that marks a folder as an exported package.
+pub const FILE_NAME: &str = ".moorea-export";
 
 /// A checksum for each relative path.
 pub(super) type Manifest = BTreeMap<String, u32>;

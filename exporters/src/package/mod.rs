@@ -11,6 +11,7 @@ use std::io::Write;
 use flate2::Compression;
 use flate2::write::GzEncoder;
 
+pub use self::manifest::FILE_NAME as MANIFEST_FILE;
 use crate::{ExportError, Note};
 use spool::Spool;
 pub(crate) use write::{edited_files, write_packages};
