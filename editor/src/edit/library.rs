@@ -124,12 +124,12 @@ fn is_whole(texture: &Texture) -> bool {
     texture.region() == Texture::whole("", Arc::clone(texture.picture())).region()
 }
 
-fn bare(shown: Shown) -> Option<TextureId> {
+pub(super) fn bare(shown: Shown) -> Option<TextureId> {
     if let Shown::Texture(id) = shown { Some(id) } else { None }
 }
 
 /// The textures that a layer shows without a display, in its setup pose or at any key.
-fn bare_textures<'a>(symbol: &'a Symbol, layer: &'a Layer) -> impl Iterator<Item = TextureId> {
+pub(super) fn bare_textures<'a>(symbol: &'a Symbol, layer: &'a Layer) -> impl Iterator<Item = TextureId> {
     let tracks = symbol.actions.iter().filter_map(|action| action.track(layer.id, Channel::Image));
     let keys = tracks.flat_map(|track| track.keys());
     let keyed = keys.filter_map(|key| if let Value::Image(image) = key.value { image } else { None });

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use glam::{DAffine2, DMat2, DVec2};
 use moorea_engine::unstable::{
-    Binding, Channel, Display, DisplayKind, Document, Layer, LayerId, Shown, TextureId, Transform, Value, unique_name,
+    Binding, Channel, Display, DisplayKind, Document, Layer, LayerId, Shown, TextureId, Transform, unique_name,
 };
 
 use super::{Posed, bones, bound_bones, ik, is_collapsed};
-use crate::edit::{layers, pose, reparent};
+use crate::edit::{layers, library, pose, reparent};
 
 /// Smaller differences are rounding.
 const STILL: f64 = 1e-9;
@@ -61,7 +61,7 @@ pub(super) fn bindings_mut(document: &mut Document, layer: LayerId) -> impl Iter
 
 /// Moves what a layer itself shows, inside the layer.
 pub(super) fn move_own_pictures(document: &mut Document, id: LayerId, new_from_old: DAffine2) {
-    let bare = bare_textures(document, id);
+    let bare = bare_textures_in_any_skin(document, id);
     let Some(layer) = document.root().layer(id).filter(|layer| !bare.is_empty() || !layer.displays.is_empty()) else {
         return;
     };
@@ -82,18 +82,12 @@ pub(super) fn move_own_pictures(document: &mut Document, id: LayerId, new_from_o
 }
 
 /// The textures that a layer shows without a display: in the setup pose, by a key or in a skin.
-fn bare_textures(document: &Document, id: LayerId) -> Vec<TextureId> {
+fn bare_textures_in_any_skin(document: &Document, id: LayerId) -> Vec<TextureId> {
     let root = document.root();
-    let tracks = root.actions.iter().filter_map(|action| action.track(id, Channel::Image));
-    let keyed = tracks.flat_map(|track| track.keys()).filter_map(|key| match key.value {
-        Value::Image(shown) => shown,
-        _ => None,
-    });
+    let own = root.layer(id).into_iter().flat_map(|layer| library::bare_textures(root, layer));
     let swaps = document.skins.iter().flat_map(|skin| &skin.swaps).filter(|((layer, _), _)| *layer == id);
     let skinned = swaps.flat_map(|((_, shown), with)| with.iter().chain([shown]).copied());
-    let all = root.layer(id).and_then(|layer| layer.setup.image).into_iter().chain(keyed).chain(skinned);
-    let mut textures: Vec<_> =
-        all.filter_map(|shown| if let Shown::Texture(texture) = shown { Some(texture) } else { None }).collect();
+    let mut textures: Vec<_> = own.chain(skinned.filter_map(library::bare)).collect();
     textures.sort_unstable();
     textures.dedup();
     textures
