@@ -38,7 +38,7 @@ mod verify;
 
 pub use error::ExportError;
 pub use export::export;
-pub use options::{ExportOptions, Module, PictureFormat, Target};
+pub use options::{ExportOptions, Module, PictureFormat, Poster, Target};
 use package::Package;
 use progress::Progress;
 pub use report::{Note, PackageReport, Report};

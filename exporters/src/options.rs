@@ -148,6 +148,31 @@ pub struct ExportOptions {
     pub ruffle: Option<PathBuf>,
     /// Whether the Tahiti package holds a script, `var name = {…};`, as the Flash plug-in wrote, in place of JSON.
     pub tahiti_script: bool,
+    /// Whether PNG pictures are reduced to 256 colours.
+    pub palette: bool,
+    /// Whether a package for a page is one self-contained HTML file.
+    pub single_file: bool,
+    /// Whether the css target takes the width of its container.
+    pub fit: bool,
+    /// What the css target shows to a visitor who prefers reduced motion.
+    pub poster: Option<Poster>,
+}
+
+/// One frame that stands for a whole movie.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Poster {
+    /// The name of an exported action.
+    pub action: String,
+    /// From 0 to the action's length.
+    pub frame: u32,
+}
+
+impl Poster {
+    /// A frame of an action.
+    pub fn new(action: impl Into<String>, frame: u32) -> Self {
+        Self { action: action.into(), frame }
+    }
 }
 
 impl Default for ExportOptions {
@@ -164,6 +189,10 @@ impl Default for ExportOptions {
             picture_format: PictureFormat::default(),
             ruffle: None,
             tahiti_script: false,
+            palette: false,
+            single_file: false,
+            fit: false,
+            poster: None,
         }
     }
 }
