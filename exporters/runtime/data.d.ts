@@ -1,10 +1,13 @@
 // The baked movie, as src/bake/movie.rs writes it. Private to the runtime.
 
 import type { ImageSource, Matrix, Part, Picture } from "./moorea.js";
+import type { Player } from "./player.js";
 import type { Pose } from "./pose.js";
 
 export interface Data {
   format: number;
+  /** The optional modules that it needs. */
+  modules: string[];
   width: number;
   height: number;
   origin: number[];
@@ -22,6 +25,9 @@ export interface Data {
   /** The skins worn at first. */
   worn: string[];
 }
+
+/** Fits an optional module to a new player of a movie that needs it, before the first action starts. */
+export type Module = (player: Player, pose: Pose) => void;
 
 export interface Layer {
   name: string;

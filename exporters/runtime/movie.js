@@ -1,15 +1,22 @@
 // Loading a baked movie and sampling its keys. src/bake/movie.rs is the same in Rust.
 
-/** @import { Action, Data, LoadedMovie, Track } from "./data.js" */
+/** @import { Action, Data, LoadedMovie, Module, Track } from "./data.js" */
 
-const FORMAT = 1;
+const FORMAT = 2;
 const TICKS_PER_FRAME = 240;
 /** Absorbs the rounding of seconds into frames. */
 export const SAME_FRAME = 1e-6;
 
+/**
+ * Each optional module that this script carries adds itself, under the name by which movies ask for it.
+ * @type {Record<string, Module>}
+ */
+export const modules = {};
+
 /** @type {(data: Data, atlas: readonly string[]) => Promise<LoadedMovie>} */
 export const load = async (data, atlas) => {
-  if (data.format !== FORMAT) throw new Error("Moorea: this movie needs the runtime exported with it");
+  const lacking = data.format === FORMAT ? data.modules.find((name) => !modules[name]) : "format";
+  if (lacking) throw new Error(`Moorea: this movie needs the runtime exported with it, for its ${lacking}`);
   const pages = await Promise.all(atlas.map(loadImage));
   return {
     ...data,

@@ -2,7 +2,7 @@
 
 import { Emitter } from "./emitter.js";
 import { IDENTITY, append } from "./matrix.js";
-import { SAME_FRAME, found, indexNamed, sample } from "./movie.js";
+import { SAME_FRAME, found, indexNamed, modules, sample } from "./movie.js";
 import { CHANNEL_COUNT, Pose, TRANSFORM_CHANNELS, covers, mix } from "./pose.js";
 /** @import { ImageSource, Matrix, PlayOptions, Player as PublicPlayer, Transform } from "./moorea.js" */
 /** @import { Action, LoadedMovie, Visitor } from "./data.js" */
@@ -49,6 +49,7 @@ export class Player extends Emitter {
     this.#pose = new Pose(movie);
     this.#setup = this.#pose.values.slice();
     this.#fadingValues = this.#setup.slice();
+    for (const name of movie.modules) modules[name](this, this.#pose);
     this.setSkins(movie.worn).play(movie.actions[0]?.name);
   }
 

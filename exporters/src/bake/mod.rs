@@ -28,7 +28,7 @@ use sampler::Sampler;
 /// The farthest that a baked point may be from the engine's, in stage pixels.
 pub const TOLERANCE_PIXELS: f64 = 0.25;
 /// `FORMAT` in `runtime/movie.js`.
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 /// The part of an export's progress that baking takes.
 const PROGRESS: std::ops::Range<f32> = 0.2..0.6;
 

@@ -28,6 +28,8 @@ pub(super) mod channel {
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Movie {
     pub(super) format: u32,
+    /// The runtime's optional modules that it needs, such as `masks` for `runtime/masks.js`.
+    pub(crate) modules: BTreeSet<&'static str>,
     pub(super) width: u32,
     pub(super) height: u32,
     pub(super) origin: [i32; 2],

@@ -3,6 +3,8 @@
 //! The runtime keeps to what makes this safe: an import takes one line and renames nothing, `export` only
 //! leads a declaration, and top-level names are unique across modules.
 
+use std::collections::BTreeSet;
+
 use crate::ExportError;
 
 macro_rules! modules {
@@ -30,7 +32,19 @@ const MODULES: &[(&str, &str)] = modules![
     "webgl.js",
 ];
 
-pub(super) fn join(entries: &[&str]) -> Result<String, ExportError> {
+/// `hosts`, which are renderers or an engine, then what the `optional` modules add to them: for each, `NAME.js`, and
+/// `NAME-HOST.js` where it has code for that host alone.
+pub(super) fn entries(hosts: &[&str], optional: &BTreeSet<&str>) -> Vec<String> {
+    let mut entries: Vec<String> = hosts.iter().map(|host| (*host).to_owned()).collect();
+    for name in optional {
+        entries.push(format!("{name}.js"));
+        let for_hosts = hosts.iter().map(|host| format!("{name}-{host}"));
+        entries.extend(for_hosts.filter(|file| MODULES.iter().any(|(known, _)| known == file)));
+    }
+    entries
+}
+
+pub(super) fn join(entries: &[String]) -> Result<String, ExportError> {
     let (mut joined, mut seen) = (String::new(), Vec::new());
     entries.iter().try_for_each(|entry| append(entry, &mut seen, &mut joined))?;
     Ok(joined)

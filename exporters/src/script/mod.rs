@@ -7,10 +7,18 @@ use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 use std::sync::{Mutex, PoisonError};
 
+use crate::bake::Movie;
 use crate::{ExportError, Module};
 
-/// One minified script of the runtime modules `entries` and all that they import, offering `exports`.
-pub(crate) fn runtime_script(entries: &[&str], exports: &[&str], module: Module) -> Result<String, ExportError> {
+/// One minified script, offering `exports`: the runtime modules `hosts`, the optional ones that `movie` needs, and
+/// all that they import.
+pub(crate) fn runtime_script(
+    hosts: &[&str],
+    movie: &Movie,
+    exports: &[&str],
+    module: Module,
+) -> Result<String, ExportError> {
+    let entries = &join::entries(hosts, &movie.modules);
     // The preview asks for the same few scripts after every edit.
     static MADE: Mutex<BTreeMap<(String, Module), String>> = Mutex::new(BTreeMap::new());
     let mut made = MADE.lock().unwrap_or_else(PoisonError::into_inner);
@@ -20,7 +28,7 @@ pub(crate) fn runtime_script(entries: &[&str], exports: &[&str], module: Module)
     })
 }
 
-fn make_runtime_script(entries: &[&str], exports: &[&str], module: Module) -> Result<String, ExportError> {
+fn make_runtime_script(entries: &[String], exports: &[&str], module: Module) -> Result<String, ExportError> {
     let (body, exports) = (join::join(entries)?, exports.join(", "));
     let source = match module {
         Module::Esm => format!("{body}\nexport {{ {exports} }};"),

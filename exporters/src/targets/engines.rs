@@ -103,7 +103,8 @@ impl Engine {
 pub(super) fn package(prepared: &Prepared, engine: &Engine) -> Result<Package, ExportError> {
     let [module, function] = engine.entry;
     let mut package = movie_package(prepared, engine.target, Some(engine))?;
-    package.add("moorea.js", runtime_script(&[module], &[function, "load"], prepared.source.options.module)?);
+    let script = runtime_script(&[module], &prepared.movie, &[function, "load"], prepared.source.options.module)?;
+    package.add("moorea.js", script);
     package.add("moorea.d.ts", format!("{}\n{GLOBAL_TYPES}\n", engine.types.replace("./moorea.js", "./player.js")));
     package.add("player.d.ts", TYPES.replace(GLOBAL_TYPES, ""));
     package.notes = engine.blend_notes(&prepared.movie);

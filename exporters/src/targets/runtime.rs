@@ -16,7 +16,8 @@ pub(super) const TYPES: &str = include_str!("../../runtime/moorea.d.ts");
 /// The dom, canvas, webgl and auto targets. `renderers` are runtime modules, best first.
 pub(super) fn package(prepared: &Prepared, target: Target, renderers: &[&str]) -> Result<Package, ExportError> {
     let mut package = movie_package(prepared, target, None)?;
-    package.add("moorea.js", runtime_script(renderers, &["Stage", "load"], prepared.source.options.module)?);
+    let script = runtime_script(renderers, &prepared.movie, &["Stage", "load"], prepared.source.options.module)?;
+    package.add("moorea.js", script);
     package.add("moorea.d.ts", TYPES);
     Ok(package)
 }
