@@ -52,7 +52,7 @@ pub use doc::{Bitmap, Blend};
 pub use error::Error;
 pub use player::{Event, Play, Player};
 pub use project::{OpenOptions, Project};
-pub use render::{CpuRenderer, DrawList, Image, Part, Renderer, Vertex, View};
+pub use render::{CpuRenderer, DrawList, Image, Part, Renderer, Run, Vertex, View};
 
 /// The document and the engine's internals, for Moorea's own crates. Any release may change them.
 #[cfg(feature = "unstable")]

@@ -31,6 +31,8 @@ pub const MESH_ITEMS: usize = 10_000_000;
 pub const PARENT_DEPTH: usize = 1000;
 /// Symbols inside symbols.
 pub const SYMBOL_DEPTH: usize = 16;
+/// Masks over one layer, counting the masks' own and those of the layers that place it.
+pub const MASKS: usize = 8;
 /// Actions in a symbol, constraints in a symbol, or skins in a project.
 pub const NAMED_THINGS: usize = 5000;
 /// Layers times actions and draw-order keys, each of which has a place for every layer.

@@ -19,6 +19,8 @@ pub struct Action {
     pub length: u32,
     /// How many times it plays; 0 loops.
     pub plays: u32,
+    /// The name of the action that follows when its plays are used up.
+    pub next: Option<String>,
     /// Multiplies the frame rate.
     pub speed: f64,
     /// Every track that has a key.
@@ -30,7 +32,16 @@ pub struct Action {
 impl Action {
     /// A looping action with no keys.
     pub fn new(id: ActionId, name: impl Into<String>, length: u32) -> Self {
-        Self { id, name: name.into(), length, plays: 0, speed: 1.0, tracks: BTreeMap::new(), extra: Extra::new() }
+        Self {
+            id,
+            name: name.into(),
+            length,
+            plays: 0,
+            next: None,
+            speed: 1.0,
+            tracks: BTreeMap::new(),
+            extra: Extra::new(),
+        }
     }
 
     /// How many whole frames it shows, counted from 0.

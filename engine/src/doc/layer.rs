@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use super::{Body, Channel, Display, DisplayId, Extra, LayerId, Shown, Transform, Value};
+use super::{Body, Button, Channel, Display, DisplayId, Extra, LayerId, Shown, Transform, Value};
 
 /// A transform with an optional parent, which may show one thing at a time.
 #[derive(Clone, Debug, PartialEq)]
@@ -23,8 +23,14 @@ pub struct Layer {
     pub inherit: Inherit,
     /// Applies to what it shows, the whole of a symbol included, and not to its children.
     pub blend: Blend,
-    /// The layer whose alpha masks this one. It is read and saved, and not drawn.
+    /// The layer of the same symbol whose alpha cuts what this one shows. Like `blend`, it spares the children.
     pub mask: Option<LayerId>,
+    /// Whether it is still drawn while it masks others.
+    pub visible_mask: bool,
+    /// Whether a page or a game may change the text that it shows.
+    pub live: bool,
+    /// Present when the hit area that it shows is a button.
+    pub button: Option<Button>,
     /// Present when it takes part in the editor's rigid-body simulation. Posing ignores it.
     pub body: Option<Body>,
     /// What it may show besides a bare texture.
@@ -50,6 +56,9 @@ impl Layer {
             inherit: Inherit::default(),
             blend: Blend::Normal,
             mask: None,
+            visible_mask: false,
+            live: false,
+            button: None,
             body: None,
             displays: Vec::new(),
             hidden: false,

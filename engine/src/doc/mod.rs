@@ -4,6 +4,7 @@
 //! `Arc`, and the `_mut` methods copy only what they change.
 
 mod action;
+mod button;
 mod display;
 mod ease;
 mod ids;
@@ -20,6 +21,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 pub use action::{Action, Channel, Event, Subject, Tracks};
+pub use button::{Button, Link};
 pub use display::{Binding, Display, DisplayKind, HitShape, Influence, Mesh, Shown, Skinning};
 pub use ease::{Curve, Direction, Ease};
 pub use ids::{ActionId, ConstraintId, DisplayId, LayerId, SymbolId, TextureId};

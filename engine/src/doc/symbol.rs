@@ -65,6 +65,11 @@ impl Symbol {
         self.actions.iter().find(|action| action.name == name).map(Arc::as_ref)
     }
 
+    /// The action that follows one. A looping action never ends, so nothing follows it.
+    pub fn next_action(&self, action: &Action) -> Option<&Action> {
+        self.action_named(action.next.as_ref().filter(|_| action.plays > 0)?)
+    }
+
     /// A layer's parent, its parent's parent, and so on. It ends even if they form a cycle.
     pub fn ancestors(&self, id: LayerId) -> impl Iterator<Item = LayerId> {
         let parent = |id: &LayerId| self.layer(*id)?.parent;

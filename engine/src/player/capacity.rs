@@ -11,11 +11,14 @@ impl Rig {
         let (mut points, mut bones) = (0, 0);
         for node in self.nodes() {
             let meshes = || node.layer.displays.iter().filter_map(|display| node.mesh(Shown::Display(display.id)));
-            points += meshes().map(|(mesh, _)| mesh.vertices.len()).max().unwrap_or(0);
+            points += node.most_vertices() * if node.is_mask { 2 } else { 1 };
             bones = meshes().map(|(_, bones)| bones.len()).fold(bones, usize::max);
         }
         DrawList {
             draws: Vec::with_capacity(self.nodes().len()),
+            cut_by: Vec::with_capacity(self.nodes().len()),
+            cuts: Vec::with_capacity(self.nodes().iter().map(|node| node.masks.len()).sum()),
+            masks: Vec::with_capacity(self.nodes().iter().filter(|node| node.is_mask).count()),
             points: Vec::with_capacity(points),
             bones: Vec::with_capacity(bones),
         }

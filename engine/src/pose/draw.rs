@@ -11,9 +11,26 @@ impl Pose {
     /// Replaces `list` with what shows, back to front, in document coordinates.
     pub fn draw(&self, rig: &Rig, list: &mut DrawList) {
         list.clear();
-        self.back_to_front(rig, 0, &mut |node| {
-            if self.nodes[node].alpha > 0.0 {
-                self.draw_node(rig, node, list);
+        let is_posed = |mask: &&usize| self.instances[rig.nodes()[**mask].instance].active;
+        for mask in rig.masks.iter().filter(is_posed) {
+            let draw = self.node_draw(rig, *mask, list);
+            list.masks.extend(draw);
+        }
+        self.back_to_front(rig, self.top, &mut |node| {
+            if !rig.outward(node).all(|node| rig.nodes()[node].is_drawn()) {
+                return;
+            }
+            let first_cut = list.cuts.len();
+            for mask in rig.nodes()[node].masks.iter().filter(is_posed) {
+                // A mask that shows nothing lets nothing through.
+                let Ok(index) = list.masks.binary_search_by_key(mask, |draw| draw.node) else {
+                    return list.cuts.truncate(first_cut);
+                };
+                list.cuts.push(index);
+            }
+            match self.node_draw(rig, node, list) {
+                Some(draw) => list.add(draw, first_cut),
+                None => list.cuts.truncate(first_cut),
             }
         });
     }
@@ -21,7 +38,7 @@ impl Pose {
     /// The frontmost node whose hit area holds a point of the document.
     pub fn hit_area_at(&self, rig: &Rig, point: DVec2) -> Option<usize> {
         let mut found = None;
-        self.back_to_front(rig, 0, &mut |node| {
+        self.back_to_front(rig, self.top, &mut |node| {
             if let Some((display, _)) = rig.nodes()[node].part(self.nodes[node].shown)
                 && let DisplayKind::HitArea(shape) = &display.kind
                 && let world = self.display_world(rig, node)
@@ -46,16 +63,15 @@ impl Pose {
         }
     }
 
-    fn draw_node(&self, rig: &Rig, node: usize, list: &mut DrawList) {
-        let pose = &self.nodes[node];
+    /// The picture that a node shows. A mesh's vertices go into `list`.
+    fn node_draw(&self, rig: &Rig, node: usize, list: &mut DrawList) -> Option<Draw> {
+        let pose = Some(&self.nodes[node]).filter(|pose| pose.alpha > 0.0)?;
         let part = rig.nodes()[node].part(pose.shown);
         let texture_id = match pose.shown {
             Some(Shown::Texture(id)) => Some(id),
             _ => part.and_then(|(display, _)| display.texture()),
         };
-        let Some((texture_id, texture)) = texture_id.and_then(|id| rig.document().textures.get_key_value(&id)) else {
-            return;
-        };
+        let (texture_id, texture) = rig.document().textures.get_key_value(&texture_id?)?;
         let world = self.display_world(rig, node);
         let first_point = list.points.len();
         let geometry = match part.and_then(|(_, part)| part.mesh.as_ref()) {
@@ -84,6 +100,6 @@ impl Pose {
             }
         };
         let (alpha, tint, blend) = (pose.alpha, pose.tint, pose.blend);
-        list.draws.push(Draw { node, texture_id: *texture_id, texture: texture.clone(), alpha, tint, blend, geometry });
+        Some(Draw { node, texture_id: *texture_id, texture: texture.clone(), alpha, tint, blend, geometry })
     }
 }

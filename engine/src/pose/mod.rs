@@ -4,10 +4,12 @@
 //! [`Pose::sample`] reads the keys, [`Pose::solve`] turns them into world transforms, and [`Pose::draw`] lists
 //! what shows. Springs keep to this: the rig simulates an action once, and posing looks the result up.
 
+mod buttons;
 mod clock;
 mod draw;
 mod events;
 mod ik;
+mod masks;
 mod rig;
 mod sample;
 mod size;
@@ -19,6 +21,7 @@ use std::sync::Arc;
 
 use glam::{DAffine2, DVec2};
 
+pub use buttons::{ButtonState, RigButton};
 pub use events::TimedEvent;
 pub use rig::{Instance, Node, Rig};
 
@@ -103,6 +106,8 @@ pub struct Pose {
     nodes: Vec<NodePose>,
     instances: Vec<InstancePose>,
     skins: Vec<Arc<Skin>>,
+    /// The instance that was posed as the scene.
+    top: usize,
 }
 
 impl Pose {
@@ -112,6 +117,7 @@ impl Pose {
             nodes: rig.nodes().iter().map(|node| NodePose::new(&node.layer, node.most_vertices())).collect(),
             instances: rig.instances().iter().map(|instance| InstancePose::new(&instance.skeleton)).collect(),
             skins: Vec::new(),
+            top: 0,
         };
         pose.set(rig, None, 0.0);
         pose
@@ -125,6 +131,13 @@ impl Pose {
     /// Poses the rig at a frame of one of the scene's actions, or in its setup pose.
     pub fn set(&mut self, rig: &Rig, action: Option<ActionId>, frame: f64) {
         self.sample(rig, action, frame);
+        self.solve(rig);
+    }
+
+    /// Poses one instance at a frame of one of its own actions, as if it were the scene. Only it and what it places
+    /// are active.
+    pub fn set_inside(&mut self, rig: &Rig, instance: usize, action: Option<ActionId>, frame: f64) {
+        self.sample_inside(rig, instance, action, frame);
         self.solve(rig);
     }
 

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use glam::DAffine2;
 
+use super::masks;
 use super::size::{self, Placed};
 use super::skeleton::Skeleton;
 use crate::doc::{
@@ -30,6 +31,8 @@ pub struct Rig {
     document: Document,
     instances: Vec<Instance>,
     nodes: Vec<Node>,
+    /// The nodes that cut others, in ascending order.
+    pub(super) masks: Vec<usize>,
     placed: Placed,
 }
 
@@ -52,6 +55,11 @@ pub struct Node {
     pub instance: usize,
     /// A node of the same instance. It may come later in the list.
     pub parent: Option<usize>,
+    /// The nodes whose alphas cut what it shows: those over its host, then its own mask, that mask's, and so on.
+    /// A hidden mask is switched off, and is not listed.
+    pub masks: Vec<usize>,
+    /// Whether a layer names it as its mask.
+    pub is_mask: bool,
     /// One for each of the layer's displays.
     parts: Vec<Part>,
 }
@@ -95,6 +103,11 @@ impl Instance {
 }
 
 impl Node {
+    /// Whether what it shows is painted, which a mask is only on request.
+    pub fn is_drawn(&self) -> bool {
+        !self.is_mask || self.layer.visible_mask
+    }
+
     /// The mesh behind something that it shows, with the node of each of the mesh's bones.
     pub fn mesh(&self, shown: Shown) -> Option<(&Arc<Mesh>, &[usize])> {
         self.part(Some(shown))?.1.mesh.as_ref().map(|part| (&part.mesh, &part.bones[..]))
@@ -117,15 +130,21 @@ impl Node {
 }
 
 impl Rig {
-    /// Prepares a document, or says why it cannot be played: a cycle of parents or symbols, a mesh whose parts
+    /// Prepares a document, or says why it cannot be played: a cycle of parents, symbols or masks, a mesh whose parts
     /// do not fit, or a limit that is passed.
     pub fn new(document: &Document) -> Result<Self, String> {
         size::check_document(document)?;
         let skeleton = |(id, symbol)| Ok((id, Arc::new(Skeleton::new(symbol)?)));
         let skeletons = document.symbols().map(skeleton).collect::<Result<_, String>>()?;
-        let mut rig =
-            Self { document: document.clone(), instances: Vec::new(), nodes: Vec::new(), placed: Placed::default() };
+        let mut rig = Self {
+            document: document.clone(),
+            instances: Vec::new(),
+            nodes: Vec::new(),
+            masks: Vec::new(),
+            placed: Placed::default(),
+        };
         rig.place(&skeletons, &mut vec![SymbolId::ROOT], None)?;
+        rig.masks = masks::resolve(&rig.instances, &mut rig.nodes)?;
         Ok(rig)
     }
 
@@ -197,6 +216,8 @@ impl Rig {
             layer: layer.clone(),
             instance: index,
             parent: parent.map(|parent| first + parent),
+            masks: Vec::new(),
+            is_mask: false,
             parts: Vec::new(),
         }));
         for (node, layer) in (first..).zip(layers) {

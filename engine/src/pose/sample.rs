@@ -10,12 +10,18 @@ use crate::doc::{Action, ActionId, Channel, Properties, Subject, Symbol, Track, 
 impl Pose {
     /// Reads the keys at a frame, which is kept within the action. [`Self::solve`] must follow.
     pub fn sample(&mut self, rig: &Rig, action: Option<ActionId>, frame: f64) {
+        self.sample_inside(rig, 0, action, frame);
+    }
+
+    pub(super) fn sample_inside(&mut self, rig: &Rig, top: usize, action: Option<ActionId>, frame: f64) {
+        self.top = top;
         for (index, instance) in rig.instances().iter().enumerate() {
             let clock = match instance.host {
-                None => {
+                _ if index == top => {
                     let action = instance.symbol().actions.iter().position(|each| Some(each.id) == action);
                     Some(Clock::of_scene(instance, action, frame))
                 }
+                None => None,
                 Some((host, _)) => {
                     let outer = &self.instances[rig.nodes()[host].instance];
                     if outer.active { outer.clock.of_placed(rig, &self.skins, instance) } else { None }
@@ -27,7 +33,7 @@ impl Pose {
             let playing = clock.action.map(|action| instance.skeleton.action(action));
             pose.clock = clock;
             pose.action = playing.map(|(action, _)| action.id);
-            pose.frame = clock.pass_and_frame(instance).1;
+            pose.frame = if index == top { clock.elapsed } else { clock.pass_and_frame(instance).1 };
             pose.sample_constraints(instance.symbol(), playing.map(|(action, _)| action));
             match clock.action.zip(playing.and_then(|(_, bound)| bound.sway.as_ref())) {
                 Some((action, sway)) => sway.sample(&instance.skeleton, action, pose.frame, &mut pose.swings),

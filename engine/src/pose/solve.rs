@@ -39,7 +39,7 @@ impl Pose {
             if !self.instances[index].active {
                 continue;
             }
-            let host = instance.host.map(|(host, _)| host);
+            let host = instance.host.filter(|_| index != self.top).map(|(host, _)| host);
             let outer_look = host.map_or(Look::PLAIN, |host| self.nodes[host].look());
             let outer_blend = host.map_or(Blend::Normal, |host| self.nodes[host].blend);
             let placement = host.map(|host| self.display_world(rig, host));
@@ -48,8 +48,8 @@ impl Pose {
             let skeleton = &instance.skeleton;
             let nodes = &mut self.nodes[instance.nodes.clone()];
             take_steps(skeleton, &skeleton.steps, nodes, &self.instances[index], outer_look, outer_blend);
+            self.instances[index].world = placement.unwrap_or_default();
             if let Some(placement) = placement {
-                self.instances[index].world = placement;
                 nodes.iter_mut().for_each(|node| node.world = placement * node.world);
             }
         }

@@ -1,5 +1,6 @@
 //! One frame as plain data.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use glam::{DAffine2, DVec2};
@@ -10,6 +11,11 @@ use crate::doc::{Bitmap, Blend, Mesh, Texture, TextureId};
 #[derive(Clone, Debug, Default)]
 pub struct DrawList {
     pub(crate) draws: Vec<Draw>,
+    /// For each draw, its part of `cuts`.
+    pub(crate) cut_by: Vec<Range<usize>>,
+    /// Indices into `masks`.
+    pub(crate) cuts: Vec<usize>,
+    pub(crate) masks: Vec<Draw>,
     /// The vertices of every mesh.
     pub(crate) points: Vec<DVec2>,
     /// Scratch space for skinning.
@@ -64,46 +70,139 @@ pub struct Vertex {
 pub struct Part<'a> {
     pub(crate) draw: &'a Draw,
     points: &'a [DVec2],
+    cuts: &'a [usize],
+    list: &'a DrawList,
+}
+
+/// Parts of a [`DrawList`] that follow one another with the same masks and the same blend.
+///
+/// With no masks, draw the parts as they are. Otherwise draw them on a clear surface, multiply it by the alpha of
+/// each mask, and lay it on the picture with the run's blend.
+#[derive(Clone, Copy, Debug)]
+pub struct Run<'a> {
+    list: &'a DrawList,
+    start: usize,
+    end: usize,
 }
 
 const CORNERS: [DVec2; 4] = [DVec2::ZERO, DVec2::X, DVec2::ONE, DVec2::Y];
 
 impl DrawList {
-    /// What to draw, back to front.
+    /// What to draw, back to front. A renderer that draws masks takes [`Self::runs`] in its place.
     pub fn parts(&self) -> impl DoubleEndedIterator<Item = Part<'_>> + ExactSizeIterator {
-        self.draws.iter().map(|draw| Part {
-            draw,
-            points: match &draw.geometry {
-                Geometry::Quad(_) => &[],
-                Geometry::Mesh { mesh, first_point } => &self.points[*first_point..][..mesh.vertices.len()],
-            },
-        })
+        (0..self.draws.len()).map(|index| self.part_at(index))
+    }
+
+    /// The same parts, grouped by their masks and blend.
+    pub fn runs(&self) -> impl Iterator<Item = Run<'_>> {
+        let kind = |index: usize| (self.draws[index].blend, &self.cuts[self.cut_by[index].clone()]);
+        let run_from = move |start: usize| {
+            let rest = (start < self.draws.len()).then_some(start..self.draws.len())?;
+            Some(Run { list: self, start, end: start + rest.take_while(|index| kind(*index) == kind(start)).count() })
+        };
+        std::iter::successors(run_from(0), move |run| run_from(run.end))
+    }
+
+    fn part_at(&self, index: usize) -> Part<'_> {
+        self.part(&self.draws[index], &self.cuts[self.cut_by[index].clone()])
+    }
+
+    fn part<'a>(&'a self, draw: &'a Draw, cuts: &'a [usize]) -> Part<'a> {
+        let points = match &draw.geometry {
+            Geometry::Quad(_) => &[],
+            Geometry::Mesh { mesh, first_point } => &self.points[*first_point..][..mesh.vertices.len()],
+        };
+        Part { draw, points, cuts, list: self }
+    }
+
+    /// Adds a draw in front, cut by the masks from `first_cut` on.
+    pub(crate) fn add(&mut self, draw: Draw, first_cut: usize) {
+        self.draws.push(draw);
+        self.cut_by.push(first_cut..self.cuts.len());
     }
 
     /// Empties the list and keeps its memory.
     pub fn clear(&mut self) {
         self.draws.clear();
+        self.cut_by.clear();
+        self.cuts.clear();
+        self.masks.clear();
         self.points.clear();
     }
+}
 
-    /// Adds a draw in front. A mesh takes its posed vertices from `points`, and any that are missing are zero.
-    #[cfg(feature = "unstable")]
-    pub fn push(&mut self, mut draw: Draw, points: impl IntoIterator<Item = DVec2>) {
+#[cfg(feature = "unstable")]
+impl DrawList {
+    /// Adds an unmasked draw in front. A mesh takes its posed vertices from `points`, and any that are missing are
+    /// zero.
+    pub fn push(&mut self, draw: Draw, points: impl IntoIterator<Item = DVec2>) {
+        let draw = self.with_points(draw, points);
+        self.add(draw, self.cuts.len());
+    }
+
+    /// Adds a part of another list in front, with its masks.
+    pub fn push_part(&mut self, part: Part) {
+        let first_cut = self.cuts.len();
+        for mask in part.masks() {
+            let is_same = |draw: &Draw| {
+                (draw.node, draw.texture_id, draw.alpha) == (mask.draw.node, mask.draw.texture_id, mask.draw.alpha)
+                    && self.part(draw, &[]).outline().eq(mask.outline())
+            };
+            let index = self.masks.iter().rposition(is_same).unwrap_or(self.masks.len());
+            if index == self.masks.len() {
+                let draw = self.with_points(mask.draw.clone(), mask.outline());
+                self.masks.push(draw);
+            }
+            self.cuts.push(index);
+        }
+        let draw = self.with_points(part.draw.clone(), part.outline());
+        self.add(draw, first_cut);
+    }
+
+    /// Every mask that shows a picture, whether or not it cuts anything now.
+    pub fn masks(&self) -> impl Iterator<Item = Part<'_>> {
+        self.masks.iter().map(|draw| self.part(draw, &[]))
+    }
+
+    fn with_points(&mut self, mut draw: Draw, points: impl IntoIterator<Item = DVec2>) -> Draw {
         if let Geometry::Mesh { mesh, first_point } = &mut draw.geometry {
             *first_point = self.points.len();
             self.points.extend(points.into_iter().chain(std::iter::repeat(DVec2::ZERO)).take(mesh.vertices.len()));
         }
-        self.draws.push(draw);
+        draw
     }
 
     /// The draws, to recolour.
-    #[cfg(feature = "unstable")]
     pub fn draws_mut(&mut self) -> &mut [Draw] {
         &mut self.draws
     }
 }
 
+impl<'a> Run<'a> {
+    /// What to draw, back to front. There is at least one.
+    pub fn parts(&self) -> impl DoubleEndedIterator<Item = Part<'a>> + ExactSizeIterator + use<'a> {
+        let list = self.list;
+        (self.start..self.end).map(move |index| list.part_at(index))
+    }
+
+    /// The masks of every one of its parts.
+    pub fn masks(&self) -> impl ExactSizeIterator<Item = Part<'a>> + use<'a> {
+        self.list.part_at(self.start).masks()
+    }
+
+    /// The blend of every one of its parts.
+    pub fn blend(&self) -> Blend {
+        self.list.draws[self.start].blend
+    }
+}
+
 impl<'a> Part<'a> {
+    /// The parts whose alphas cut this one. Their colour and blend do not count, and they list no masks themselves.
+    pub fn masks(&self) -> impl ExactSizeIterator<Item = Part<'a>> + use<'a> {
+        let list = self.list;
+        self.cuts.iter().map(move |mask| list.part(&list.masks[*mask], &[]))
+    }
+
     /// The pixels, to be sampled bilinearly. The same image is the same `Arc` on every frame.
     pub fn bitmap(&self) -> &'a Arc<Bitmap> {
         self.draw.texture.bitmap()
@@ -159,7 +258,7 @@ impl<'a> Part<'a> {
         if matches!(self.draw.geometry, Geometry::Quad(_)) { CORNERS.len() } else { self.points.len() }
     }
 
-    /// Its opacity from 0 to 1 at a point of the document, by the nearest texel.
+    /// Its opacity from 0 to 1 at a point of the document, by the nearest texel, through its masks.
     pub(crate) fn coverage(&self, point: DVec2) -> f64 {
         let bitmap = self.bitmap();
         let whole = DVec2::new(bitmap.width().into(), bitmap.height().into());
@@ -183,7 +282,7 @@ impl<'a> Part<'a> {
                 mesh.triangles.iter().filter_map(in_triangle).max().unwrap_or(0)
             }
         };
-        f64::from(most) / 255.0
+        f64::from(most) / 255.0 * self.masks().map(|mask| mask.coverage(point) * mask.draw.alpha).product::<f64>()
     }
 }
 
@@ -199,7 +298,7 @@ impl<'a> Part<'a> {
         self.outline()
     }
 
-    /// Its texture's opacity from 0 to 1 at a point of the document, for picking.
+    /// Its texture's opacity from 0 to 1 at a point of the document, through its masks, for picking.
     pub fn opacity_at(&self, point: DVec2) -> f64 {
         self.coverage(point)
     }

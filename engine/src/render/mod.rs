@@ -3,6 +3,7 @@
 //! Pixels are as in a browser: premultiplied alpha, blended in sRGB, bilinear, with no multisampling.
 
 mod cpu;
+mod fill;
 #[cfg(feature = "gpu")]
 mod gpu;
 mod list;
@@ -13,7 +14,7 @@ pub use cpu::CpuRenderer;
 use glam::{DAffine2, DVec2};
 #[cfg(feature = "gpu")]
 pub use gpu::GpuPainter;
-pub use list::{Draw, DrawList, Geometry, Part, Vertex};
+pub use list::{Draw, DrawList, Geometry, Part, Run, Vertex};
 #[cfg(feature = "gpu")]
 pub use offscreen::GpuRenderer;
 

@@ -55,7 +55,9 @@ fn layer_reason(layer: &Layer) -> Option<&'static str> {
         (layer.length.is_some() || layer.bone_colour.is_some(), "a bone"),
         (layer.blend != Blend::Normal, "a blend mode"),
         (layer.body.is_some(), "a rigid body"),
-        (layer.mask.is_some(), "a mask"),
+        (layer.mask.is_some() || layer.visible_mask, "a mask"),
+        (layer.live, "live text"),
+        (layer.button.is_some(), "a button"),
         (layer.inherit != Inherit::default(), "an inherit flag"),
         (!layer.displays.is_empty(), "a display"),
         (layer.setup.transform.skew != 0.0, "skew"),
@@ -80,6 +82,7 @@ fn action_reason(action: &Action) -> Option<&'static str> {
     };
     let reasons = [
         (action.plays != 0, "an action that does not loop"),
+        (action.next.is_some(), "a next action"),
         (action.speed != 1.0, "an action's speed"),
         (action.length == 0, "an action with no length"),
     ];

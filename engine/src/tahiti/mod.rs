@@ -1,6 +1,7 @@
 //! Tahiti JSON, Moorea's own format: classic, and version 2. `docs/format.md` is the reference.
 
 mod art;
+mod button;
 mod classic_read;
 mod classic_write;
 mod fields;

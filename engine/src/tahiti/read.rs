@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::DVec2;
 
 use super::fields::{channel_names, check_length, read_editor_flags, read_stage, read_texture, unknown_with};
-use super::{physics, read_display, read_keys};
+use super::{button, physics, read_display, read_keys};
 use crate::doc::{
     Blend, Channel, Constraint, ConstraintKind, Document, Ik, Inherit, Layer, LayerId, Picture, Properties, Shown,
     Skin, Symbol, SymbolId, TextureId, Trim, Value,
@@ -21,7 +21,7 @@ const SYMBOL_KEYS: [&str; 4] = ["fps", "actions", "layers", "constraints"];
 #[rustfmt::skip]
 const LAYER_KEYS: &[&str] = &[
     "id", "name", "parent", "length", "boneColor", "image", "setup", "inherit", "blend", "mask", "hidden", "locked",
-    "displays", "frames", "body",
+    "displays", "frames", "body", "visibleMask", "live", "button",
 ];
 
 /// What the names and numbers inside one symbol refer to.
@@ -234,13 +234,22 @@ fn read_symbol(
     }
     for (entry, id) in entries.into_iter().zip(ids) {
         let layer = read_layer(entry, id, names, document)?;
-        if layer.mask.is_some() {
-            warnings.push(format!("layer \"{}\" has a mask, which is kept but not drawn", layer.name));
-        }
         read_keys::read_frames(entry, &layer, &mut symbol.actions, names)?;
         symbol.layers.push(Arc::new(layer));
     }
+    warn_of_lost_actions(&symbol, warnings);
     Ok(symbol)
+}
+
+fn warn_of_lost_actions(symbol: &Symbol, warnings: &mut Vec<String>) {
+    let nexts = symbol.actions.iter().map(|action| ("action", &action.name, &action.next));
+    let buttons = symbol.layers.iter().filter_map(|layer| Some((&layer.name, layer.button.as_ref()?)));
+    let states = buttons.flat_map(|(name, it)| [("button", name, &it.hover), ("button", name, &it.pressed)]);
+    for (kind, owner, name) in nexts.chain(states) {
+        if let Some(name) = name.as_ref().filter(|name| symbol.action_named(name).is_none()) {
+            warnings.push(format!("{kind} \"{owner}\" names the action \"{name}\", which does not exist"));
+        }
+    }
 }
 
 fn read_layer(json: Json, id: LayerId, names: &Names, document: &mut Document) -> Result<Layer, Error> {
@@ -258,6 +267,9 @@ fn read_layer(json: Json, id: LayerId, names: &Names, document: &mut Document) -
     let mut layer = Layer::new(id, json.text_or("name", "")?);
     layer.parent = json.optional("parent", |id| names.layer(id))?;
     layer.mask = json.optional("mask", |id| names.layer(id))?;
+    layer.visible_mask = json.flag_or("visibleMask", false)?;
+    layer.live = json.flag_or("live", false)?;
+    layer.button = json.optional("button", button::read)?;
     layer.length = json.optional("length", Json::number)?;
     layer.bone_colour = json.optional("boneColor", colour)?;
     layer.inherit = json.optional("inherit", inherit)?.unwrap_or_default();

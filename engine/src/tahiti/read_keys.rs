@@ -43,8 +43,9 @@ pub fn read_action(
 ) -> Result<Action, Error> {
     let mut action = Action::new(id, name, json.require("length")?.whole(limits::FRAMES)?);
     action.plays = json.optional("plays", |plays| plays.whole(limits::NUMBER as u32))?.unwrap_or(0);
+    action.next = json.optional("next", Json::text)?;
     action.speed = json.optional("speed", Json::positive)?.unwrap_or(1.0);
-    action.extra = json.unknown(&["length", "plays", "speed", "events", "order", "constraints"]);
+    action.extra = json.unknown(&["length", "plays", "next", "speed", "events", "order", "constraints"]);
 
     let mut own = Gathered::default();
     let mut events =

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::fields::{Fields, numbers, points};
 use super::read_display::PLACEMENT;
-use super::{ProjectFiles, VERSION, physics, write_keys};
+use super::{ProjectFiles, VERSION, button, physics, write_keys};
 use crate::doc::{
     Blend, Channel, Constraint, ConstraintKind, Display, DisplayKind, Document, Extra, HitShape, Layer, Mesh,
     Properties, Shown, Skin, Symbol, SymbolId, Texture, TextureId, unique_name,
@@ -136,6 +136,9 @@ fn write_layer(document: &Document, symbol: &Symbol, layer: &Layer) -> Value {
         .filled("inherit", inherit)
         .maybe("blend", (layer.blend != Blend::Normal).then(|| layer.blend.name()))
         .maybe("mask", existing(layer.mask))
+        .flag_unless("visibleMask", layer.visible_mask, false)
+        .flag_unless("live", layer.live, false)
+        .maybe("button", layer.button.as_ref().map(button::write))
         .editor_flags(layer)
         .maybe("body", layer.body.as_ref().map(physics::write_body))
         .filled("displays", displays.collect::<Extra>())

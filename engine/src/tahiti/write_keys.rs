@@ -87,6 +87,7 @@ pub fn write_action(action: &Action, symbol: &Symbol) -> JsonValue {
     Fields::default()
         .set("length", action.length)
         .set("plays", action.plays)
+        .maybe("next", action.next.as_deref())
         .number_unless("speed", action.speed, 1.0)
         .filled("events", events)
         .filled("order", orders)

@@ -44,8 +44,15 @@ fn symbols_may_use_the_same_layer_ids_as_the_scene() {
 }
 
 #[test]
-fn a_mask_is_kept_and_named_in_a_warning() {
-    let project = open(json!({"layers": [{"id": 1, "name": "shine", "mask": 2}, {"id": 2}]}));
-    assert_eq!(project.warnings(), ["layer \"shine\" has a mask, which is kept but not drawn"]);
-    assert_eq!(round_trip(&project).1["layers"][0]["mask"], 2);
+fn a_name_that_leads_to_no_action_is_kept_and_named_in_a_warning() {
+    let project = open(json!({
+        "actions": {"intro": {"length": 2, "plays": 1, "next": "gone"}},
+        "layers": [{"id": 1, "name": "buy", "button": {"hover": "intro", "pressed": "lost"}}],
+    }));
+    let expected = [
+        "action \"intro\" names the action \"gone\", which does not exist",
+        "button \"buy\" names the action \"lost\", which does not exist",
+    ];
+    assert_eq!(project.warnings(), expected);
+    assert_eq!(round_trip(&project).1["actions"]["intro"]["next"], "gone");
 }
