@@ -4,9 +4,11 @@
 //! where those are; [`Stack`] sorts these into slots that never change order; [`thin`] drops the keys that a
 //! straight line replaces.
 
+mod buttons;
 mod keys;
 mod prerender;
 mod stack;
+mod states;
 mod triangles;
 
 use std::collections::HashMap;
@@ -21,6 +23,7 @@ use moorea_engine::{Blend, DrawList, Part};
 use crate::bake::TOLERANCE_PIXELS;
 use crate::prepare::{Prepared, Source};
 use crate::{ExportError, Note, Progress};
+pub(crate) use buttons::{Button, Buttons, Entry, Staging};
 pub(crate) use keys::{Placing, round_to, thin};
 pub(crate) use prerender::Lack;
 pub(crate) use stack::Stack;
@@ -44,22 +47,33 @@ pub(crate) struct Clip {
     pub plays: u32,
     pub speed: f64,
     pub events: Vec<TimedEvent>,
+    /// For a button's state.
+    setting: Option<states::Setting>,
 }
 
 impl Clip {
     pub fn all(source: &Source) -> Vec<Self> {
         if source.actions.is_empty() {
-            return vec![Self { id: None, name: "setup".into(), length: 0, plays: 1, speed: 1.0, events: Vec::new() }];
+            return vec![Self::setup()];
         }
-        let clip = |action: &Arc<Action>| Self {
+        let clip =
+            |action: &Arc<Action>| Self { events: source.rig.events(action.id, &source.skins), ..Self::of(action) };
+        source.actions.iter().map(clip).collect()
+    }
+
+    fn setup() -> Self {
+        Self { id: None, name: "setup".into(), length: 0, plays: 1, speed: 1.0, events: Vec::new(), setting: None }
+    }
+
+    fn of(action: &Action) -> Self {
+        Self {
             id: Some(action.id),
             name: action.name.clone(),
             length: action.length,
             plays: if action.length == 0 { 1 } else { action.plays },
             speed: action.speed,
-            events: source.rig.events(action.id, &source.skins),
-        };
-        source.actions.iter().map(clip).collect()
+            ..Self::setup()
+        }
     }
 
     /// From 0 to its length, both included, with `steps` to a frame.
@@ -226,8 +240,12 @@ impl<'a> Film<'a> {
 
     fn draw(&mut self, clip: &Clip, frame: f64, list: &mut DrawList) -> Result<(), ExportError> {
         let rig = &self.prepared.source.rig;
-        self.pose.set(rig, clip.id, frame);
-        self.pose.draw(rig, list);
+        if let Some(setting) = &clip.setting {
+            setting.draw(rig, frame, &mut self.pose, list);
+        } else {
+            self.pose.set(rig, clip.id, frame);
+            self.pose.draw(rig, list);
+        }
         for draw in list.draws_mut() {
             let packed = self.prepared.textures.by_id.get(&draw.texture_id);
             if let Some(redrawn) = packed.and_then(|packed| packed.cutout.redrawn.as_ref()) {

@@ -1,27 +1,20 @@
 //! One fixed order of slots that holds every frame's draw order. A piece that changes places gets a second slot.
 
 use std::collections::{BTreeMap, HashMap};
+use std::hash::Hash;
 
 use super::{Look, Step};
 
 /// Slots from back to front.
-pub(crate) struct Stack {
-    slots: Vec<Look>,
+pub(crate) struct Stack<T = Look> {
+    slots: Vec<T>,
     /// Each look's slots, rising.
-    slots_of: HashMap<Look, Vec<usize>>,
+    slots_of: HashMap<T, Vec<usize>>,
 }
 
 impl Stack {
     pub fn new<'a>(shots: impl IntoIterator<Item = &'a Vec<Step>>) -> Self {
-        let mut stack = Self { slots: Vec::new(), slots_of: HashMap::new() };
-        for shot in shots {
-            stack.make_room(&shot.iter().map(|step| step.from.look).collect::<Vec<_>>());
-        }
-        stack
-    }
-
-    pub fn slots(&self) -> &[Look] {
-        &self.slots
+        Self::of_orders(shots.into_iter().map(|shot| shot.iter().map(|step| step.from.look).collect::<Vec<_>>()))
     }
 
     /// The slot of each step of one of the stack's shots.
@@ -37,9 +30,22 @@ impl Stack {
         }
         tracks
     }
+}
 
-    /// Rising slots for as many of the looks as fit.
-    fn first_fit(&self, looks: impl Iterator<Item = Look>) -> Vec<usize> {
+impl<T: Copy + Eq + Hash> Stack<T> {
+    /// Holds each of these draw orders.
+    pub fn of_orders(orders: impl IntoIterator<Item = impl AsRef<[T]>>) -> Self {
+        let mut stack = Self { slots: Vec::new(), slots_of: HashMap::new() };
+        orders.into_iter().for_each(|order| stack.make_room(order.as_ref()));
+        stack
+    }
+
+    pub fn slots(&self) -> &[T] {
+        &self.slots
+    }
+
+    /// Rising slots for as many of the looks as fit: all, if they are one of the stack's orders.
+    pub fn first_fit(&self, looks: impl Iterator<Item = T>) -> Vec<usize> {
         let next_slot = |free: &mut usize, look| {
             let slot = *self.slots_of.get(&look)?.iter().find(|slot| **slot >= *free)?;
             *free = slot + 1;
@@ -49,7 +55,7 @@ impl Stack {
     }
 
     /// Adds as few slots as let `looks` show in that order.
-    fn make_room(&mut self, looks: &[Look]) {
+    fn make_room(&mut self, looks: &[T]) {
         if self.first_fit(looks.iter().copied()).len() == looks.len() {
             return;
         }
@@ -64,7 +70,7 @@ impl Stack {
     }
 
     /// The longest rising run of pairs of a look's index and one of its slots, by Hunt and Szymanski's method.
-    fn common_order(&self, looks: &[Look]) -> Vec<(usize, usize)> {
+    fn common_order(&self, looks: &[T]) -> Vec<(usize, usize)> {
         // Each pair with the pair before it in its run, and for each length of run the pair that ends it lowest.
         let (mut pairs, mut ends) = (Vec::<((usize, usize), Option<usize>)>::new(), Vec::<usize>::new());
         for (index, look) in looks.iter().enumerate() {

@@ -1,0 +1,213 @@
+//! A button's hover or pressed state as a clip of its own, and how its layers follow the main action.
+
+use std::collections::BTreeSet;
+
+use glam::{DAffine2, DVec2};
+use moorea_engine::DrawList;
+use moorea_engine::unstable::{ActionId, ButtonState, Pose, Rig};
+
+use super::buttons::Buttons;
+use super::{Clip, Film, Step};
+use crate::{ExportError, Note};
+
+/// An anchor whose area has shrunk by more cannot be undone.
+const LEAST_AREA_SCALE: f64 = 1e-8;
+/// A state that strays further from the editor's picture is reported.
+const MOST_STRAY_PIXELS: f64 = 1.0;
+
+pub(crate) struct State {
+    /// Its speed counts in the project's frames, whatever its symbol's frame rate.
+    pub clip: Clip,
+    /// Those that its layers' shots show.
+    pub moments: Vec<f64>,
+    /// Where it cannot follow the main action exactly.
+    pub notes: Vec<Note>,
+    setting: Setting,
+}
+
+/// What a state shows in place of one layer of the button's symbol: an image, a mesh or a whole placed symbol.
+pub(crate) struct StateLayer {
+    /// An index into [`Buttons::states`].
+    pub state: usize,
+    pub node: usize,
+    /// One for each of [`State::moments`], on the stage as it is in the state's setting.
+    pub shots: Vec<Vec<Step>>,
+    /// The topmost layer of its family that the state takes over. Layers with the same one have the same [`Carry`].
+    pub top: usize,
+    anchor: Carry,
+}
+
+/// What to apply to the whole of a [`StateLayer`] at one moment of a main action.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Carry {
+    pub stage_from_setting: DAffine2,
+    pub alpha: f64,
+    pub tint: [f64; 3],
+}
+
+/// A state, and the moment of a main action over which it is recorded.
+#[derive(Clone)]
+pub(super) struct Setting {
+    state: ButtonState,
+    action: Option<ActionId>,
+    frame: f64,
+}
+
+impl State {
+    /// Whether it hides what the main action draws for a node.
+    pub fn replaces(&self, node: usize) -> bool {
+        self.setting.takes(node)
+    }
+}
+
+impl Setting {
+    fn takes(&self, node: usize) -> bool {
+        self.state.nodes.binary_search(&node).is_ok()
+    }
+
+    /// Lists only what the state takes over.
+    pub(super) fn draw(&self, rig: &Rig, state_frame: f64, pose: &mut Pose, list: &mut DrawList) {
+        let mut whole = DrawList::default();
+        pose.set_with_state(rig, self.action, self.frame, &self.state, state_frame);
+        pose.draw(rig, &mut whole);
+        list.clear();
+        whole.parts().filter(|part| self.takes(part.draw().node)).for_each(|part| list.push_part(part));
+    }
+
+    /// The layer of the state's symbol that is a node, or places it.
+    fn layer_of(&self, rig: &Rig, node: usize) -> usize {
+        rig.outward(node).find(|node| rig.nodes()[*node].instance == self.state.instance).unwrap_or(node)
+    }
+
+    fn top_of(&self, rig: &Rig, layer: usize) -> usize {
+        let family = std::iter::successors(Some(layer), |layer| rig.nodes()[*layer].parent);
+        family.take_while(|layer| self.takes(*layer)).last().unwrap_or(layer)
+    }
+}
+
+impl Film<'_> {
+    /// Records a state unless another button has it too, and gives its index. Its button counts at the `counting` moments.
+    pub(super) fn add_state(
+        &mut self,
+        buttons: &mut Buttons,
+        state: ButtonState,
+        counting: &[(&Clip, f64)],
+        moments_of: impl Fn(&Clip) -> (Vec<f64>, usize),
+    ) -> Result<usize, ExportError> {
+        let key = |state: &ButtonState| (state.instance, state.action);
+        if let Some(known) = buttons.states.iter().position(|known| key(&known.setting.state) == key(&state)) {
+            return Ok(known);
+        }
+        let (rig, index) = (&self.prepared.source.rig, buttons.states.len());
+        let setting = self.clearest_setting(state, counting)?;
+        let clip = state_clip(rig, &setting);
+        let (moments, hold) = moments_of(&clip);
+        let shots = self.record(&clip, &moments, hold)?;
+
+        self.pose.set(rig, setting.action, setting.frame);
+        let layer_of = |step: &Step| setting.layer_of(rig, step.from.look.node);
+        let layer = |node| {
+            let own = |shot: &Vec<Step>| shot.iter().filter(|step| layer_of(step) == node).cloned().collect();
+            let top = setting.top_of(rig, node);
+            StateLayer { state: index, node, shots: shots.iter().map(own).collect(), top, anchor: self.anchor(top) }
+        };
+        let layers: Vec<_> = BTreeSet::from_iter(shots.iter().flatten().map(layer_of)).into_iter().map(layer).collect();
+        let notes = self.strays(&setting, &clip, &layers, counting)?;
+        buttons.layers.extend(layers);
+        buttons.states.push(State { clip, moments, notes, setting });
+        Ok(index)
+    }
+
+    /// The moment at which the anchors are most opaque and least shrunk, so that every other can be had from it.
+    /// Among equals the last of a loop wins, since that is where a button is mostly met.
+    fn clearest_setting(&mut self, state: ButtonState, counting: &[(&Clip, f64)]) -> Result<Setting, ExportError> {
+        let mut best = (None, None, 0.0);
+        for &(clip, frame) in counting {
+            self.progress.check()?;
+            self.pose.set(&self.prepared.source.rig, clip.id, frame);
+            let merit = |anchor: Carry| {
+                let area_scale = anchor.stage_from_setting.matrix2.determinant().abs();
+                let shares = [anchor.alpha, anchor.tint.iter().sum::<f64>() / 3.0, area_scale.min(1.0)];
+                (area_scale > LEAST_AREA_SCALE, shares.map(|share| (share * 255.0).ceil() as u8))
+            };
+            let merit = Some((state.tops.iter().map(|top| merit(self.anchor(*top))).min(), clip.plays == 0));
+            if merit >= best.0 {
+                best = (merit, clip.id, frame);
+            }
+        }
+        Ok(Setting { state, action: best.1, frame: best.2 })
+    }
+
+    /// What a layer has from its parent, or from the layer that places its symbol, in the current pose.
+    fn anchor(&self, top: usize) -> Carry {
+        let rig = &self.prepared.source.rig;
+        let node = &rig.nodes()[top];
+        let above = node.parent.or(rig.instances()[node.instance].host.map(|(host, _)| host));
+        let above = above.map(|above| &self.pose.nodes()[above]);
+        Carry {
+            stage_from_setting: DAffine2::from_translation(self.stage_origin()) * self.pose.parent_world(rig, top),
+            alpha: above.map_or(1.0, |above| above.alpha),
+            tint: above.map_or([1.0; 3], |above| above.tint),
+        }
+    }
+
+    /// In the current pose. `None` if the layer cannot show.
+    pub(super) fn carry(&self, layer: &StateLayer) -> Option<Carry> {
+        let (now, then) = (self.anchor(layer.top), layer.anchor);
+        let share = |now: f64, then: f64| if then > 0.0 { (now / then).min(1.0) } else { 1.0 };
+        let carry = Carry {
+            stage_from_setting: now.stage_from_setting * then.stage_from_setting.inverse(),
+            alpha: share(now.alpha, then.alpha),
+            tint: [0, 1, 2].map(|channel| share(now.tint[channel], then.tint[channel])),
+        };
+        carry.stage_from_setting.is_finite().then_some(carry)
+    }
+
+    /// Names the layers that do not simply follow their anchor, as one with IK or with bones outside the state.
+    fn strays(
+        &mut self,
+        setting: &Setting,
+        clip: &Clip,
+        layers: &[StateLayer],
+        counting: &[(&Clip, f64)],
+    ) -> Result<Vec<Note>, ExportError> {
+        let recorded = self.state_points(setting, clip, layers);
+        let mut worst_pixels = vec![0.0f64; layers.len()];
+        for &(main, frame) in counting {
+            self.progress.check()?;
+            let wanted = self.state_points(&Setting { action: main.id, frame, ..setting.clone() }, clip, layers);
+            for (index, layer) in layers.iter().enumerate().filter(|(at, _)| wanted[*at].len() == recorded[*at].len()) {
+                let Some(carry) = self.carry(layer) else { continue };
+                let carried = recorded[index].iter().map(|point| carry.stage_from_setting.transform_point2(*point));
+                let misses = carried.zip(&wanted[index]).map(|(carried, wanted)| carried.distance(*wanted));
+                worst_pixels[index] = misses.fold(worst_pixels[index], f64::max);
+            }
+        }
+        let note = |(layer, pixels): (&StateLayer, f64)| {
+            let (layer, state) = (self.prepared.source.rig.path(layer.node), &clip.name);
+            Note::Other(format!(
+                "in the button state {state:?}, layer {layer:?} follows only its parent, and is up to {pixels:.0} px off"
+            ))
+        };
+        Ok(layers.iter().zip(worst_pixels).filter(|(_, pixels)| *pixels > MOST_STRAY_PIXELS).map(note).collect())
+    }
+
+    /// Each layer's corners and vertices on the stage, at the end of a state.
+    fn state_points(&mut self, setting: &Setting, clip: &Clip, layers: &[StateLayer]) -> Vec<Vec<DVec2>> {
+        let (rig, origin, mut list) = (&self.prepared.source.rig, self.stage_origin(), DrawList::default());
+        setting.draw(rig, clip.length.into(), &mut self.pose, &mut list);
+        let points = |layer: &StateLayer| {
+            let parts = list.parts().filter(|part| setting.layer_of(rig, part.draw().node) == layer.node);
+            parts.flat_map(|part| part.points()).map(|point| point + origin).collect()
+        };
+        layers.iter().map(points).collect()
+    }
+}
+
+fn state_clip(rig: &Rig, setting: &Setting) -> Clip {
+    let symbol = rig.instances()[setting.state.instance].symbol();
+    let action = symbol.actions.iter().find(|action| action.id == setting.state.action);
+    let mut clip = action.map_or_else(Clip::setup, |action| Clip::of(action));
+    clip.speed *= symbol.fps / rig.document().fps();
+    Clip { setting: Some(setting.clone()), ..clip }
+}
