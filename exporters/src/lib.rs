@@ -19,6 +19,7 @@ mod atlas;
 mod bake;
 #[cfg(feature = "unstable")]
 mod browser;
+mod campaign;
 mod error;
 mod export;
 mod flat;

@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use glam::DVec2;
 use indexmap::IndexMap;
-use moorea_engine::unstable::{Action, Document, Geometry, Picture, Pose, Rig, Skin, TextureId, limits};
+use moorea_engine::unstable::{Action, Document, Geometry, Picture, Pose, Rig, RigButton, Skin, TextureId, limits};
 use moorea_engine::{Blend, DrawList};
 
 use crate::atlas::{Atlas, Cell, Cutout};
 use crate::bake::{ExportedView, Movie, bake};
-use crate::{ExportError, ExportOptions, Note, Package, Progress, Target, targets};
+use crate::{ExportError, ExportOptions, Note, Package, Progress, Target, campaign, targets};
 
 const SCALES: std::ops::RangeInclusive<f64> = 0.01..=8.0;
 const FRAME_RATES: std::ops::RangeInclusive<f64> = 1.0..=240.0;
@@ -30,6 +30,8 @@ pub struct Source {
     pub rig: Rig,
     /// The chosen actions, in the document's order.
     pub actions: Vec<Arc<Action>>,
+    /// The buttons that are not hidden. Their states are exported whichever actions are chosen.
+    pub buttons: Vec<RigButton>,
     /// The skins that are worn.
     pub skins: Vec<Arc<Skin>>,
     /// That of the options, or else the stage's.
@@ -43,7 +45,7 @@ pub struct Prepared {
     pub source: Source,
     /// Local keys, for the browser runtime.
     pub movie: Arc<Movie>,
-    /// Every texture that the chosen actions can show, under any skin.
+    /// Every texture that the chosen actions or a button's state can show, under any skin.
     pub textures: PackedTextures,
     /// The atlas's pages as files, in the chosen format.
     pub page_files: Vec<Vec<u8>>,
@@ -85,10 +87,12 @@ impl Source {
         }
         let is_chosen = |action: &&Arc<Action>| options.actions.is_empty() || options.actions.contains(&action.name);
         let skins = options.skins.iter().map(|name| document.skin(name).cloned().ok_or_else(|| missing("skin", name)));
+        let rig = Rig::new(document).map_err(ExportError::Unplayable)?;
         Ok(Self {
             name: name.to_owned(),
             options: options.clone(),
-            rig: Rig::new(document).map_err(ExportError::Unplayable)?,
+            buttons: campaign::exported_buttons(&rig),
+            rig,
             actions: document.root().actions.iter().filter(is_chosen).cloned().collect(),
             skins: skins.collect::<Result<_, _>>()?,
             background: options.background.or(document.stage.background.filter(|_| !options.transparent)),
@@ -205,7 +209,7 @@ impl Prepared {
         let source = Source::new(document, name, options)?;
         let mut notes = source.bounds_notes(progress)?;
         let (movie, textures) = bake(&source, progress, &mut notes)?;
-        notes.extend(textures.notes(document));
+        notes.extend(textures.notes(document).chain(source.next_notes()));
         progress.begin(0.6, "Encoding pictures")?;
         let encode = |page| progress.check().and_then(|()| options.picture_format.encode(page));
         let page_files = textures.atlas.pages.iter().map(encode).collect::<Result<_, _>>()?;
@@ -214,7 +218,9 @@ impl Prepared {
 
     /// One target's files.
     pub fn package(&self, target: Target, progress: &Progress) -> Result<Package, ExportError> {
-        targets::package(self, target, progress)
+        let mut package = targets::package(self, target, progress)?;
+        package.notes.extend(self.source.live_text_notes(target));
+        Ok(package)
     }
 
     /// The baked movie with the very page files that packages carry, for drawing without a browser.

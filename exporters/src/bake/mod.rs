@@ -39,7 +39,6 @@ pub(crate) fn bake(
     notes: &mut Vec<Note>,
 ) -> Result<(Movie, PackedTextures), ExportError> {
     let (rig, document) = (&source.rig, source.rig.document());
-    let actions: Vec<&Action> = source.actions.iter().map(|action| &**action).collect();
     let mut movie = Movie {
         format: FORMAT,
         width: document.stage.width,
@@ -50,7 +49,7 @@ pub(crate) fn bake(
         worn: source.options.skins.clone(),
         ..Movie::default()
     };
-    let layout = Layout::new(rig, &actions, &mut movie);
+    let layout = Layout::new(rig, &source.pictured_actions(), &mut movie);
     progress.begin(0.0, "Packing pictures")?;
     let textures = PackedTextures::new(document, &layout.textures, source.options.scale, progress)?;
     movie.images = images(rig, &textures);
