@@ -32,10 +32,23 @@ impl Link {
         if text.contains(char::is_control) {
             return Err("a link cannot hold a tab, a line break or another control character".to_owned());
         }
+        // Browsers read it as a slash, so `/\host` would pass for a path.
+        if text.contains('\\') {
+            return Err("a link cannot hold a backslash; write / or %5C".to_owned());
+        }
+        // In a page that was opened from a disk, this names a file on another computer.
+        if text.starts_with("//") {
+            return Err("a link to another site must start with https:// or http://".to_owned());
+        }
+        let has_host =
+            |rest: &str| rest.strip_prefix("//").is_some_and(|host| host.starts_with(|it| !"/?# ".contains(it)));
         let before_path = text.split(['/', '?', '#']).next().unwrap_or_default();
         match before_path.split_once(':').map(|(scheme, _)| scheme) {
             Some(scheme) if !["http", "https"].contains(&scheme.to_ascii_lowercase().as_str()) => {
                 Err(format!("a link cannot start with \"{scheme}:\"; only http, https and relative links are accepted"))
+            }
+            Some(scheme) if !text.split_once(':').is_some_and(|(_, rest)| has_host(rest)) => {
+                Err(format!("\"{scheme}:\" must be followed by // and the name of a site"))
             }
             _ => Ok(Self(text.to_owned())),
         }

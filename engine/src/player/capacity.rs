@@ -1,5 +1,6 @@
 //! What a player asks of a rig besides poses.
 
+use super::playback::Crossings;
 use crate::DrawList;
 use crate::doc::Shown;
 use crate::pose::Rig;
@@ -22,6 +23,12 @@ impl Rig {
             points: Vec::with_capacity(points),
             bones: Vec::with_capacity(bones),
         }
+    }
+
+    /// Room for any step through a sequence: it lists each action at most twice, in at most three runs.
+    pub(super) fn roomy_crossings(&self) -> Crossings {
+        let linked = self.document().root().actions.iter().filter(|action| action.next.is_some()).count();
+        Crossings { list: Vec::with_capacity(3 * (2 * linked + 3)), turn: 0..0, more_turns: 0 }
     }
 
     /// How many parents and placing layers lie between a node and the scene.

@@ -7,13 +7,14 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use glam::DVec2;
-use playback::{Crossing, Ending, Playback, events_until};
+use playback::{Crossing, Crossings, Ending, Playback, events_until};
 
 use crate::doc::Action;
 use crate::pose::{Pose, Rig, TimedEvent};
 use crate::{DrawList, Error, Project};
 
-/// How to start an action. The default plays it as the designer set it, at once.
+/// How to start an action. The default plays it as the designer set it, at once, and then any action that the
+/// designer put after it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Play {
     /// 0 loops.
@@ -54,7 +55,7 @@ pub enum Event<'a> {
     },
     /// The named action reached its end and began again.
     Looped(&'a str),
-    /// The named action ended for good, or gave way to a queued one.
+    /// The named action ended for good, or gave way to a queued one or to the one that follows it.
     Finished(&'a str),
 }
 
@@ -78,7 +79,7 @@ pub struct Player {
     fade: Option<Fade>,
     queue: VecDeque<(usize, Play)>,
     speed: f64,
-    crossed: Vec<Crossing>,
+    crossed: Crossings,
     pose: Pose,
     faded_pose: Pose,
     list: DrawList,
@@ -95,7 +96,7 @@ impl Player {
             fade: None,
             queue: VecDeque::new(),
             speed: 1.0,
-            crossed: Vec::with_capacity(8),
+            crossed: rig.roomy_crossings(),
             faded_pose: Pose::new(&rig),
             list: rig.roomy_list(),
             pose,
@@ -113,6 +114,7 @@ impl Player {
     }
 
     /// Plays an action when those before it have finished. A looping action finishes at the end of its pass.
+    /// It takes the place of the action that would have followed.
     pub fn queue(&mut self, action: &str, how: Play) -> Result<(), Error> {
         if self.playing.is_none() {
             return self.play(action, how);
@@ -130,7 +132,10 @@ impl Player {
             let is_finished = self.playing.is_some_and(|playing| playing.is_finished());
             let next = if is_finished { self.queue.pop_front() } else { None };
             self.advance_fade(if next.is_some() { seconds - left_over } else { seconds });
-            let Some((action, how)) = next else { break };
+            let Some((action, how)) = next else {
+                self.follow_sequence(left_over);
+                break;
+            };
             self.update_pose();
             self.start(action, how);
             seconds = left_over;
@@ -221,8 +226,39 @@ impl Player {
         let from = self.playing.filter(|_| self.fade.is_none());
         self.fade = (how.fade_seconds > 0.0).then_some(Fade { from, seconds: how.fade_seconds, elapsed: 0.0 });
         std::mem::swap(&mut self.pose, &mut self.faded_pose);
-        let plays = how.plays.unwrap_or(self.action_at(action).plays);
-        self.playing = Some(Playback { action, frame: 0.0, passes_left: (plays > 0).then_some(plays), next_event: 0 });
+        self.rewind(action, how.plays);
+    }
+
+    fn rewind(&mut self, action: usize, chosen_plays: Option<u32>) {
+        let plays = chosen_plays.unwrap_or(self.action_at(action).plays);
+        let (passes_left, is_overridden) = ((plays > 0).then_some(plays), chosen_plays.is_some());
+        self.playing = Some(Playback { action, frame: 0.0, passes_left, next_event: 0, is_overridden });
+    }
+
+    /// The action that takes over now, if the current one has finished.
+    fn follower(&self) -> Option<usize> {
+        let finished = self.playing.filter(|playing| playing.is_finished() && !playing.is_overridden)?;
+        self.rig.instances()[0].sequel(finished.action).next
+    }
+
+    /// Spends `seconds` on the actions that follow. A fade goes on through them.
+    fn follow_sequence(&mut self, mut seconds: f64) {
+        // A turn that stands for several: its first action, its first crossing, and how many are skipped.
+        let mut counted = None;
+        while let Some(action) = self.follower() {
+            if let Some((_, from, skipped)) = counted.take_if(|(first, _, _)| *first == action) {
+                (self.crossed.turn, self.crossed.more_turns) = (from..self.crossed.list.len(), skipped);
+            } else if let Some(cycle) = self.rig.instances()[0].sequel(action).cycle_secs
+                && seconds >= 2.0 * cycle
+                && counted.is_none()
+            {
+                let kept = seconds % cycle + cycle;
+                counted = Some((action, self.crossed.list.len(), ((seconds - kept) / cycle).round() as usize));
+                seconds = kept;
+            }
+            self.rewind(action, None);
+            seconds = self.advance_playing(seconds);
+        }
     }
 
     /// Returns the seconds left over after the action finished.
@@ -234,7 +270,7 @@ impl Player {
         let document = self.rig.document();
         let action = &document.root().actions[playing.action];
         let rate = document.fps() * action.speed;
-        playing.advance(action, &self.events[playing.action], seconds * rate, |run| self.crossed.push(run)) / rate
+        playing.advance(action, &self.events[playing.action], seconds * rate, |run| self.crossed.list.push(run)) / rate
     }
 
     fn advance_fade(&mut self, seconds: f64) {

@@ -15,6 +15,8 @@ pub(super) struct Playback {
     pub passes_left: Option<u32>,
     /// The first of the action's events that this pass has not crossed.
     pub next_event: usize,
+    /// The game chose how often it plays, so the action that the designer put after it does not follow.
+    pub is_overridden: bool,
 }
 
 /// A run of an action's events. Whole passes are counted and not listed, so a long step takes no more memory.
@@ -30,6 +32,28 @@ pub(super) struct Crossing {
 pub(super) enum Ending {
     Looped,
     Finished,
+}
+
+/// What one step crossed. Whole turns of a cycle of actions are counted too.
+#[derive(Clone, Debug)]
+pub(super) struct Crossings {
+    pub list: Vec<Crossing>,
+    /// The part of the list that is one turn, and how many more times it came.
+    pub turn: Range<usize>,
+    pub more_turns: usize,
+}
+
+impl Crossings {
+    pub fn clear(&mut self) {
+        self.list.clear();
+        (self.turn, self.more_turns) = (0..0, 0);
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Crossing> {
+        let (early, late) = self.list.split_at(self.turn.end);
+        let turns = (0..self.more_turns).flat_map(|_| &self.list[self.turn.clone()]);
+        early.iter().chain(turns).chain(late)
+    }
 }
 
 impl Playback {

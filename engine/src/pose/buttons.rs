@@ -1,6 +1,8 @@
 //! Buttons, and the states that play over an action.
 
-use super::{Pose, Rig};
+use glam::DVec2;
+
+use super::{Instance, InstancePose, Pose, Rig};
 use crate::doc::{ActionId, DisplayKind, Subject};
 
 /// One placing of a layer that has a button.
@@ -71,7 +73,13 @@ impl Pose {
             && pose.alpha > 0.0
     }
 
+    /// The frontmost button that counts and whose hit area holds a point of the document.
+    pub fn button_at(&self, rig: &Rig, point: DVec2) -> Option<usize> {
+        self.frontmost_area_at(rig, point, |node| self.button_counts(rig, node))
+    }
+
     /// Like [`Self::set`], with a frame of a button's state in place of the layers that the state takes over.
+    /// It is for drawing: hit areas answer from the main action's pose.
     pub fn set_with_state(
         &mut self,
         rig: &Rig,
@@ -80,17 +88,42 @@ impl Pose {
         state: &ButtonState,
         state_frame: f64,
     ) {
-        self.sample(rig, action, frame);
-        if self.instances[state.instance].active {
-            let mut alone = self.clone();
-            alone.sample_inside(rig, state.instance, Some(state.action), state_frame);
-            state.nodes.iter().for_each(|node| self.nodes[*node].clone_from(&alone.nodes[*node]));
-            for (index, instance) in rig.instances().iter().enumerate() {
-                if instance.host.is_some_and(|(host, _)| state.nodes.binary_search(&host).is_ok()) {
-                    self.instances[index].clone_from(&alone.instances[index]);
-                }
+        self.set(rig, action, frame);
+        if !self.instances[state.instance].active {
+            return;
+        }
+        let (main, mut alone) = (self.nodes.clone(), self.clone());
+        alone.sample_inside(rig, state.instance, Some(state.action), state_frame);
+        let is_taken = |node: usize| state.nodes.binary_search(&node).is_ok();
+        state.nodes.iter().for_each(|node| self.nodes[*node].clone_from(&alone.nodes[*node]));
+        for (index, instance) in rig.instances().iter().enumerate() {
+            if instance.host.is_some_and(|(host, _)| is_taken(host)) {
+                self.instances[index].clone_from(&alone.instances[index]);
             }
         }
+        let holder = &rig.instances()[state.instance];
+        self.instances[state.instance].take_solvers(&alone.instances[state.instance], holder, is_taken);
         self.solve(rig);
+        // A bone outside the state does not reach for a target inside it.
+        for (node, pose) in main.into_iter().enumerate().filter(|(node, _)| !is_taken(*node)) {
+            self.nodes[node] = pose;
+        }
+    }
+}
+
+impl InstancePose {
+    /// Takes from `other` the constraints and swings of the bones that a state takes over.
+    fn take_solvers(&mut self, other: &Self, instance: &Instance, is_taken: impl Fn(usize) -> bool) {
+        let symbol = instance.symbol();
+        for (index, constraint) in symbol.constraints.iter().enumerate() {
+            if constraint.turned_layers(symbol).into_iter().filter_map(|bone| instance.node_of(bone)).any(&is_taken) {
+                self.constraints[index] = other.constraints[index];
+            }
+        }
+        for (bone, layer) in instance.skeleton.springs.layers.iter().enumerate() {
+            if is_taken(instance.nodes.start + layer) {
+                self.swings[bone] = other.swings[bone];
+            }
+        }
     }
 }

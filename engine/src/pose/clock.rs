@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::sequence::played_frames;
 use super::{Instance, Rig};
 use crate::doc::{Action, Channel, DisplayKind, Key, Layer, Shown, Skin, Track, Tracks, Value};
 
@@ -18,13 +19,15 @@ pub(super) struct Clock {
     pub rate: f64,
     /// For how long the instance had been showing when that action started.
     pub shown_before_secs: f64,
+    /// It is posed as the scene, so it shows the very frame that was asked for.
+    pub is_top: bool,
 }
 
 impl Clock {
     /// The scene's clock. It never passes the end of the action, so symbols restart when the action does.
     pub fn of_scene(scene: &Instance, action: Option<usize>, frame: f64) -> Self {
         let length = action.map_or(0, |action| scene.symbol().actions[action].length);
-        Self { elapsed: frame.clamp(0.0, length.into()), ..Self::start(scene, action) }
+        Self { elapsed: frame.clamp(0.0, length.into()), is_top: true, ..Self::start(scene, action) }
     }
 
     fn start(instance: &Instance, action: Option<usize>) -> Self {
@@ -36,13 +39,41 @@ impl Clock {
     /// How many passes are over, and the frame that shows.
     pub fn pass_and_frame(&self, instance: &Instance) -> (f64, f64) {
         match self.action {
-            Some(action) if instance.host.is_some() => instance.symbol().actions[action].pass_and_frame(self.elapsed),
+            Some(action) if !self.is_top => instance.symbol().actions[action].pass_and_frame(self.elapsed),
             _ => (0.0, self.elapsed),
         }
     }
 
     /// The clock of an instance whose host has this clock; `None` while the host shows something else.
     pub fn of_placed(&self, rig: &Rig, skins: &[Arc<Skin>], placed: &Instance) -> Option<Self> {
+        Some(self.of_first_placed(rig, skins, placed)?.followed(placed, -Track::SAME_FRAME))
+    }
+
+    /// The frames left of this action, and the clock at the start of the one that follows it.
+    pub fn handover(&self, instance: &Instance) -> Option<(f64, Self)> {
+        let action = self.action?;
+        let next = Self::start(instance, Some(instance.sequel(action).next?));
+        let frames = played_frames(&instance.symbol().actions[action]);
+        Some((frames - self.elapsed, Self { shown_before_secs: self.shown_before_secs + frames / self.rate, ..next }))
+    }
+
+    /// Goes on through each action that has been over for more than `margin_frames`.
+    pub fn followed(mut self, instance: &Instance, margin_frames: f64) -> Self {
+        while let Some((left, next)) = self.handover(instance).filter(|(left, _)| -left > margin_frames) {
+            let over_secs = (-left).max(0.0) / self.rate;
+            // One whole turn is kept, so that the margin also counts where the cycle begins.
+            let secs = match next.action.and_then(|action| instance.sequel(action).cycle_secs) {
+                Some(cycle) if over_secs > 2.0 * cycle => over_secs % cycle + cycle,
+                _ => over_secs,
+            };
+            let shown_before_secs = next.shown_before_secs + (over_secs - secs);
+            self = Self { elapsed: secs * next.rate, shown_before_secs, ..next };
+        }
+        self
+    }
+
+    /// [`Self::of_placed`], as if no action followed the one that the host started.
+    pub fn of_first_placed(&self, rig: &Rig, skins: &[Arc<Skin>], placed: &Instance) -> Option<Self> {
         let (node, display) = placed.host?;
         let host = &rig.nodes()[node];
         let outer = &rig.instances()[host.instance];

@@ -37,6 +37,10 @@ impl Pose {
 
     /// The frontmost node whose hit area holds a point of the document.
     pub fn hit_area_at(&self, rig: &Rig, point: DVec2) -> Option<usize> {
+        self.frontmost_area_at(rig, point, |_| true)
+    }
+
+    pub(super) fn frontmost_area_at(&self, rig: &Rig, point: DVec2, counts: impl Fn(usize) -> bool) -> Option<usize> {
         let mut found = None;
         self.back_to_front(rig, self.top, &mut |node| {
             if let Some((display, _)) = rig.nodes()[node].part(self.nodes[node].shown)
@@ -44,6 +48,7 @@ impl Pose {
                 && let world = self.display_world(rig, node)
                 && world.matrix2.determinant() != 0.0
                 && shape.contains(world.inverse().transform_point2(point))
+                && counts(node)
             {
                 found = Some(node);
             }

@@ -30,7 +30,7 @@ impl Rig {
         let Some(index) = scene.symbol().actions.iter().position(|each| each.id == action) else { return Vec::new() };
         let clock = Clock::of_scene(scene, Some(index), 0.0);
         let mut search = Search { rig: self, skins, scene_rate: clock.rate, steps_left: MOST_STEPS, found: Vec::new() };
-        search.through(0, clock, 0.0, scene.symbol().actions[index].length.into());
+        search.through(0, clock, 0.0, scene.symbol().actions[index].length.into(), true);
         search.found.sort_by(|a, b| a.frame.total_cmp(&b.frame));
         search.found
     }
@@ -45,16 +45,31 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
-    /// Gathers from an instance that runs unbroken from scene frame `start`, where it has `clock`, to `end`.
-    fn through(&mut self, index: usize, clock: Clock, start: f64, end: f64) {
+    /// Gathers from a placed symbol that its host leaves alone from scene frame `start` to `end`, action by action.
+    fn through_sequence(&mut self, index: usize, first: Clock, mut start: f64, end: f64) {
+        let instance = &self.rig.instances()[index];
+        // An action that ends just at `start` still has its last events to give.
+        let mut clock = first.followed(instance, Track::SAME_FRAME);
+        while self.steps_left > 0 {
+            self.steps_left -= 1;
+            let in_scene = |(left, next): (f64, Clock)| (start + left.max(0.0) * self.scene_rate / clock.rate, next);
+            let handover = clock.handover(instance).map(in_scene).filter(|(at, _)| *at < end - Track::SAME_FRAME);
+            let Some((at, next)) = handover else { return self.through(index, clock, start, end, false) };
+            self.through(index, clock, start, at, true);
+            (start, clock) = (at, next);
+        }
+    }
+
+    /// Gathers from one action that runs unbroken from scene frame `start`, where it has `clock`, to `end`.
+    fn through(&mut self, index: usize, clock: Clock, start: f64, end: f64, is_over_at_end: bool) {
         let rig = self.rig;
         let instance = &rig.instances()[index];
         let action = clock.action.map(|action| &*instance.symbol().actions[action]);
         let speed = clock.rate / self.scene_rate;
         let passes = action.map_or(Vec::new(), |action| self.passes(index, action, &clock, (end - start) * speed));
         let scene_frames = |at: f64| passes.iter().map(move |pass| start + (pass + at - clock.elapsed) / speed);
-        // The scene's last moment is its own; a symbol's belongs to whatever follows.
-        let last = end + if index == 0 { Track::SAME_FRAME } else { -Track::SAME_FRAME };
+        // The last moment of an action that is cut short belongs to whatever follows.
+        let last = end + if is_over_at_end { Track::SAME_FRAME } else { -Track::SAME_FRAME };
         let within = |frame: &f64| (start - Track::SAME_FRAME..last).contains(frame);
         let keys = |subject: Subject, channel| {
             let track = action.and_then(|action| Some((action.track(subject, channel)?, action.length)));
@@ -82,8 +97,8 @@ impl Search<'_> {
             cuts.sort_by(f64::total_cmp);
             for (from, to) in cuts.iter().zip(&cuts[1..]).filter(|(from, to)| *to - *from > Track::SAME_FRAME) {
                 let outer = Clock { elapsed: clock.elapsed + (from - start) * speed, ..clock };
-                if let Some(inner) = outer.of_placed(rig, self.skins, placed) {
-                    self.through(placed_index, inner, *from, *to);
+                if let Some(inner) = outer.of_first_placed(rig, self.skins, placed) {
+                    self.through_sequence(placed_index, inner, *from, *to);
                 }
             }
         }

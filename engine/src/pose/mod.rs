@@ -12,6 +12,7 @@ mod ik;
 mod masks;
 mod rig;
 mod sample;
+mod sequence;
 mod size;
 mod skeleton;
 mod solve;

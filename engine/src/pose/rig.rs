@@ -7,6 +7,7 @@ use std::sync::Arc;
 use glam::DAffine2;
 
 use super::masks;
+use super::sequence::Sequel;
 use super::size::{self, Placed};
 use super::skeleton::Skeleton;
 use crate::doc::{
@@ -85,6 +86,11 @@ impl Instance {
     /// What it places.
     pub fn symbol(&self) -> &Symbol {
         &self.skeleton.symbol
+    }
+
+    /// What follows the action at an index of its symbol's list.
+    pub(crate) fn sequel(&self, action: usize) -> Sequel {
+        self.skeleton.sequels[action]
     }
 
     /// Does now the work that each action would do on its first use.

@@ -33,7 +33,7 @@ impl Pose {
             let playing = clock.action.map(|action| instance.skeleton.action(action));
             pose.clock = clock;
             pose.action = playing.map(|(action, _)| action.id);
-            pose.frame = if index == top { clock.elapsed } else { clock.pass_and_frame(instance).1 };
+            pose.frame = clock.pass_and_frame(instance).1;
             pose.sample_constraints(instance.symbol(), playing.map(|(action, _)| action));
             match clock.action.zip(playing.and_then(|(_, bound)| bound.sway.as_ref())) {
                 Some((action, sway)) => sway.sample(&instance.skeleton, action, pose.frame, &mut pose.swings),

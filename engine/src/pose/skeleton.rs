@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 use std::sync::{Arc, OnceLock};
 
+use super::sequence::{Sequel, sequels};
 use super::spring::{Springs, Sway};
 use crate::doc::{Action, Channel, Ik, LayerId, Subject, Symbol, Tracks, Value};
 
@@ -19,6 +20,8 @@ pub(super) struct Skeleton {
     /// Indices of constraints that no order can solve.
     pub unsolvable: Vec<usize>,
     pub springs: Springs,
+    /// Per action.
+    pub sequels: Vec<Sequel>,
     actions: Vec<OnceLock<BoundAction>>,
 }
 
@@ -88,6 +91,7 @@ impl Skeleton {
         Ok(Self {
             unsolvable: (0..symbol.constraints.len()).filter(|index| !is_solved(index)).collect(),
             actions: symbol.actions.iter().map(|_| OnceLock::new()).collect(),
+            sequels: sequels(symbol),
             symbol: symbol.clone(),
             index_of,
             parents,

@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod art;
+mod buttons;
 mod classic;
 mod errors;
 mod formats;
@@ -12,6 +13,7 @@ mod posing;
 mod renderers;
 mod saving;
 mod schema;
+mod sequences;
 mod springs;
 mod support;
 mod version2;

@@ -22,7 +22,7 @@ fn player() -> Player {
     })))
 }
 
-fn heard(player: &mut Player, seconds: f64) -> Vec<String> {
+pub fn heard(player: &mut Player, seconds: f64) -> Vec<String> {
     let word = |event| match event {
         Event::Keyed { name, .. } => name.to_owned(),
         Event::Looped(action) => format!("{action} looped"),
@@ -108,7 +108,7 @@ fn a_symbols_events_come_on_each_of_its_loops_while_it_shows() {
     assert_eq!(frames, [3, 6, 13, 16]);
 }
 
-thread_local!(static ALLOCATIONS: Cell<usize> = const { Cell::new(0) });
+thread_local!(pub static ALLOCATIONS: Cell<usize> = const { Cell::new(0) });
 
 struct Counting;
 
