@@ -176,6 +176,11 @@ impl DrawList {
     pub fn draws_mut(&mut self) -> &mut [Draw] {
         &mut self.draws
     }
+
+    /// The masks' draws, to give sharper textures.
+    pub fn masks_mut(&mut self) -> &mut [Draw] {
+        &mut self.masks
+    }
 }
 
 impl<'a> Run<'a> {

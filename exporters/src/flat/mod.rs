@@ -6,6 +6,7 @@
 
 mod buttons;
 mod keys;
+mod masks;
 mod prerender;
 mod stack;
 mod states;
@@ -17,7 +18,7 @@ use std::sync::Arc;
 use glam::{DAffine2, DVec2};
 use image::RgbaImage;
 use indexmap::{IndexMap, IndexSet};
-use moorea_engine::unstable::{Action, ActionId, Geometry, Mesh, Pose, TextureId, TimedEvent};
+use moorea_engine::unstable::{Action, ActionId, Draw, Geometry, Mesh, Pose, TextureId, TimedEvent};
 use moorea_engine::{Blend, DrawList, Part};
 
 use crate::bake::TOLERANCE_PIXELS;
@@ -25,6 +26,7 @@ use crate::prepare::{Prepared, Source};
 use crate::{ExportError, Note, Progress};
 pub(crate) use buttons::{Button, Buttons, Entry, Staging};
 pub(crate) use keys::{Placing, round_to, thin};
+use masks::Cast;
 pub(crate) use prerender::Lack;
 pub(crate) use stack::Stack;
 pub(crate) use triangles::{cut_triangle, folded_share, from_unit_triangle, thickened};
@@ -106,6 +108,8 @@ pub(crate) struct Piece {
     pub pivot: DVec2,
     /// For a mesh: its vertices on the stage.
     pub points: Vec<DVec2>,
+    /// The pieces whose alphas cut it. It is empty where they are pre-rendered into its picture.
+    pub masks: Vec<Piece>,
 }
 
 impl Piece {
@@ -176,7 +180,17 @@ impl<'a> Film<'a> {
     /// What shows at each of the rising `moments` of a clip, back to front. A pre-rendered piece is held for
     /// `hold` moments.
     pub fn record(&mut self, clip: &Clip, moments: &[f64], hold: usize) -> Result<Vec<Vec<Step>>, ExportError> {
-        let lacks = self.lacks(clip, moments.iter().copied().step_by(hold))?;
+        self.record_cast(Cast::Drawn, clip, moments, hold)
+    }
+
+    fn record_cast(
+        &mut self,
+        cast: Cast,
+        clip: &Clip,
+        moments: &[f64],
+        hold: usize,
+    ) -> Result<Vec<Vec<Step>>, ExportError> {
+        let lacks = self.lacks(cast, clip, moments.iter().copied().step_by(hold))?;
         let lack_at = |part: &Part| lacks.get(&(part.draw().node, part.draw().texture_id)).copied();
         let (mut shots, mut list) = (Vec::<Vec<Step>>::new(), DrawList::default());
         let mut stand_ins: HashMap<usize, Option<Piece>> = HashMap::new();
@@ -186,22 +200,26 @@ impl<'a> Film<'a> {
             }
             let mut arrivals = HashMap::new();
             if let Some(next) = moments.get(index + 1) {
-                self.draw(clip, next - INSTANT_FRAMES, &mut list)?;
+                self.draw(cast, clip, next - INSTANT_FRAMES, &mut list)?;
                 let pieces = list.parts().filter(|part| lack_at(part).is_none()).filter_map(|part| self.piece(&part));
                 arrivals.extend(pieces.map(|piece| (piece.look, piece)));
             }
-            self.draw(clip, moment, &mut list)?;
+            self.draw(cast, clip, moment, &mut list)?;
             let (mut shot, mut backdrop) = (Vec::new(), prerender::Backdrop::default());
-            for (depth, part) in list.parts().enumerate() {
-                let node = part.draw().node;
-                let piece = match (lack_at(&part), stand_ins.get(&node)) {
-                    (None, _) => self.piece(&part),
+            let parts: Vec<Part> = list.parts().collect();
+            for (span, lack) in masks::spans(&list, lack_at) {
+                let first = &parts[span.start];
+                let piece = match (lack, stand_ins.get(&first.draw().node)) {
+                    (None, _) => self.piece(first),
                     (Some(_), Some(stand_in)) => stand_in.clone(),
                     (Some(lack), None) => {
-                        stand_ins.entry(node).or_insert(self.prerender(&list, depth, lack, &mut backdrop)?).clone()
+                        let stand_in = self.prerender(&parts, span, lack, &mut backdrop)?;
+                        stand_ins.entry(first.draw().node).or_insert(stand_in).clone()
                     }
                 };
-                shot.extend(piece.map(|from| Step { to: arrivals.remove(&from.look).unwrap_or(from.clone()), from }));
+                let arrival = |from: &Piece| arrivals.remove(&from.look).filter(|_| lack.is_none());
+                let to = piece.as_ref().and_then(arrival);
+                shot.extend(piece.map(|from| Step { to: to.unwrap_or_else(|| from.clone()), from }));
             }
             self.count(&shot, clip)?;
             shots.push(shot);
@@ -222,14 +240,16 @@ impl<'a> Film<'a> {
     /// A part that is pre-rendered on one frame of a clip is so on all, or its sharpness would flicker.
     fn lacks(
         &mut self,
+        cast: Cast,
         clip: &Clip,
         moments: impl Iterator<Item = f64>,
     ) -> Result<HashMap<(usize, TextureId), Lack>, ExportError> {
         let (mut lacks, mut list) = (HashMap::new(), DrawList::default());
+        let lack_of = if cast == Cast::Masks { masks::lack_of_mask } else { self.lack_of };
         for moment in moments {
-            self.draw(clip, moment, &mut list)?;
+            self.draw(cast, clip, moment, &mut list)?;
             for part in list.parts() {
-                if let Some(lack) = (self.lack_of)(&part) {
+                if let Some(lack) = lack_of(&part) {
                     let worst = lacks.entry((part.draw().node, part.draw().texture_id)).or_insert(lack);
                     *worst = lack.max(*worst);
                 }
@@ -238,7 +258,7 @@ impl<'a> Film<'a> {
         Ok(lacks)
     }
 
-    fn draw(&mut self, clip: &Clip, frame: f64, list: &mut DrawList) -> Result<(), ExportError> {
+    fn draw(&mut self, cast: Cast, clip: &Clip, frame: f64, list: &mut DrawList) -> Result<(), ExportError> {
         let rig = &self.prepared.source.rig;
         if let Some(setting) = &clip.setting {
             setting.draw(rig, frame, &mut self.pose, list);
@@ -246,12 +266,17 @@ impl<'a> Film<'a> {
             self.pose.set(rig, clip.id, frame);
             self.pose.draw(rig, list);
         }
-        for draw in list.draws_mut() {
+        if cast == Cast::Masks {
+            masks::list_masks(rig, &self.pose, list);
+        }
+        let sharpen = |draw: &mut Draw| {
             let packed = self.prepared.textures.by_id.get(&draw.texture_id);
             if let Some(redrawn) = packed.and_then(|packed| packed.cutout.redrawn.as_ref()) {
                 draw.texture = Arc::clone(redrawn);
             }
-        }
+        };
+        list.draws_mut().iter_mut().for_each(sharpen);
+        list.masks_mut().iter_mut().for_each(sharpen);
         self.progress.check()
     }
 
@@ -261,7 +286,7 @@ impl<'a> Film<'a> {
 
     /// A part of the current pose, as it is. `None` if its numbers have overflowed, when the engine draws nothing.
     fn piece(&mut self, part: &Part) -> Option<Piece> {
-        let (draw, origin) = (part.draw(), self.stage_origin());
+        let (draw, origin, masks) = (part.draw(), self.stage_origin(), self.mask_pieces(part)?);
         let cutout = &self.prepared.textures.by_id.get(&draw.texture_id)?.cutout;
         let add_picture = || self.pictures.insert_full(cutout.pixels.clone()).0;
         let picture = *self.picture_of.entry(draw.texture_id).or_insert_with(add_picture);
@@ -274,6 +299,7 @@ impl<'a> Film<'a> {
             stage_from_picture: DAffine2::IDENTITY,
             pivot: DVec2::ZERO,
             points: Vec::new(),
+            masks,
         };
         match &draw.geometry {
             Geometry::Quad(document_from_region) => {
@@ -299,7 +325,8 @@ impl<'a> Film<'a> {
 
     fn count(&mut self, shot: &[Step], clip: &Clip) -> Result<(), ExportError> {
         const POINTS_IN_A_PIECE: usize = 10;
-        self.points_recorded += shot.iter().map(|step| step.from.points.len() + POINTS_IN_A_PIECE).sum::<usize>();
+        let pieces = shot.iter().flat_map(|step| step.from.masks.iter().chain([&step.from]));
+        self.points_recorded += pieces.map(|piece| piece.points.len() + POINTS_IN_A_PIECE).sum::<usize>();
         if self.points_recorded > MOST_POINTS {
             let cause = "there are too many frames of too many parts to flatten; export fewer or shorter actions";
             return Err(ExportError::Limit(format!("action {:?}: {cause}", clip.name)));

@@ -1,10 +1,13 @@
 //! Pictures that stand in for what a target cannot draw.
 
+use std::ops::Range;
+
 use glam::{DAffine2, DVec2, Vec2, Vec4};
 use image::{Rgba, RgbaImage, imageops};
 use moorea_engine::unstable::Draw;
 use moorea_engine::{Blend, CpuRenderer, DrawList, Part, Renderer, View};
 
+use super::masks::share_a_masked_run;
 use super::{Film, Look, Piece};
 use crate::ExportError;
 use crate::atlas::Cutout;
@@ -19,6 +22,10 @@ pub(crate) enum Lack {
     Skew,
     Mesh,
     Fold,
+    /// The part is a mask. Its stand-in cuts others as any mask does.
+    MeshAsMask,
+    /// From here on, one stand-in takes the place of a masked part's whole run, and of its masks.
+    Mask,
     Blend,
 }
 
@@ -29,6 +36,8 @@ impl Lack {
             Self::Skew => "the format has no skew",
             Self::Mesh => "the format has no meshes",
             Self::Fold => "its mesh folds over itself",
+            Self::MeshAsMask => "the format cannot mask with a mesh",
+            Self::Mask => "the format has no such mask",
             Self::Blend => "the format has no blend modes",
         }
     }
@@ -43,21 +52,25 @@ pub(super) struct Backdrop {
 }
 
 impl Film<'_> {
-    /// A stand-in for the part at `depth` of the current pose; `None` if it paints nothing on the stage.
+    /// A stand-in for a span of the current pose's parts; `None` if it paints nothing on the stage.
     pub(super) fn prerender(
         &mut self,
-        list: &DrawList,
-        depth: usize,
+        parts: &[Part],
+        span: Range<usize>,
         lack: Lack,
         backdrop: &mut Backdrop,
     ) -> Result<Option<Piece>, ExportError> {
-        let Some(part) = list.parts().nth(depth) else { return Ok(None) };
+        let first = &parts[span.start];
         let made = match lack {
             Lack::Tint => {
-                self.piece(&part).map(|piece| (tinted(&self.pictures[piece.look.picture], piece.tint), piece))
+                self.piece(first).map(|piece| (tinted(&self.pictures[piece.look.picture], piece.tint), piece))
             }
-            Lack::Skew | Lack::Mesh | Lack::Fold => self.render_alone(&part)?,
-            Lack::Blend => self.render_blended(list, depth, &part, backdrop)?,
+            Lack::Skew | Lack::Mesh | Lack::Fold | Lack::MeshAsMask => {
+                let made = self.render_alone(first)?.zip(self.mask_pieces(first));
+                made.map(|((pixels, piece), masks)| (pixels, Piece { masks, ..piece }))
+            }
+            Lack::Mask => self.render_run(&parts[span])?,
+            Lack::Blend => self.render_blended(parts, span, backdrop)?,
         };
         let Some((pixels, mut piece)) = made else { return Ok(None) };
         let pixel_count = pixels.len() / 4;
@@ -78,36 +91,42 @@ impl Film<'_> {
 
     /// The target still applies alpha and blend, so that a part which only fades needs one picture.
     fn render_alone(&self, part: &Part) -> Result<Option<(RgbaImage, Piece)>, ExportError> {
-        let Some((view, corner)) = self.view_around(part) else { return Ok(None) };
+        let Some((view, corner)) = self.view_around(&[*part]) else { return Ok(None) };
         let mut list = DrawList::default();
         list.push(Draw { alpha: 1.0, blend: Blend::Normal, ..part.draw().clone() }, part.points());
         Ok(self.stand_in(&render(&list, &view)?, corner, part.draw()))
     }
 
-    /// Renders the plain picture that changes what lies behind the part just as the part's blend mode does.
-    fn render_blended(
-        &self,
-        whole: &DrawList,
-        depth: usize,
-        part: &Part,
-        backdrop: &mut Backdrop,
-    ) -> Result<Option<(RgbaImage, Piece)>, ExportError> {
-        for behind in whole.parts().take(depth).skip(backdrop.depth) {
-            self.paint(&behind, backdrop)?;
-        }
-        backdrop.depth = depth + 1;
-        let Some((before, mut pixels, corner)) = self.paint(part, backdrop)? else { return Ok(None) };
-        pixels.pixels_mut().zip(before.pixels()).for_each(|(after, before)| *after = cover(*before, *after));
-        Ok(self.stand_in(&pixels, corner, &Draw { alpha: 1.0, blend: Blend::Normal, ..part.draw().clone() }))
+    /// A run through its masks. The target still applies its blend.
+    fn render_run(&self, run: &[Part]) -> Result<Option<(RgbaImage, Piece)>, ExportError> {
+        let Some(((view, corner), first)) = self.view_around(run).zip(run.first()) else { return Ok(None) };
+        Ok(self.stand_in(&render(&list_of(run), &view)?, corner, &Draw { alpha: 1.0, ..first.draw().clone() }))
     }
 
-    /// Adds a part to the backdrop. Returns the area around it before and after, and that area's corner.
+    /// Renders the plain picture that changes what lies behind a span just as its blend mode does.
+    fn render_blended(
+        &self,
+        parts: &[Part],
+        span: Range<usize>,
+        backdrop: &mut Backdrop,
+    ) -> Result<Option<(RgbaImage, Piece)>, ExportError> {
+        for behind in parts[backdrop.depth..span.start].chunk_by(share_a_masked_run) {
+            self.paint(behind, backdrop)?;
+        }
+        backdrop.depth = span.end;
+        let plain = Draw { alpha: 1.0, blend: Blend::Normal, ..parts[span.start].draw().clone() };
+        let Some((before, mut pixels, corner)) = self.paint(&parts[span], backdrop)? else { return Ok(None) };
+        pixels.pixels_mut().zip(before.pixels()).for_each(|(after, before)| *after = cover(*before, *after));
+        Ok(self.stand_in(&pixels, corner, &plain))
+    }
+
+    /// Adds parts to the backdrop. Returns the area around them before and after, and that area's corner.
     fn paint(
         &self,
-        part: &Part,
+        parts: &[Part],
         backdrop: &mut Backdrop,
     ) -> Result<Option<(RgbaImage, RgbaImage, DVec2)>, ExportError> {
-        let Some((view, corner)) = self.view_around(part) else { return Ok(None) };
+        let Some((view, corner)) = self.view_around(parts) else { return Ok(None) };
         let source = &self.prepared.source;
         let stage = match &mut backdrop.pixels {
             Some(stage) => stage,
@@ -121,9 +140,7 @@ impl Film<'_> {
             }
         };
         let before = imageops::crop_imm(stage, corner.x as u32, corner.y as u32, view.width, view.height).to_image();
-        let mut list = DrawList::default();
-        list.push(part.draw().clone(), part.points());
-        let Some(after) = CpuRenderer::default().render_over(&list, &view, &before) else {
+        let Some(after) = CpuRenderer::default().render_over(&list_of(parts), &view, &before) else {
             return Err(ExportError::Encode("a pre-rendered part lies outside the stage".to_owned()));
         };
         let after = after.into_rgba();
@@ -131,11 +148,12 @@ impl Film<'_> {
         Ok(Some((before, after, corner)))
     }
 
-    /// A view of the stage around a part at the pre-rendering scale, and its top-left corner in those pixels.
-    fn view_around(&self, part: &Part) -> Option<(View, DVec2)> {
+    /// A view of the stage around some parts at the pre-rendering scale, and its top-left corner in those pixels.
+    fn view_around(&self, parts: &[Part]) -> Option<(View, DVec2)> {
         let (source, origin) = (&self.prepared.source, self.stage_origin());
         let (stage, scale) = (&source.rig.document().stage, self.prerender_scale);
-        let points = || part.vertices().map(|vertex| (Vec2::from(vertex.position).as_dvec2() + origin) * scale);
+        let vertices = || parts.iter().flat_map(|part| part.vertices());
+        let points = || vertices().map(|vertex| (Vec2::from(vertex.position).as_dvec2() + origin) * scale);
         let low = points().reduce(DVec2::min)?.floor().max(DVec2::ZERO);
         let high = points().reduce(DVec2::max)?.min(DVec2::new(stage.width.into(), stage.height.into()) * scale).ceil();
         let mut view = View::new((high.x - low.x) as u32, (high.y - low.y) as u32);
@@ -159,9 +177,16 @@ impl Film<'_> {
                 * DAffine2::from_translation(corner - DVec2::new(x as f64, y as f64)),
             pivot: DVec2::ZERO,
             points: Vec::new(),
+            masks: Vec::new(),
         };
         Some((trimmed, piece))
     }
+}
+
+fn list_of(parts: &[Part]) -> DrawList {
+    let mut list = DrawList::default();
+    parts.iter().for_each(|part| list.push_part(*part));
+    list
 }
 
 fn render(list: &DrawList, view: &View) -> Result<RgbaImage, ExportError> {
