@@ -35,6 +35,10 @@ export interface Layer {
   /** Inside a symbol: the layer, and the display of it, that place the symbol. */
   host?: number[];
   blend?: Part["blend"];
+  /** The layers whose alphas cut its pictures. */
+  masks?: number[];
+  /** It is, or is placed by, a mask that is not drawn. */
+  unpainted?: boolean;
 }
 
 /** An image alone, a mesh with an image, a hit area (a mesh without one), or a symbol (neither). */
@@ -114,7 +118,9 @@ export type MutablePart = { -readonly [Key in keyof Part]: Part[Key] } & { verti
 
 /** What a pose is drawn with, back to front. */
 export interface Visitor {
-  draw(part: MutablePart): void;
+  /** A visit with hit areas also gets the masks of each picture. */
+  draw(part: MutablePart, masks?: MutablePart[]): void;
+  drawMasked?(parts: MutablePart[], masks: MutablePart[]): void;
   /** Called for every layer, whether it draws or not, before its part. */
   reachLayer?(index: number, pose: Pose): void;
 }

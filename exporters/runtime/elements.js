@@ -12,8 +12,21 @@ import { createCanvas } from "./surface.js";
  * @property {string} [style]
  */
 
+/**
+ * `draw` returns the part's element, and `nextDepth` takes a z-index in front of all that is drawn so far.
+ * @typedef {Omit<Renderer, "draw"> & { draw(part: Part): HTMLElement, end(): void, nextDepth(): number }} ElementRenderer
+ */
+
+export const CSS_PART = "position:absolute;left:0;top:0;pointer-events:none;transform-origin:0 0;";
+
 /** Unique in the page, even beside another copy of the runtime. */
-const uniqueName = () => `moorea-${Math.random().toString(36).slice(2)}`;
+export const uniqueName = () => `moorea-${Math.random().toString(36).slice(2)}`;
+
+/** @param {ImageSource} source */
+export const cssUrl = (source) => `url(${JSON.stringify("src" in source ? source.src : source.toDataURL())})`;
+
+/** @param {Part["blend"]} blend */
+export const cssBlend = (blend) => (blend === "add" ? "plus-lighter" : blend);
 
 /**
  * Puts a filter that multiplies colours inside the element that uses it.
@@ -29,7 +42,7 @@ const tintFilter = (element, [red, green, blue]) => {
   return `filter:url(#${filter.id})`;
 };
 
-/** @returns {Renderer} */
+/** @returns {ElementRenderer} */
 export const createElementRenderer = () => {
   const element = document.createElement("div");
   /** @type {Map<Part, PartElement>} */
@@ -45,9 +58,8 @@ export const createElementRenderer = () => {
     let name = classNames.get(source);
     if (!name) {
       classNames.set(source, (name = uniqueName()));
-      const address = JSON.stringify("src" in source ? source.src : source.toDataURL());
       const sheet = element.appendChild(document.createElement("style"));
-      sheet.textContent = `.${name}{background:url(${address}) no-repeat}`;
+      sheet.textContent = `.${name}{background:${cssUrl(source)} no-repeat}`;
     }
     return name;
   };
@@ -86,11 +98,13 @@ export const createElementRenderer = () => {
       }
       entry.frame = frame;
       const style =
-        `position:absolute;left:0;top:0;pointer-events:none;z-index:${++depth};opacity:${part.color[3]};` +
-        `mix-blend-mode:${part.blend === "add" ? "plus-lighter" : part.blend};` +
-        `transform-origin:0 0;transform:scale(${cssPerPixel}) ${(isImage ? imageStyle : meshStyle)(entry, part)}`;
+        `${CSS_PART}z-index:${++depth};opacity:${part.color[3]};mix-blend-mode:${cssBlend(part.blend)};` +
+        `transform:scale(${cssPerPixel}) ${(isImage ? imageStyle : meshStyle)(entry, part)}`;
       if (entry.style !== style) entry.element.style.cssText = entry.style = style;
+      return entry.element;
     },
+
+    nextDepth: () => ++depth,
 
     end() {
       for (const [part, entry] of drawn) {

@@ -6,7 +6,8 @@ import { batchInHilo } from "./hilo-webgl.js";
 import { identity } from "./matrix.js";
 import { paint } from "./paint.js";
 import { Player } from "./player.js";
-/** @import { Matrix, Renderer } from "./moorea.js" */
+/** @import { Matrix, Part, Renderer } from "./moorea.js" */
+/** @import { ElementRenderer } from "./elements.js" */
 /** @import { LoadedMovie, MutablePart } from "./data.js" */
 /** @import { HiloMatrix, HiloRenderer, HiloView } from "./hilo-internals.js" */
 
@@ -21,15 +22,29 @@ const surfaceFromView = identity();
 const placeView = (a, b, c, d, e, f) => Object.assign(surfaceFromView, [a, b, c, d, e, f]);
 
 /**
- * Draws the player in the view's tint.
- * @type {(view: HiloView, matrix: Matrix, alpha: number, draw: (part: MutablePart) => void) => void}
+ * The masks module fills this in. `draw` is for the Canvas and WebGL renderers.
+ * @type {{ addToElements?: (elements: ElementRenderer) => void,
+ *   draw?: (renderer: HiloRenderer, parts: readonly Part[], masks: readonly Part[]) => void }}
  */
-const drawTinted = ({ player, tint }, matrix, alpha, draw) =>
+export const hiloMasks = {};
+
+/** @type {(part: MutablePart, tint: number, alpha: number) => MutablePart} */
+const tinted = (part, tint, alpha) => {
+  for (let i = 0; i < 3; i++) part.color[i] *= ((tint >> (16 - 8 * i)) & 255) / 255;
+  part.color[3] *= alpha;
+  return part;
+};
+
+/**
+ * Draws the player in the view's tint.
+ * @type {(view: HiloView, matrix: Matrix, alpha: number, target: Pick<Renderer, "draw" | "drawMasked">) => void}
+ */
+const drawTinted = ({ player, tint }, matrix, alpha, target) =>
   player.draw({
-    draw(part) {
-      for (let i = 0; i < 3; i++) part.color[i] *= ((tint >> (16 - 8 * i)) & 255) / 255;
-      part.color[3] *= alpha;
-      draw(part);
+    draw: (part) => target.draw(tinted(part, tint, alpha)),
+    drawMasked(parts, masks) {
+      for (let i = 0; i < parts.length; i++) tinted(parts[i], tint, alpha);
+      target.drawMasked?.(parts, masks);
     },
   }, matrix);
 
@@ -37,15 +52,27 @@ const drawTinted = ({ player, tint }, matrix, alpha, draw) =>
  * Hilo saves the context before each view, and restores it after.
  * @type {(view: HiloView, renderer: HiloRenderer) => void}
  */
-const drawOnCanvas = (view, { context }) => {
-  const { a, b, c, d, e, f } = context.getTransform();
-  drawTinted(view, placeView(a, b, c, d, e, f), context.globalAlpha, (part) => paint(context, part));
+const drawOnCanvas = (view, renderer) => {
+  const { context } = renderer, { a, b, c, d, e, f } = context.getTransform();
+  drawTinted(view, placeView(a, b, c, d, e, f), context.globalAlpha, {
+    draw: (part) => paint(context, part),
+    drawMasked: (parts, masks) => hiloMasks.draw?.(renderer, parts, masks),
+  });
 };
 
 /** @type {(view: HiloView, renderer: HiloRenderer) => void} */
 const drawWithWebGl = (view, renderer) => {
   const { a, b, c, d, tx, ty } = view.__webglWorldMatrix;
-  drawTinted(view, placeView(a, b, c, d, tx, ty), view.__webglRenderAlpha, (part) => batchInHilo(renderer, part));
+  drawTinted(view, placeView(a, b, c, d, tx, ty), view.__webglRenderAlpha, {
+    draw: (part) => batchInHilo(renderer, part),
+    drawMasked: (parts, masks) => hiloMasks.draw?.(renderer, parts, masks),
+  });
+};
+
+const createElements = () => {
+  const elements = createElementRenderer();
+  hiloMasks.addToElements?.(elements);
+  return elements;
 };
 
 /**
@@ -61,7 +88,7 @@ const drawAsElements = (view, { stage }, elements) => {
     domElement.append(elements.element);
   }
   elements.begin(Math.ceil(2 * reach), Math.ceil(2 * reach), null, pixelRatio);
-  drawTinted(view, placeView(pixelRatio, 0, 0, pixelRatio, reach, reach), 1, elements.draw);
+  drawTinted(view, placeView(pixelRatio, 0, 0, pixelRatio, reach, reach), 1, elements);
   elements.end?.();
 };
 
@@ -94,7 +121,7 @@ export const createView = (Hilo, movie, properties) => {
     if (destroyed) return;
     for (const type of POINTER_TYPES) if (player.hears(type)) renderer.stage?.enableDOMEvent(type);
     if (renderer.renderType === "webgl") drawWithWebGl(view, renderer);
-    else if (renderer.renderType === "dom") drawAsElements(view, renderer, (elements ??= createElementRenderer()));
+    else if (renderer.renderType === "dom") drawAsElements(view, renderer, (elements ??= createElements()));
     else drawOnCanvas(view, renderer);
   };
 

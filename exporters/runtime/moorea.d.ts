@@ -182,6 +182,12 @@ export interface Renderer {
   begin(width: number, height: number, background: string | null, pixelRatio: number): void;
   /** Called back to front. */
   draw(part: Part): void;
+  /**
+   * Called in place of `draw` for neighbouring parts with the same masks and blend. Draw them on a clear surface,
+   * multiply it by the alpha of each mask, and lay it on the picture with that blend. Without this method they go to
+   * `draw`, uncut. The lists are reused.
+   */
+  drawMasked?(parts: readonly Part[], masks: readonly Part[]): void;
   end?(): void;
   destroy?(): void;
 }

@@ -23,7 +23,7 @@ import { CHANNEL_COUNT, COLOR } from "./pose.js";
  * Shared by all containers, so that they batch. PixiJS frees the GPU's copy once nothing has drawn it for a while.
  * @type {WeakMap<ImageSource, Texture>}
  */
-const pixiTextures = new WeakMap();
+export const pixiTextures = new WeakMap();
 
 /** @type {(pixi: Pixi, source: ImageSource) => Texture} */
 const textureOf = (pixi, source) => {
@@ -50,7 +50,6 @@ export class PixiParts {
   #frame = 0;
   /** Each layer has two places in the order: its part, then its holder. */
   #zIndex = 0;
-  #pixi;
   #movie;
 
   /**
@@ -58,7 +57,7 @@ export class PixiParts {
    * @param {LoadedMovie} movie
    */
   constructor(pixi, movie) {
-    this.#pixi = pixi;
+    this.pixi = pixi;
     this.#movie = movie;
     this.root = new pixi.Container({ sortableChildren: true });
   }
@@ -79,7 +78,7 @@ export class PixiParts {
     const { displays, layers } = this.#movie;
     const drawing = displays.find(({ layer, image }) => image !== undefined && layers[layer].name === name);
     const index = drawing?.layer ?? indexNamed(layers, name);
-    const holder = this.#holders.get(index) ?? this.root.addChild(new this.#pixi.Container());
+    const holder = this.#holders.get(index) ?? this.root.addChild(new this.pixi.Container());
     this.#holders.set(index, holder);
     return holder;
   }
@@ -112,7 +111,7 @@ export class PixiParts {
   draw(part) {
     const entry = this.#meshOf(part), { mesh } = entry, { vertices, color } = part;
     const { geometry } = mesh, { positions, uvs } = geometry;
-    const { width, height } = (mesh.texture = textureOf(this.#pixi, part.picture.source));
+    const { width, height } = (mesh.texture = textureOf(this.pixi, part.picture.source));
     for (let i = 0; i < positions.length; i += 2) {
       positions[i] = vertices[i * 2];
       positions[i + 1] = vertices[i * 2 + 1];
@@ -135,13 +134,13 @@ export class PixiParts {
     let entry = this.#meshes.get(part);
     if (entry?.triangles !== triangles) {
       if (entry) destroyMesh(entry.mesh);
-      const geometry = new this.#pixi.MeshGeometry({
+      const geometry = new this.pixi.MeshGeometry({
         positions: new Float32Array(vertices.length / 2),
         uvs: new Float32Array(vertices.length / 2),
         indices: new Uint32Array(triangles),
       });
       geometry.batchMode = "batch";
-      const mesh = new this.#pixi.Mesh({ geometry, eventMode: "none", blendMode: blend === "normal" ? "inherit" : blend });
+      const mesh = new this.pixi.Mesh({ geometry, eventMode: "none", blendMode: blend === "normal" ? "inherit" : blend });
       entry = { mesh: this.root.addChild(mesh), triangles, tint: 0xffffff, frame: 0 };
       this.#meshes.set(part, entry);
     }

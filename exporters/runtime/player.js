@@ -145,7 +145,9 @@ export class Player extends Emitter {
   hitTest(x, y) {
     /** @type {string[]} */
     const layers = [];
-    this.#posed(IDENTITY).visit({ draw: (part) => covers(part, x, y) && layers.unshift(part.layer) }, true);
+    this.#posed(IDENTITY).visit({
+      draw: (part, masks = []) => [part, ...masks].every((each) => covers(each, x, y)) && layers.unshift(part.layer),
+    }, true);
     return layers;
   }
 

@@ -136,8 +136,21 @@ impl DrawList {
     /// Adds an unmasked draw in front. A mesh takes its posed vertices from `points`, and any that are missing are
     /// zero.
     pub fn push(&mut self, draw: Draw, points: impl IntoIterator<Item = DVec2>) {
+        self.push_masked(draw, points, &[]);
+    }
+
+    /// Keeps a draw as a mask, and returns the number by which [`Self::push_masked`] names it.
+    pub fn push_mask(&mut self, draw: Draw, points: impl IntoIterator<Item = DVec2>) -> usize {
         let draw = self.with_points(draw, points);
-        self.add(draw, self.cuts.len());
+        self.masks.push(draw);
+        self.masks.len() - 1
+    }
+
+    /// As [`Self::push`], cut by masks that [`Self::push_mask`] has numbered.
+    pub fn push_masked(&mut self, draw: Draw, points: impl IntoIterator<Item = DVec2>, masks: &[usize]) {
+        let (draw, first_cut) = (self.with_points(draw, points), self.cuts.len());
+        self.cuts.extend(masks);
+        self.add(draw, first_cut);
     }
 
     /// Adds a part of another list in front, with its masks.

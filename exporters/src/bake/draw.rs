@@ -1,5 +1,6 @@
 //! Draws a baked movie from its packed atlas, as the browser runtime does.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use glam::{DAffine2, DVec2};
@@ -54,26 +55,45 @@ impl ExportedView {
         let placed = Placed::new(movie, &values);
         let mut shown = self.shown_displays(&placed, skins);
         shown.sort_by_key(|index| placed.value(movie.displays[*index].layer, channel::DEPTH) as i64);
+        let drawn: Vec<_> = shown
+            .into_iter()
+            .filter_map(|index| Some((&movie.displays[index], self.picture(&placed, index)?)))
+            .collect();
+        let masks: BTreeSet<usize> = movie.layers.iter().flat_map(|layer| &layer.masks).copied().collect();
         list.clear();
-        for index in shown {
-            let display = &movie.displays[index];
-            let alpha = placed.value(display.layer, channel::ALPHA);
-            let Some(image) = display.image.filter(|_| alpha > 0.0) else { continue };
-            let (texture_id, texture) = self.textures[image].clone();
-            let geometry = match self.meshes[index].clone() {
-                Some(mesh) => Geometry::Mesh { mesh, first_point: 0 },
-                None => {
-                    let [x, y, width, height] = movie.images[image].bounds;
-                    let scale = DVec2::new(width, height) / texture.size();
-                    let image_from_cell = DAffine2::from_scale_angle_translation(scale, 0.0, DVec2::new(x, y));
-                    Geometry::Quad(placed.display_world(display) * image_from_cell)
-                }
-            };
+        let showing_masks: BTreeMap<usize, usize> = drawn
+            .iter()
+            .filter(|(display, _)| masks.contains(&display.layer))
+            .map(|(display, draw)| (display.layer, list.push_mask(draw.clone(), placed.points(display))))
+            .collect();
+        for (display, draw) in drawn {
             let layer = &movie.layers[display.layer];
-            let tint = [0, 1, 2].map(|i| placed.value(display.layer, channel::TINT + i));
-            let draw = Draw { node: layer.node, texture_id, texture, alpha, tint, blend: layer.blend, geometry };
-            list.push(draw, placed.points(display));
+            let cuts: Option<Vec<usize>> = layer.masks.iter().map(|mask| showing_masks.get(mask).copied()).collect();
+            if let Some(cuts) = cuts.filter(|_| !layer.unpainted) {
+                list.push_masked(draw, placed.points(display), &cuts);
+            }
         }
+    }
+
+    /// What a display draws, unless it has no image or its layer is clear.
+    fn picture(&self, placed: &Placed, index: usize) -> Option<Draw> {
+        let movie = &*self.movie;
+        let display = &movie.displays[index];
+        let alpha = placed.value(display.layer, channel::ALPHA);
+        let image = display.image.filter(|_| alpha > 0.0)?;
+        let (texture_id, texture) = self.textures[image].clone();
+        let geometry = match self.meshes[index].clone() {
+            Some(mesh) => Geometry::Mesh { mesh, first_point: 0 },
+            None => {
+                let [x, y, width, height] = movie.images[image].bounds;
+                let scale = DVec2::new(width, height) / texture.size();
+                let image_from_cell = DAffine2::from_scale_angle_translation(scale, 0.0, DVec2::new(x, y));
+                Geometry::Quad(placed.display_world(display) * image_from_cell)
+            }
+        };
+        let layer = &movie.layers[display.layer];
+        let tint = [0, 1, 2].map(|i| placed.value(display.layer, channel::TINT + i));
+        Some(Draw { node: layer.node, texture_id, texture, alpha, tint, blend: layer.blend, geometry })
     }
 
     fn shown_displays(&self, placed: &Placed, skins: &[impl AsRef<str>]) -> Vec<usize> {

@@ -72,6 +72,7 @@ impl Layout {
                 host,
                 blend: if layer.blend == Blend::Normal { outer_blend } else { layer.blend },
                 node,
+                ..Layer::default()
             });
         }
         index == 0 || host.is_some()

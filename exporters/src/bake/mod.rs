@@ -6,6 +6,7 @@ mod draw;
 mod error_model;
 mod events;
 mod layout;
+mod masks;
 mod movie;
 mod place;
 mod reduce;
@@ -50,6 +51,7 @@ pub(crate) fn bake(
         ..Movie::default()
     };
     let layout = Layout::new(rig, &source.pictured_actions(), &mut movie);
+    masks::add_masks(rig, &layout, &mut movie);
     progress.begin(0.0, "Packing pictures")?;
     let textures = PackedTextures::new(document, &layout.textures, source.options.scale, progress)?;
     movie.images = images(rig, &textures);

@@ -56,6 +56,12 @@ pub(super) struct Layer {
     pub host: Option<(usize, usize)>,
     #[serde(skip_serializing_if = "is_normal", serialize_with = "blend_name")]
     pub blend: Blend,
+    /// The layers whose alphas cut its pictures.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub masks: Vec<usize>,
+    /// It is, or is placed by, a mask that is not drawn.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub unpainted: bool,
     /// The node of the rig that it stands for.
     #[serde(skip)]
     pub node: usize,
@@ -184,7 +190,13 @@ impl Movie {
     pub(crate) fn layer_blends(&self) -> impl Iterator<Item = (&str, Blend)> {
         let drawing = self.displays.iter().filter(|display| display.image.is_some()).map(|display| display.layer);
         let layers = drawing.collect::<BTreeSet<_>>().into_iter().filter_map(|index| self.layers.get(index));
-        layers.map(|layer| (layer.name.as_str(), layer.blend))
+        layers.filter(|layer| !layer.unpainted).map(|layer| (layer.name.as_str(), layer.blend))
+    }
+
+    /// The name of each layer that cuts a picture.
+    pub(crate) fn mask_names(&self) -> BTreeSet<&str> {
+        let masks = self.layers.iter().flat_map(|layer| &layer.masks);
+        masks.filter_map(|mask| self.layers.get(*mask)).map(|mask| mask.name.as_str()).collect()
     }
 
     /// How many keys all its actions hold.

@@ -34,6 +34,8 @@ pub(super) struct Engine {
     blend_limit: fn(Blend) -> Option<&'static str>,
     /// The kind of note that says so.
     blend_note: fn(String) -> Note,
+    /// What a mask costs there, unless the engine's own renderers draw it.
+    mask_cost: Option<&'static str>,
 }
 
 pub(super) const HILO: Engine = Engine {
@@ -61,6 +63,7 @@ pub(super) const HILO: Engine = Engine {
         (blend != Blend::Normal).then_some("blends; under Hilo's DOM renderer, only within its own view")
     },
     blend_note: Note::Info,
+    mask_cost: None,
 };
 
 pub(super) const PIXI: Engine = Engine {
@@ -86,6 +89,7 @@ pub(super) const PIXI: Engine = Engine {
         (blend == Blend::Multiply).then_some("multiplies, which PixiJS draws black wherever its canvas is transparent")
     },
     blend_note: Note::Other,
+    mask_cost: Some("what it cuts is drawn on a canvas, which goes to PixiJS anew on every frame"),
 };
 
 impl Engine {
@@ -98,6 +102,11 @@ impl Engine {
         let note = |(layer, blend)| Some((self.blend_note)(format!("layer {layer:?} {}", (self.blend_limit)(blend)?)));
         movie.layer_blends().filter_map(note).collect()
     }
+
+    fn mask_notes(&self, movie: &Movie) -> Vec<Note> {
+        let note = |layer| Some(Note::Info(format!("layer {layer:?} is a mask; {}", self.mask_cost?)));
+        movie.mask_names().into_iter().filter_map(note).collect()
+    }
 }
 
 pub(super) fn package(prepared: &Prepared, engine: &Engine) -> Result<Package, ExportError> {
@@ -108,5 +117,6 @@ pub(super) fn package(prepared: &Prepared, engine: &Engine) -> Result<Package, E
     package.add("moorea.d.ts", format!("{}\n{GLOBAL_TYPES}\n", engine.types.replace("./moorea.js", "./player.js")));
     package.add("player.d.ts", TYPES.replace(GLOBAL_TYPES, ""));
     package.notes = engine.blend_notes(&prepared.movie);
+    package.notes.extend(engine.mask_notes(&prepared.movie));
     Ok(package)
 }

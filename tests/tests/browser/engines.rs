@@ -21,7 +21,7 @@ fn engine_script(target: Target) -> &'static str {
 }
 
 /// A package, with the engine's script copied beside its page as its README says.
-fn export_with_engine(document: &Document, target: Target, module: Module) -> Export {
+pub fn export_with_engine(document: &Document, target: Target, module: Module) -> Export {
     let mut options = options(&[target]);
     options.module = module;
     let (export, script) = (Export::new(document, &options), npm_file(engine_script(target)));

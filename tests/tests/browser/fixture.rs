@@ -13,14 +13,14 @@ pub const LENGTH: u32 = 24;
 pub const OUTFITS: [&[&str]; 4] = [&[], &["night"], &["night", "armed"], &["armed", "night"]];
 
 /// Adds layers in front of one another, and keys them in one action.
-struct Builder<'a> {
-    document: &'a mut Document,
+pub struct Builder<'a> {
+    pub document: &'a mut Document,
     symbol: SymbolId,
     action: ActionId,
 }
 
 impl<'a> Builder<'a> {
-    fn new(document: &'a mut Document, symbol: SymbolId, action: &str, length: u32) -> Self {
+    pub fn new(document: &'a mut Document, symbol: SymbolId, action: &str, length: u32) -> Self {
         let id = document.new_id();
         document.symbol_mut(symbol).unwrap().actions.push(Arc::new(Action::new(id, action, length)));
         Self { document, symbol, action: id }
@@ -30,11 +30,11 @@ impl<'a> Builder<'a> {
         self.document.symbol_mut(self.symbol).unwrap()
     }
 
-    fn edit(&mut self, layer: LayerId) -> &mut Layer {
+    pub fn edit(&mut self, layer: LayerId) -> &mut Layer {
         self.symbol().layer_mut(layer).unwrap()
     }
 
-    fn layer(&mut self, name: &str, parent: Option<LayerId>, x: f64, y: f64) -> LayerId {
+    pub fn layer(&mut self, name: &str, parent: Option<LayerId>, x: f64, y: f64) -> LayerId {
         let mut layer = Layer::new(self.document.new_id(), name);
         (layer.parent, layer.setup.transform.position) = (parent, dvec2(x, y));
         let id = layer.id;
@@ -42,32 +42,32 @@ impl<'a> Builder<'a> {
         id
     }
 
-    fn image(&mut self, name: &str, parent: Option<LayerId>, x: f64, y: f64, texture: &str) -> LayerId {
+    pub fn image(&mut self, name: &str, parent: Option<LayerId>, x: f64, y: f64, texture: &str) -> LayerId {
         let (layer, shown) = (self.layer(name, parent, x, y), Shown::Texture(self.texture(texture)));
         self.edit(layer).setup.image = Some(shown);
         self.edit(layer).setup.origin = dvec2(10.0, 14.0);
         layer
     }
 
-    fn texture(&self, name: &str) -> TextureId {
+    pub fn texture(&self, name: &str) -> TextureId {
         self.document.texture_named(name).unwrap()
     }
 
     /// The first display of a layer is the one that it shows.
-    fn display(&mut self, layer: LayerId, kind: DisplayKind) -> DisplayId {
+    pub fn display(&mut self, layer: LayerId, kind: DisplayKind) -> DisplayId {
         let id: DisplayId = self.document.new_id();
         self.edit(layer).displays.push(Display::new(id, format!("display {}", id.0), kind));
         self.edit(layer).setup.image.get_or_insert(Shown::Display(id));
         id
     }
 
-    fn keys(&mut self, subject: impl Into<Subject>, channel: Channel, ease: Ease, keys: &[(f64, Value)]) {
+    pub fn keys(&mut self, subject: impl Into<Subject>, channel: Channel, ease: Ease, keys: &[(f64, Value)]) {
         let action = self.action;
         let track = keys.iter().map(|(at, value)| Key::new(*at, value.clone(), ease.clone())).collect();
         self.symbol().action_mut(action).unwrap().edit_track(subject, channel, |old| *old = track);
     }
 
-    fn numbers(&mut self, subject: impl Into<Subject>, channel: Channel, ease: Ease, keys: &[(f64, f64)]) {
+    pub fn numbers(&mut self, subject: impl Into<Subject>, channel: Channel, ease: Ease, keys: &[(f64, f64)]) {
         self.keys(subject, channel, ease, &keys.iter().map(|(at, n)| (*at, Value::Number(*n))).collect::<Vec<_>>());
     }
 
@@ -77,14 +77,14 @@ impl<'a> Builder<'a> {
         self.keys(Subject::Action, Channel::Events, Ease::Hold, &keys);
     }
 
-    fn swap(&mut self, skin: usize, layer: LayerId, shown: Option<Shown>) {
+    pub fn swap(&mut self, skin: usize, layer: LayerId, shown: Option<Shown>) {
         let keyed = self.edit(layer).setup.image.unwrap();
         Arc::make_mut(&mut self.document.skins[skin]).swaps.insert((layer, keyed), shown);
     }
 }
 
 /// A striped, rounded slab with a clear margin, which fades to a third of its alpha toward the right.
-fn slab(name: &str, colour: [u8; 3]) -> Texture {
+pub fn slab(name: &str, colour: [u8; 3]) -> Texture {
     let pixels = RgbaImage::from_fn(64, 28, |x, y| {
         let beyond = (dvec2(f64::from(x) - 31.5, f64::from(y) - 13.5).abs() - dvec2(20.0, 3.0)).max(DVec2::ZERO);
         let alpha = (9.0 - beyond.length()).clamp(0.0, 1.0) * (1.5 - f64::from(x) / 55.0).min(1.0);
@@ -194,14 +194,14 @@ fn add_looks(scene: &mut Builder) {
 }
 
 /// Five pairs of vertices, 120 × 40.
-fn strip() -> Mesh {
+pub fn strip() -> Mesh {
     let uvs: Vec<DVec2> = (0..10).map(|i| dvec2(f64::from(i / 2) / 4.0, f64::from(i % 2))).collect();
     let vertices = uvs.iter().map(|uv| uv * dvec2(120.0, 40.0)).collect();
     Mesh { vertices, uvs, triangles: (0..8).map(|i| [i, i + 1, i + 2]).collect(), ..Mesh::default() }
 }
 
 /// The far end of a strip folds back over the rest.
-fn add_fold(builder: &mut Builder, layer: LayerId, display: DisplayId, frame: f64) {
+pub fn add_fold(builder: &mut Builder, layer: LayerId, display: DisplayId, frame: f64) {
     let folded = (0..10).map(|i| dvec2(-45.0, 6.0) * f64::from((i / 2 - 2).max(0))).collect();
     let keys = [(0.0, Value::Offsets([].into())), (frame, Value::Offsets(folded))];
     builder.keys(layer, Channel::Deform(display), Ease::Named(Curve::Sine, Direction::InOut), &keys);
@@ -240,7 +240,7 @@ fn add_meshes(scene: &mut Builder) {
     );
 }
 
-fn new_symbol(document: &mut Document, name: &str, fps: f64) -> SymbolId {
+pub fn new_symbol(document: &mut Document, name: &str, fps: f64) -> SymbolId {
     let id = document.new_id();
     document.set_symbol(id, Symbol { name: name.into(), fps, ..Symbol::default() });
     id

@@ -10,6 +10,7 @@ mod fixture;
 mod flash;
 mod flat;
 mod harness;
+mod masks;
 mod modules;
 mod packages;
 mod pictures;
