@@ -65,6 +65,9 @@ fn describe(rig: &Rig, part: Part) -> Value {
         item["blend"] = draw.blend.name().into();
     }
     item["points"] = part.outline().flat_map(|point| point.to_array()).map(rounded).collect();
+    if part.masks().len() > 0 {
+        item["masks"] = part.masks().map(|mask| describe(rig, mask)).collect();
+    }
     item
 }
 
@@ -103,7 +106,7 @@ fn drawn_bounds(rig: &Rig) -> Option<(DVec2, DVec2)> {
         for (action, frame) in moments.chain([(None, 0.0)]) {
             pose.set(rig, action, frame);
             pose.draw(rig, &mut list);
-            for point in list.parts().flat_map(|part| part.outline()).filter(|point| point.is_finite()) {
+            for point in list.parts().filter_map(|part| part.shared_box()).flatten() {
                 (low, high) = (low.min(point), high.max(point));
             }
         }

@@ -34,6 +34,7 @@ struct Summary<'a> {
     images: usize,
     keys: usize,
     constraints: Vec<&'a str>,
+    masks: Vec<&'a str>,
     skins: Vec<&'a str>,
     symbols: Vec<&'a str>,
     actions: Vec<ActionSummary<'a>>,
@@ -58,6 +59,7 @@ impl<'a> Summary<'a> {
         };
         let tracks = scene.actions.iter().flat_map(|action| action.all_tracks());
         let actions = scene.actions.iter();
+        let masks = project.rig().nodes().iter().filter(|node| node.instance == 0 && node.is_mask);
         Self {
             name: project.name(),
             format,
@@ -70,6 +72,7 @@ impl<'a> Summary<'a> {
             images: document.textures.len(),
             keys: tracks.map(|(_, _, track)| track.keys().len()).sum(),
             constraints: scene.constraints.iter().map(|constraint| &*constraint.name).collect(),
+            masks: masks.map(|node| &*node.layer.name).collect(),
             skins: project.skins().collect(),
             symbols: document.symbols().skip(1).map(|(_, symbol)| &*symbol.name).collect(),
             actions: actions.map(|it| ActionSummary { name: &it.name, frames: it.length, plays: it.plays }).collect(),
@@ -87,6 +90,7 @@ impl<'a> Summary<'a> {
             ("images", self.images.to_string()),
             ("keys", self.keys.to_string()),
             ("constraints", self.constraints.join(", ")),
+            ("masks", self.masks.join(", ")),
             ("skins", self.skins.join(", ")),
             ("symbols", self.symbols.join(", ")),
         ];

@@ -35,6 +35,17 @@ impl Pose {
         });
     }
 
+    /// Like [`Self::draw`], as if no layer named a mask: every picture is listed, and none is cut.
+    #[cfg(feature = "unstable")]
+    pub fn draw_unmasked(&self, rig: &Rig, list: &mut DrawList) {
+        list.clear();
+        self.back_to_front(rig, self.top, &mut |node| {
+            if let Some(draw) = self.node_draw(rig, node, list) {
+                list.add(draw, 0);
+            }
+        });
+    }
+
     /// The frontmost node whose hit area holds a point of the document.
     pub fn hit_area_at(&self, rig: &Rig, point: DVec2) -> Option<usize> {
         self.frontmost_area_at(rig, point, |_| true)

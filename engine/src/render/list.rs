@@ -194,6 +194,21 @@ impl DrawList {
     pub fn masks_mut(&mut self) -> &mut [Draw] {
         &mut self.masks
     }
+
+    /// The draws and their masks.
+    pub fn pictures_mut(&mut self) -> impl Iterator<Item = &mut Draw> {
+        self.draws.iter_mut().chain(&mut self.masks)
+    }
+
+    /// Moves everything, masks included.
+    pub fn transform(&mut self, new_from_old: DAffine2) {
+        self.points.iter_mut().for_each(|point| *point = new_from_old.transform_point2(*point));
+        for draw in self.pictures_mut() {
+            if let Geometry::Quad(matrix) = &mut draw.geometry {
+                *matrix = new_from_old * *matrix;
+            }
+        }
+    }
 }
 
 impl<'a> Run<'a> {
@@ -272,6 +287,16 @@ impl<'a> Part<'a> {
         })
     }
 
+    /// The top-left and bottom-right of what its own box and those of its masks share. `None` if that is nothing.
+    pub(crate) fn shared_box(&self) -> Option<[DVec2; 2]> {
+        let box_of = |part: Part| {
+            let points = part.outline().filter(|point| point.is_finite());
+            points.fold([DVec2::INFINITY, DVec2::NEG_INFINITY], |[low, high], at| [low.min(at), high.max(at)])
+        };
+        let [low, high] = self.masks().map(box_of).fold(box_of(*self), |a, b| [a[0].max(b[0]), a[1].min(b[1])]);
+        low.cmple(high).all().then_some([low, high])
+    }
+
     fn point_count(&self) -> usize {
         if matches!(self.draw.geometry, Geometry::Quad(_)) { CORNERS.len() } else { self.points.len() }
     }
@@ -314,6 +339,11 @@ impl<'a> Part<'a> {
     /// An image's four corners, not grown, clockwise from its top-left; or a mesh's vertices.
     pub fn points(&self) -> impl Iterator<Item = DVec2> + use<'a> {
         self.outline()
+    }
+
+    /// The top-left and bottom-right of a box round what its masks let through. `None` if that is nothing.
+    pub fn visible_box(&self) -> Option<[DVec2; 2]> {
+        self.shared_box()
     }
 
     /// Its texture's opacity from 0 to 1 at a point of the document, through its masks, for picking.

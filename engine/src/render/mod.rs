@@ -6,6 +6,10 @@ mod cpu;
 mod fill;
 #[cfg(feature = "gpu")]
 mod gpu;
+#[cfg(feature = "gpu")]
+mod gpu_pipelines;
+#[cfg(feature = "gpu")]
+mod gpu_tiles;
 mod list;
 #[cfg(feature = "gpu")]
 mod offscreen;

@@ -6,6 +6,7 @@ mod buttons;
 mod classic;
 mod errors;
 mod formats;
+mod masks;
 mod mutation;
 mod ordinary;
 mod player;
