@@ -34,6 +34,7 @@ const MENUS: &[Menu] = &[
     ("Layer", &[
         &[NewLayer, DuplicateLayers, RenameLayer],
         &[GroupLayers, Unparent],
+        &[MaskLayers, ClipLayers],
         &[BringToFront, BringForward, SendBackward, SendToBack],
         &[HideLayers, LockLayers, SoloLayers, ShowAllLayers, UnlockAllLayers],
         &[FindLayer, SelectChildren],

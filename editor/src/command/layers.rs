@@ -16,6 +16,8 @@ impl Command {
         let all = || editor.document().root().layers.iter();
         match self {
             Self::GroupLayers
+            | Self::MaskLayers
+            | Self::ClipLayers
             | Self::DuplicateLayers
             | Self::RenameLayer
             | Self::SelectChildren
@@ -50,6 +52,8 @@ impl Command {
             Self::DuplicateLayers => {
                 editor.add_layers("Duplicate layers", |document| Ok(tree::duplicate(document, &chosen)))
             }
+            Self::MaskLayers => super::masks::mask_or_release(editor, &chosen),
+            Self::ClipLayers => super::masks::clip_or_release(editor, &chosen),
             Self::Unparent => unparent(editor, &chosen),
             Self::SelectChildren => editor.selection.set_layers(family(editor)),
             Self::HideLayers => editor.set_hidden(&chosen, any_selected(editor, |layer| !layer.hidden)),

@@ -7,6 +7,7 @@
 mod controls;
 mod keyboard;
 mod layers;
+mod masks;
 mod meshes;
 mod physics;
 mod posing;

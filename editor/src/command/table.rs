@@ -21,6 +21,10 @@ const fn ctrl_shift(key: Key) -> KeyboardShortcut {
     KeyboardShortcut::new(Modifiers::COMMAND.plus(Modifiers::SHIFT), key)
 }
 
+const fn ctrl_alt(key: Key) -> KeyboardShortcut {
+    KeyboardShortcut::new(Modifiers::COMMAND.plus(Modifiers::ALT), key)
+}
+
 const fn alt(key: Key) -> KeyboardShortcut {
     KeyboardShortcut::new(Modifiers::ALT, key)
 }
@@ -90,6 +94,8 @@ commands! {
     NewLayer: "New empty layer", [ctrl_shift(Key::N)], icon::STACK_PLUS, "Add a layer that shows nothing yet";
     GroupLayers: "Group layers", [ctrl(Key::G)], icon::FOLDER_PLUS, "Give the selected layers a new parent";
     Unparent: "Move out of parent", [ctrl_shift(Key::G)], "Move the selected layers one level up the tree";
+    MaskLayers: "Make or release mask", [ctrl_alt(Key::M)], icon::INTERSECT_SQUARE, "Show the selected layers only through the frontmost of them, or whole again";
+    ClipLayers: "Clip to layer behind", [ctrl_alt(Key::G)], icon::ARROW_ELBOW_LEFT_DOWN, "Mask the selected layers with the picture behind them, which stays visible, or release them";
     DuplicateLayers: "Duplicate layers", [ctrl(Key::D)], icon::COPY, "Copy the selected layers with their children and keys";
     RenameLayer: "Rename layer", [key(Key::F2)], icon::PENCIL_SIMPLE, "Type a new name for the selected layer";
     SelectChildren: "Select children", [], "Add everything below the selected layers to the selection";

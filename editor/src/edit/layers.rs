@@ -44,6 +44,7 @@ pub fn delete(document: &mut Document, chosen: &[LayerId]) -> Result<(), String>
     for layer in root.layers.iter_mut().filter(|layer| layer.mask.is_some_and(|mask| gone.contains(&mask))) {
         Arc::make_mut(layer).mask = None;
     }
+    super::masks::tidy(root);
     let broken = root.constraints.extract_if(.., |constraint| !constraint.outlives(|layer| gone.contains(&layer)));
     let mut subjects: BTreeSet<Subject> = broken.map(|constraint| constraint.id.into()).collect();
     subjects.extend(gone.iter().map(|&layer| Subject::Layer(layer)));

@@ -13,6 +13,7 @@ pub mod images;
 pub mod keys;
 pub mod layers;
 pub mod library;
+pub mod masks;
 pub mod mesh;
 mod new_ids;
 pub mod order;

@@ -135,7 +135,7 @@ impl Probe {
     /// For each node: its origin, the tip of its bone, then the corners of what it draws.
     fn points(&mut self, action: ActionId, frame: f64) -> Vec<Vec<DVec2>> {
         self.pose.set(&self.rig, Some(action), frame);
-        self.pose.draw(&self.rig, &mut self.list);
+        self.pose.draw_unmasked(&self.rig, &mut self.list);
         let nodes = self.rig.nodes().iter().zip(self.pose.nodes());
         let mut points: Vec<_> = nodes
             .map(|(node, pose)| {

@@ -63,6 +63,7 @@ pub(super) fn copy_family(document: &mut Document, chosen: &[LayerId]) -> NewIds
         let copy = Layer { name: free_name(document, &original.name), ..ids.layer(original) };
         document.root_mut().layers.insert(place + offset, Arc::new(copy));
     }
+    super::masks::tidy(document.root_mut());
     copy_constraints(document, &mut ids, |layer| family.contains(&layer));
     for action in &mut document.root_mut().actions {
         let copied = action.tracks.iter().filter(|(subject, _)| ids.subject(**subject) != **subject);

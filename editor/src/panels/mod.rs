@@ -9,6 +9,7 @@ mod history;
 mod inspector;
 mod layers;
 mod library;
+mod mask_marks;
 mod problems;
 mod skins;
 mod targets;

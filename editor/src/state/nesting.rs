@@ -8,9 +8,7 @@ use std::sync::Arc;
 
 use glam::{DAffine2, DVec2};
 use moorea_engine::DrawList;
-use moorea_engine::unstable::{
-    Action, ActionId, Display, DisplayKind, Document, Geometry, LayerId, Rig, Shown, SymbolId,
-};
+use moorea_engine::unstable::{Action, ActionId, Display, DisplayKind, Document, LayerId, Rig, Shown, SymbolId};
 
 use super::{Editor, Mode, Notice, Scene};
 use crate::edit::{stage, symbols};
@@ -210,22 +208,17 @@ impl Surroundings {
         let outer_from_inner = placement.filter(|it| it.matrix2.determinant().abs() > 1e-6).unwrap_or_default();
         let inner_from_outer = outer_from_inner.inverse();
         let others = scene.draw_list().parts().filter(|part| scene.layer_of(part.draw().node) != Some(host));
-        let mut picture = DrawList::default();
-        for (part, opacity) in self.picture.parts().map(|part| (part, 1.0)).chain(others.map(|part| (part, DIMMED))) {
-            let mut draw = part.draw().clone();
-            draw.alpha *= opacity;
-            if let Geometry::Quad(matrix) = &mut draw.geometry {
-                *matrix = inner_from_outer * *matrix;
-            }
-            picture.push(draw, part.points().map(|point| inner_from_outer.transform_point2(point)));
-        }
+        let mut picture = self.picture.clone();
+        others.for_each(|part| picture.push_part(part));
+        picture.draws_mut().iter_mut().skip(self.picture.parts().len()).for_each(|draw| draw.alpha *= DIMMED);
+        picture.transform(inner_from_outer);
         Self { scene_from_symbol: self.scene_from_symbol * outer_from_inner, picture }
     }
 
     /// With the open symbol's own picture in front.
     pub fn behind(&self, own: &DrawList) -> DrawList {
         let mut list = self.picture.clone();
-        own.parts().for_each(|part| list.push(part.draw().clone(), part.points()));
+        own.parts().for_each(|part| list.push_part(part));
         list
     }
 }

@@ -45,7 +45,7 @@ impl Scene {
 
     /// The box round what a layer and its children draw; its pivot if they draw nothing.
     pub fn bounds(&self, id: LayerId) -> Option<Bounds> {
-        let parts = self.draw_list().parts().filter(|part| self.is_carried_by(part.draw().node, |layer| layer == id));
+        let parts = self.pictures().parts().filter(|part| self.is_carried_by(part.draw().node, |layer| layer == id));
         let pivot: DVec2 = self.layer_pose(id)?.world.translation;
         Bounds::around(parts.flat_map(|part| part.points())).or(Bounds::around([pivot]))
     }

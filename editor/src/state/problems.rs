@@ -1,8 +1,11 @@
 //! What is wrong with the project, and where.
 
+use std::collections::BTreeSet;
+
 use moorea_engine::unstable::{Action, ActionId, Document, Ease, LayerId, Subject, TextureId, Track};
 
 use super::Editor;
+use crate::edit::masks;
 
 /// Something that will not look or play as meant.
 #[derive(Clone, Debug, PartialEq)]
@@ -29,6 +32,7 @@ impl Editor {
             let mut problems = self.rig_problems();
             problems.extend(missing_pictures(document));
             problems.extend(incomplete_pictures(document));
+            problems.extend(blank_masks(document));
             problems.extend(document.root().actions.iter().flat_map(|action| unplayed_keys(document, action)));
             let warning =
                 |text: &String| Problem { text: format!("On opening: {text}"), place: named_in(document, text) };
@@ -52,6 +56,17 @@ impl Editor {
         });
         problems.collect()
     }
+}
+
+fn blank_masks(document: &Document) -> impl Iterator<Item = Problem> {
+    document.symbols().flat_map(move |(_, symbol)| {
+        let used: BTreeSet<_> = symbol.layers.iter().filter_map(|layer| layer.mask).collect();
+        used.into_iter().filter_map(move |id| {
+            let fault = masks::check_kind(symbol, symbol.layer(id)?).err()?;
+            let place = document.root().layer(id).map_or(Place::Project, |_| Place::Layer(id));
+            Some(Problem { text: format!("A mask hides all that it masks: {fault}"), place })
+        })
+    })
 }
 
 fn incomplete_pictures(document: &Document) -> impl Iterator<Item = Problem> {

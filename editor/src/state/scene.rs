@@ -1,5 +1,6 @@
 //! The document as it looks at the playhead.
 
+use std::cell::OnceCell;
 use std::sync::Arc;
 
 use glam::DVec2;
@@ -18,6 +19,8 @@ pub struct Scene {
     rig: Arc<Rig>,
     pose: Pose,
     list: Arc<DrawList>,
+    /// Made on first use, and only where there are masks.
+    unmasked: OnceCell<Option<DrawList>>,
     moment: Option<Moment>,
 }
 
@@ -27,7 +30,7 @@ impl Scene {
         let mut pose = Pose::new(&rig);
         let skins: Vec<Arc<Skin>> = skins.iter().filter_map(|name| document.skin(name).cloned()).collect();
         pose.set_skins(&skins);
-        Ok(Self { rig, pose, list: Arc::default(), moment: None })
+        Ok(Self { rig, pose, list: Arc::default(), unmasked: OnceCell::new(), moment: None })
     }
 
     pub(super) fn is_at(&self, moment: Moment) -> bool {
@@ -36,6 +39,7 @@ impl Scene {
 
     pub(super) fn go_to(&mut self, (action, frame): Moment) {
         self.moment = Some((action, frame));
+        self.unmasked.take();
         self.pose.set(&self.rig, action, frame);
         self.pose.draw(&self.rig, Arc::make_mut(&mut self.list));
     }
@@ -50,6 +54,23 @@ impl Scene {
 
     pub fn draw_list(&self) -> &Arc<DrawList> {
         &self.list
+    }
+
+    /// Every picture that tools can take hold of: with the masks that are not drawn, and with nothing cut away.
+    pub fn pictures(&self) -> &DrawList {
+        let unmasked = self.unmasked.get_or_init(|| {
+            self.rig.nodes().iter().any(|node| node.is_mask).then(|| {
+                let mut list = DrawList::default();
+                self.pose.draw_unmasked(&self.rig, &mut list);
+                list
+            })
+        });
+        unmasked.as_ref().unwrap_or(&self.list)
+    }
+
+    /// Whether a node is a mask that is not drawn.
+    pub fn is_unseen_mask(&self, node: usize) -> bool {
+        self.rig.nodes().get(node).is_some_and(|node| !node.is_drawn())
     }
 
     /// One of the scene's layers, posed.
@@ -68,10 +89,21 @@ impl Scene {
         unlocked && self.layer_pose(layer).is_some_and(|pose| !pose.hidden)
     }
 
-    /// The frontmost unlocked layer that paints a point of the document.
+    /// The frontmost unlocked layer that paints a point of the document, or else an unseen mask that lies there.
     pub fn picture_at(&self, point: DVec2) -> Option<LayerId> {
-        let painted = self.list.parts().rev().filter(|part| is_hit(part, point));
-        painted.filter_map(|part| self.layer_of(part.draw().node)).find(|&layer| self.is_grabbable(layer))
+        self.picture_or_held_at(point, |_| false)
+    }
+
+    /// The same, but a layer that `is_held` answers for its whole picture, even where that is masked away or a mask.
+    pub fn picture_or_held_at(&self, point: DVec2, is_held: impl Fn(LayerId) -> bool) -> Option<LayerId> {
+        let seen: Vec<_> = self.list.parts().filter(|part| is_hit(part, point)).map(|part| part.draw().node).collect();
+        let under = self.pictures().parts().rev().filter(|part| is_hit(part, point)).map(|part| part.draw().node);
+        let under = under.filter_map(|node| Some((node, self.layer_of(node).filter(|&it| self.is_grabbable(it))?)));
+        let under: Vec<_> = under.collect();
+        // What is unseen inside an instance is no part of its look.
+        let is_own = |&&(node, layer): &&(usize, LayerId)| self.rig.node_of(layer) == Some(node);
+        let front = under.iter().find(|hit| seen.contains(&hit.0) || (is_own(hit) && is_held(hit.1)));
+        front.or_else(|| under.iter().filter(is_own).find(|(node, _)| self.is_unseen_mask(*node))).map(|hit| hit.1)
     }
 }
 
@@ -81,7 +113,8 @@ fn is_hit(part: &Part, point: DVec2) -> bool {
     match draw.geometry {
         Geometry::Quad(document_from_image) if draw.texture.art().is_some_and(|art| art.text().is_some()) => {
             let inside = document_from_image.inverse().transform_point2(point);
-            inside.cmpge(DVec2::ZERO).all() && inside.cmple(draw.texture.size()).all()
+            let is_let_through = part.masks().all(|mask| mask.opacity_at(point) >= PICKABLE_OPACITY);
+            inside.cmpge(DVec2::ZERO).all() && inside.cmple(draw.texture.size()).all() && is_let_through
         }
         _ => part.opacity_at(point) >= PICKABLE_OPACITY,
     }

@@ -8,6 +8,7 @@ use moorea_engine::unstable::{Channel, Document, LayerId};
 
 use super::{Editor, Scene};
 use crate::edit::layers::with_descendants;
+use crate::edit::masks;
 
 impl Editor {
     /// The layers that the viewport shows alone, with their children. Empty when it shows all.
@@ -36,8 +37,15 @@ impl Editor {
         }
         let root = document.root_mut();
         let shown = with_descendants(root, &self.solo);
-        let carriers: BTreeSet<_> = self.solo.iter().flat_map(|&layer| root.ancestors(layer)).collect();
+        let masks: BTreeSet<_> = shown.iter().flat_map(|&layer| masks::chain(root, layer)).collect();
+        let carriers: BTreeSet<_> = self.solo.iter().chain(&masks).flat_map(|&layer| root.ancestors(layer)).collect();
         for layer in root.layers.iter_mut().filter(|layer| !shown.contains(&layer.id)).map(Arc::make_mut) {
+            // The solo keeps its masks, unseen. A mask that is in it without what it masks shows as a picture.
+            if masks.contains(&layer.id) {
+                layer.visible_mask = false;
+                continue;
+            }
+            layer.mask = None;
             if !carriers.contains(&layer.id) {
                 layer.hidden = true;
                 continue;

@@ -58,6 +58,9 @@ pub const BODY_DYNAMIC: Color32 = hex(0x8dff6b);
 pub const BODY_FIXED: Color32 = hex(0xb9c4d8);
 pub const BODY_KEYED: Color32 = hex(0xffc94d);
 pub const HIT_AREA: Color32 = hex(0xf08cff);
+pub const MASK: Color32 = hex(0x45d6b5);
+/// Behind a row that masks, or is masked by, the one in hand.
+pub const MASK_WASH: Color32 = hex(0x16302d);
 pub const GRID: Color32 = Color32::from_rgba_premultiplied(40, 42, 46, 80);
 /// A line that a drag has snapped to.
 pub const GUIDE: Color32 = hex(0xff5ad1);

@@ -16,5 +16,5 @@ pub use layout::{divider, empty_note, footer, list, property, right_aligned, sec
 pub use list_tools::{
     InlineRename, drag_label, matches_search, paint_drop_target, scroll_while_dragging, search_field,
 };
-pub use row::{Fold, Row, RowResponse, Switch};
+pub use row::{Badge, Fold, Row, RowResponse, Switch};
 pub use thumbnail::Thumbnails;

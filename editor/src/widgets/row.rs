@@ -5,13 +5,15 @@ use eframe::egui::{Align2, Color32, Rect, Response, Role, Sense, Ui, WidgetInfo,
 
 use crate::theme::{self, Icon, color, icon, size};
 
-/// A full-width row: indent, fold triangle, icon, label, and a note or switches at the right.
+/// A full-width row: indent, fold triangle, icon, badges, label, and a note or switches at the right.
 #[must_use]
 pub struct Row<'a> {
     label: &'a str,
     accessible_name: Option<String>,
     icon: Option<Icon>,
     icon_tint: Option<Color32>,
+    badges: Vec<Badge>,
+    wash: Option<Color32>,
     note: Option<&'a str>,
     depth: usize,
     fold: Fold,
@@ -39,6 +41,13 @@ pub struct Switch {
     pub on: bool,
 }
 
+/// A mark in front of a row's label, which says `text` on hover.
+pub struct Badge {
+    pub icon: Icon,
+    pub tint: Color32,
+    pub text: String,
+}
+
 /// What the user did to a row.
 pub struct RowResponse {
     pub response: Response,
@@ -56,6 +65,8 @@ impl<'a> Row<'a> {
             accessible_name: None,
             icon: None,
             icon_tint: None,
+            badges: Vec::new(),
+            wash: None,
             note: None,
             depth: 0,
             fold: Fold::None,
@@ -77,6 +88,16 @@ impl<'a> Row<'a> {
 
     pub fn icon_tint(self, icon_tint: Option<Color32>) -> Self {
         Self { icon_tint, ..self }
+    }
+
+    pub fn badge(mut self, badge: Badge) -> Self {
+        self.badges.push(badge);
+        self
+    }
+
+    /// Colours the row while it is neither selected nor under the pointer.
+    pub fn wash(self, wash: Option<Color32>) -> Self {
+        Self { wash, ..self }
     }
 
     pub fn note(self, note: &'a str) -> Self {
@@ -134,6 +155,7 @@ impl<'a> Row<'a> {
             icon.paint(ui.painter(), take_left(&mut free, size::INDENT).center(), tint);
             free.min.x += size::GAP_SMALL + 2.0;
         }
+        self.paint_badges(ui, &response, &mut free);
         let switch_clicked = self.switch_buttons(ui, &response, &mut free, hovered, detail);
         if let Some(note) = self.note {
             let note_area = free.with_min_x(free.left() + free.width() * 0.35);
@@ -147,8 +169,20 @@ impl<'a> Row<'a> {
         match (self.selected, hovered, self.dimmed) {
             (true, ..) => (color::ACCENT, color::TEXT_STRONG, color::TEXT_STRONG),
             (_, true, _) => (color::ROW_HOVER, color::TEXT_STRONG, color::TEXT),
-            (.., true) => (Color32::TRANSPARENT, color::TEXT_FAINT, color::TEXT_FAINT),
-            _ => (Color32::TRANSPARENT, color::TEXT, color::TEXT_SUBDUED),
+            (.., true) => (self.wash.unwrap_or_default(), color::TEXT_FAINT, color::TEXT_FAINT),
+            _ => (self.wash.unwrap_or_default(), color::TEXT, color::TEXT_SUBDUED),
+        }
+    }
+
+    fn paint_badges(&self, ui: &Ui, row: &Response, free: &mut Rect) {
+        let name = self.accessible_name.as_deref().unwrap_or(self.label);
+        for (index, badge) in self.badges.iter().enumerate() {
+            let slot = take_left(free, size::INDENT);
+            free.min.x += size::GAP_SMALL;
+            badge.icon.paint(ui.painter(), slot.center(), if self.selected { color::TEXT_STRONG } else { badge.tint });
+            let response = ui.interact(slot, row.id.with(("badge", index)), Sense::hover());
+            response.widget_info(|| WidgetInfo::labeled(Role::Image, true, format!("{name}: {}", badge.text)));
+            response.on_hover_text(&badge.text);
         }
     }
 

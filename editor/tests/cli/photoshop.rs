@@ -111,6 +111,43 @@ fn clipped_layers_take_the_shape_and_visibility_of_their_base() {
     assert_eq!(colours(&project, points), [RED, GREEN, CLEAR, GREEN, BLUE, CLEAR, CLEAR]);
 }
 
+/// Each masked layer with its mask.
+fn live_masks(project: &Project) -> Vec<(&str, &str)> {
+    let root = project.document().root();
+    root.layers.iter().filter_map(|layer| Some((&*layer.name, &*root.layer(layer.mask?)?.name))).collect()
+}
+
+#[test]
+fn a_picture_that_is_a_base_becomes_a_visible_mask_and_clipped_pixels_stay_whole() {
+    let inner = vec![clipped(filled("dot", [0, 0, 20, 80], RED)), filled("stripe", [0, 14, 100, 2], BLUE)];
+    let project = open(vec![
+        clipped(group("stripes", inner)),
+        clipped(named("blank")),
+        clipped(filled("paint", [15, 0, 85, 80], GREEN)),
+        filled("base", [10, 10, 20, 20], RED),
+        filled("ground", [0, 70, 100, 10], BLUE),
+    ]);
+    assert_eq!(live_masks(&project), [("dot", "stripe"), ("stripe", "base"), ("paint", "base")]);
+    let document = project.document();
+    assert_eq!(document.textures[&document.texture_named("paint").unwrap()].size().to_array(), [85.0, 80.0]);
+    let points = [(12, 20), (17, 20), (40, 20), (17, 15), (25, 15), (5, 15), (40, 75)];
+    assert_eq!(colours(&project, points), [RED, GREEN, CLEAR, RED, BLUE, CLEAR, BLUE]);
+}
+
+#[test]
+fn a_clipped_layer_is_faded_once_by_its_base_or_its_group() {
+    let pair = |opacity| {
+        let base = Layer { opacity: Some(opacity), ..filled("base", [10, 10, 20, 20], RED) };
+        vec![clipped(filled("paint", [0, 0, 100, 80], GREEN)), base]
+    };
+    let (by_base, by_group) = (open(pair(0.5)), open(vec![Layer { opacity: Some(0.5), ..group("faded", pair(1.0)) }]));
+    assert_eq!((live_masks(&by_base), live_masks(&by_group)), (vec![("paint", "base")], vec![]));
+    for project in [by_base, by_group] {
+        // Half over half.
+        assert_eq!(colours(&project, [(20, 20), (40, 20)]).map(|colour| colour[3]), [192, 0]);
+    }
+}
+
 #[test]
 fn what_is_not_supported_is_named_with_its_layer_and_a_remedy() {
     let spot = |name| filled(name, [5, 5, 10, 10], RED);

@@ -5,6 +5,7 @@
 #![allow(clippy::unwrap_used, reason = "the helpers are test code too")]
 
 mod art;
+mod masks;
 mod meshes;
 mod photoshop;
 mod physics;
@@ -21,7 +22,7 @@ use std::path::Path;
 
 use moorea::state::Editor;
 use moorea_engine::unstable::{Document, Pose, why_not_classic};
-use moorea_engine::{DrawList, Project};
+use moorea_engine::{CpuRenderer, DrawList, Image, Project, Renderer};
 
 const STEPS: usize = 40;
 /// In pixels, for a classic file, whose tweens are cut and joined again. Version 2 must be exact.
@@ -54,6 +55,7 @@ fn check_seeds(start: fn(&Path) -> Project, stays_classic: bool) {
         kinds.extend(editor.history().names().map(str::to_owned));
     }
     assert!(failures.is_empty(), "{}", failures.join("\n"));
+    assert!(stays_classic || kinds.contains("Make mask"), "no mask was made: {kinds:?}");
     assert!(kinds.len() >= 25, "too few kinds of edit changed anything: {kinds:?}");
 }
 
@@ -97,12 +99,26 @@ fn check_reopening(editor: &mut Editor, path: &Path) -> Result<(), String> {
         return Err(format!("it drew {ours:?}\n  and reopened draws {theirs:?}"));
     } else if ours.len() != theirs.len() {
         return Err(format!("it drew {} things and reopened draws {}", ours.len(), theirs.len()));
+    } else if masked_picture(&saved) != masked_picture(&reopened) {
+        return Err("its masks give another picture once it is reopened".to_owned());
     }
     let (first, second) = (std::fs::read_to_string(path).unwrap(), reopened.saved_text(path));
     match first.lines().zip(second.lines()).find(|(a, b)| a != b) {
         Some((first, second)) => Err(format!("it saved {first}\n  and reopened saves {second}")),
         None => (first == second).then_some(()).ok_or("the saved texts differ in length".to_owned()),
     }
+}
+
+/// The middle of the first action at a quarter of its size, if anything is masked there.
+fn masked_picture(project: &Project) -> Option<Image> {
+    let (rig, mut view) = (project.rig(), project.view());
+    let (mut pose, mut list, action) = (Pose::new(rig), DrawList::default(), rig.document().root().actions.first());
+    pose.set(rig, action.map(|action| action.id), action.map_or(0.0, |action| f64::from(action.length / 2)));
+    pose.draw(rig, &mut list);
+    (view.width, view.height) = (view.width.div_ceil(4), view.height.div_ceil(4));
+    view.transform = view.transform.map(|number| number / 4.0);
+    let is_masked = list.parts().any(|part| part.masks().len() > 0);
+    is_masked.then(|| CpuRenderer::default().render(&list, &view).unwrap())
 }
 
 /// What a frame or a part is, and its numbers.
@@ -120,7 +136,8 @@ fn frames(project: &Project) -> Vec<Drawn> {
             pose.draw(rig, &mut list);
             drawn.extend(list.parts().filter(|part| part.draw().alpha > 1e-9).map(|part| {
                 let draw = part.draw();
-                let points = part.points().flat_map(|point| point.to_array());
+                let masks = part.masks().flat_map(|mask| mask.points());
+                let points = part.points().chain(masks).flat_map(|point| point.to_array());
                 let name = format!("{} {frame}: {} shows {}", action.name, rig.path(draw.node), draw.texture.name);
                 (name, points.chain(draw.tint).chain([draw.alpha]).collect())
             }));

@@ -11,7 +11,8 @@ pub fn edit(editor: &mut Editor, rng: &mut Rng) {
     let mut some_layers = |names: &[(u32, &str)]| {
         let layer = |&(id, name)| {
             let rect = [rng.i32(-3..3), rng.i32(0..2), rng.i32(8..10), 8];
-            let layer = filled(name, rect, rng.choice([RED, BLUE]).unwrap());
+            let mut layer = filled(name, rect, rng.choice([RED, BLUE]).unwrap());
+            layer.clipping = Some(rng.u8(..3) == 0);
             (rng.u8(..4) > 0).then(|| if rng.bool() { with_id(id, layer) } else { layer })
         };
         names.iter().filter_map(layer).collect::<Vec<_>>()

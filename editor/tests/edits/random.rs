@@ -32,6 +32,9 @@ pub fn edit(editor: &mut Editor, rng: &mut Rng) {
     } else if rng.u8(..8) == 0 {
         return crate::reuse::edit(editor, rng);
     }
+    if rng.u8(..8) == 0 {
+        return crate::masks::edit(editor, rng);
+    }
     if rng.u8(..10) == 0 {
         return crate::physics::edit(editor, rng);
     }

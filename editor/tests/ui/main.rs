@@ -16,6 +16,7 @@ mod keying;
 mod layers;
 mod library;
 mod look;
+mod masks;
 mod meshes;
 mod pacing;
 mod panels;

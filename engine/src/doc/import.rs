@@ -22,6 +22,8 @@ pub struct ImportedLayer {
     pub id: Option<u32>,
     /// The names of its groups in the file, and then its own.
     pub path: Vec<String>,
+    /// Whether the file gave it a mask, so that importing again can tell the artist's change from the animator's.
+    pub clipped: bool,
     /// What stands for it in the document.
     pub became: Became,
 }

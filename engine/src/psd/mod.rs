@@ -48,6 +48,8 @@ pub struct Part {
     pub rect: Rect,
     /// `None` for a group.
     pub picture: Option<Arc<Picture>>,
+    /// For a clipped picture, the base that masks it, in [`Artwork::parts`].
+    pub mask: Option<usize>,
     is_hidden: bool,
     opacity: u8,
     blend: Blend,
@@ -94,6 +96,13 @@ impl Artwork {
             document.root_mut().layers.push(Arc::new(layer));
             import.layers.push(imported);
         }
+        let layers = &mut document.root_mut().layers;
+        for (index, base) in self.parts.iter().enumerate().filter_map(|(index, part)| Some((index, part.mask?))) {
+            if let Ok([clipped, base]) = layers.get_disjoint_mut([index, base]) {
+                Arc::make_mut(clipped).mask = Some(base.id);
+                Arc::make_mut(base).visible_mask = true;
+            }
+        }
         document.imports = Arc::new(vec![import]);
         document
     }
@@ -105,9 +114,16 @@ impl Artwork {
         parent: Option<usize>,
         progress: &dyn Fn(usize) -> Result<(), String>,
     ) -> Result<Option<Rect>, String> {
-        let mut rects = Vec::new();
-        for Node { record, raster, children, is_hidden, opacity } in nodes {
+        let (mut rects, mut first_masked) = (Vec::new(), None);
+        for Node { record, raster, children, is_hidden, opacity, is_masked } in nodes {
             let (index, rect, is_group) = (self.parts.len(), raster.rect(), record.role() == Role::Group);
+            if is_masked {
+                first_masked.get_or_insert(index);
+            } else if let Some(first) = first_masked.take() {
+                // What has a base inside a clipped group is cut through that base.
+                let pictures = self.parts.iter_mut().skip(first).filter(|part| part.picture.is_some());
+                pictures.for_each(|part| part.mask = part.mask.or(Some(index)));
+            }
             if !is_group && rect.area() == 0 {
                 continue;
             }
@@ -118,7 +134,17 @@ impl Artwork {
             let blend = own_blend.or(group.map(|group| group.blend)).unwrap_or_default();
             let file = format!("images/{}/{}.png", plain_name(&self.name()), plain_name(&record.name));
             let picture = (!is_group).then(|| Picture::from_pixels(file, raster.pixels).map(Arc::new)).transpose()?;
-            self.parts.push(Part { id: record.id(), path, parent, rect, picture, is_hidden, opacity, blend });
+            self.parts.push(Part {
+                id: record.id(),
+                path,
+                parent,
+                rect,
+                picture,
+                mask: None,
+                is_hidden,
+                opacity,
+                blend,
+            });
             let covered = if is_group { self.add_parts(children, Some(index), progress)? } else { Some(rect) };
             if let Some(part) = self.parts.get_mut(index) {
                 part.rect = covered.unwrap_or_default();
@@ -156,7 +182,12 @@ impl Part {
             layer.blend = self.blend;
             became = Became::Image { texture, corner: self.rect.min };
         }
-        (layer, ImportedLayer { id: self.id, path: self.path.clone(), became })
+        (layer, self.imported_as(became))
+    }
+
+    /// What a project remembers of it.
+    pub fn imported_as(&self, became: Became) -> ImportedLayer {
+        ImportedLayer { id: self.id, path: self.path.clone(), clipped: self.mask.is_some(), became }
     }
 
     fn corner(&self) -> DVec2 {

@@ -26,7 +26,8 @@ pub fn read(file: Json, folder: &Folder, names: &Names, layers: &HashMap<u32, La
             }
         };
         let path = json.require("path")?.items()?.into_iter().map(Json::text).collect::<Result<_, _>>()?;
-        Ok(ImportedLayer { id: json.optional("id", |id| id.whole(limits::NUMBER as u32))?, path, became })
+        let clipped = json.flag_or("clipped", false)?;
+        Ok(ImportedLayer { id: json.optional("id", |id| id.whole(limits::NUMBER as u32))?, path, clipped, became })
     };
     let import = |json: Json| {
         Ok(Import {
@@ -42,6 +43,7 @@ pub fn read(file: Json, folder: &Folder, names: &Names, layers: &HashMap<u32, La
 pub fn write(document: &Document, project: &Path) -> Value {
     let layer = |layer: &ImportedLayer| {
         let fields = Fields::default().maybe("id", layer.id).set("path", layer.path.clone());
+        let fields = fields.maybe("clipped", layer.clipped.then_some(true));
         Some(match layer.became {
             Became::Image { texture, corner } => {
                 fields.set("image", &*document.textures.get(&texture)?.name).set("corner", corner)

@@ -128,7 +128,7 @@ fn neighbour(rig: &Rig, pose: &Pose, index: usize, became: Became) -> Option<Nei
     })
 }
 
-fn setup_texture(layer: &Layer) -> Option<TextureId> {
+pub(super) fn setup_texture(layer: &Layer) -> Option<TextureId> {
     match layer.setup.image? {
         Shown::Texture(texture) => Some(texture),
         Shown::Display(display) => layer.display(display)?.texture(),

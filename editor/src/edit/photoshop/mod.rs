@@ -1,6 +1,7 @@
 //! Importing a Photoshop file into a project, for the first time or again.
 
 mod adding;
+mod clipping;
 mod fitted;
 mod register;
 mod repaint;
@@ -51,7 +52,8 @@ pub fn earlier_import(document: &Document, artwork: &Artwork) -> Option<usize> {
     imports().position(|import| import.file == artwork.file).or_else(|| imports().position(is_copy))
 }
 
-/// Repaints the images that came from the `earlier` import, and adds the layers that are new. Nothing else changes.
+/// Repaints the images that came from the `earlier` import, adds the layers that are new, and follows changes
+/// of clipping. Nothing else changes.
 ///
 /// # Errors
 /// Says why the result could not be played. The document is then half changed.
@@ -76,13 +78,13 @@ pub fn import(document: &mut Document, artwork: &Artwork, earlier: Option<usize>
     for (index, copy) in fitted {
         let part = &artwork.parts[index];
         let became = fitted::refit(document, &before, copy, (part, links[index]), &links)?;
-        known.push(ImportedLayer { id: part.id, path: part.path.clone(), became });
+        known.push(part.imported_as(became));
     }
     adding::add_new(document, artwork, &mut links, &mut report)?;
+    clipping::follow(document, &artwork.parts, &links, &all_known, &mut report);
 
     let linked = artwork.parts.iter().zip(links);
-    let linked =
-        linked.filter_map(|(part, link)| Some(ImportedLayer { id: part.id, path: part.path.clone(), became: link? }));
+    let linked = linked.filter_map(|(part, link)| Some(part.imported_as(link?)));
     let import = Import { file: artwork.file.clone(), canvas: artwork.canvas, layers: linked.chain(known).collect() };
     let imports = Arc::make_mut(&mut document.imports);
     match earlier.and_then(|index| imports.get_mut(index)) {

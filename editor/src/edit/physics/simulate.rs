@@ -37,7 +37,7 @@ pub struct Flight {
 pub fn simulate(rig: &Rig, action: &Action, report: Report) -> Result<Vec<Flight>, String> {
     let (mut pose, mut list) = (Pose::new(rig), DrawList::default());
     pose.set(rig, Some(action.id), 0.0);
-    pose.draw(rig, &mut list);
+    pose.draw_unmasked(rig, &mut list);
     let solids = Outlines::default().solids(rig, &pose, &list);
     refuse_shapeless(rig, &pose, &solids)?;
 

@@ -57,14 +57,14 @@ fn inverse(matrix: DAffine2) -> Option<DAffine2> {
     (matrix.is_finite() && matrix.matrix2.determinant().abs() > 1e-9).then(|| matrix.inverse())
 }
 
-/// What one slot draws in the setup pose, even if it is hidden or clear.
+/// What one slot draws in the setup pose, even if it is hidden, clear, masked or a mask.
 fn drawn_alone(document: &Document, (id, shown): (LayerId, Shown)) -> Option<DrawList> {
     let mut alone = document.clone();
     for layer in alone.root_mut().layers.iter_mut().map(Arc::make_mut) {
         (layer.hidden, layer.setup.alpha, layer.setup.image) = (false, 100.0, (layer.id == id).then_some(shown));
     }
     let (rig, mut list) = (Rig::new(&alone).ok()?, DrawList::default());
-    Pose::new(&rig).draw(&rig, &mut list);
+    Pose::new(&rig).draw_unmasked(&rig, &mut list);
     let is_own = list.parts().all(|part| Some(part.draw().node) == rig.node_of(id));
     is_own.then_some(list)
 }

@@ -11,7 +11,7 @@ use moorea_engine::unstable::{
 use super::same_picture;
 use crate::edit::layers::with_descendants;
 use crate::edit::rig::bound_bones;
-use crate::edit::{Progress, order, reparent};
+use crate::edit::{Progress, masks, order, reparent};
 
 type Family = BTreeSet<LayerId>;
 
@@ -162,7 +162,8 @@ fn stand_in(scene: &mut Symbol, before: &Symbol, instance: Layer, family: &Famil
         let is_keyed = before.actions.iter().any(|action| action.track(layer.id, Channel::Image).is_some());
         let is_drawn = |kind: &DisplayKind| !matches!(kind, DisplayKind::HitArea(_));
         let is_bare = layer.displays.is_empty() && layer.setup.image.is_some();
-        !layer.hidden && (is_keyed || is_bare || layer.displays.iter().any(|display| is_drawn(&display.kind)))
+        let is_unseen = layer.hidden || (!layer.visible_mask && masks::is_mask(before, layer.id));
+        !is_unseen && (is_keyed || is_bare || layer.displays.iter().any(|display| is_drawn(&display.kind)))
     };
     let members = before.layers.iter().filter(|layer| family.contains(&layer.id));
     let pictures: Family = members.filter(|layer| has_picture(layer)).map(|layer| layer.id).collect();

@@ -171,7 +171,7 @@ pub fn middle(document: &Document, id: SymbolId) -> DVec2 {
     let (mut pose, mut list) = (Pose::new(&rig), DrawList::default());
     pose.set(&rig, rig.document().root().actions.first().map(|action| action.id), 0.0);
     pose.draw(&rig, &mut list);
-    let points = list.parts().flat_map(|part| part.points()).filter(|point| point.is_finite());
+    let points = list.parts().filter_map(|part| part.visible_box()).flatten();
     Bounds::around(points).map_or(DVec2::ZERO, |bounds| bounds.at(0.5).round())
 }
 

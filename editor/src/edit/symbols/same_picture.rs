@@ -94,6 +94,12 @@ fn difference(old: &Side, new: &Side) -> Option<(String, &'static str)> {
 }
 
 fn is_same(old: &Part, new: &Part) -> bool {
+    is_same_shape(old, new)
+        && old.masks().count() == new.masks().count()
+        && old.masks().zip(new.masks()).all(|(old, new)| is_same_shape(&old, &new))
+}
+
+fn is_same_shape(old: &Part, new: &Part) -> bool {
     let is_same_colour = old.colour().iter().zip(new.colour()).all(|(old, new)| (old - new).abs() < 1e-4);
     (old.draw().texture_id, old.blend()) == (new.draw().texture_id, new.blend())
         && is_same_colour

@@ -6,6 +6,7 @@ mod instance;
 mod key_button;
 mod keys;
 mod layer;
+mod mask;
 mod mesh;
 mod physics;
 mod project;

@@ -8,7 +8,7 @@ use std::collections::HashSet;
 use eframe::egui::{Modifiers, Response, Ui};
 use moorea_engine::unstable::{Document, LayerId};
 
-use super::{SelectionFollower, layer_icon, library};
+use super::{SelectionFollower, layer_icon, library, mask_marks};
 use crate::command::Command::{self, *};
 use crate::edit::pose::Target;
 use crate::edit::rig::ik;
@@ -24,6 +24,7 @@ const SOLO_SWITCH: usize = 2;
 const CONTEXT_MENU: &[&[Command]] = &[
     &[RenameLayer, DuplicateLayers, Delete],
     &[GroupLayers, Unparent, SelectChildren],
+    &[MaskLayers, ClipLayers],
     &[AttachToBone, CreateIk, MirrorLimb],
     &[MakeSymbol, EditInPlace, UseAsVariant],
     &[BringToFront, BringForward, SendBackward, SendToBack],
@@ -45,6 +46,8 @@ pub struct Layers {
     follower: SelectionFollower,
     rename: InlineRename<LayerId>,
     wants_search: bool,
+    /// As last shown.
+    hovered: Option<LayerId>,
 }
 
 impl Layers {
@@ -105,7 +108,7 @@ impl Layers {
 
     fn footer(&self, ui: &mut Ui, editor: &mut Editor) {
         widgets::footer(ui, "layer buttons", |ui| {
-            for command in [ImportImages, NewLayer, GroupLayers, DuplicateLayers] {
+            for command in [ImportImages, NewLayer, GroupLayers, DuplicateLayers, MaskLayers] {
                 command.button(ui, editor);
             }
             widgets::right_aligned(ui, |ui| {
@@ -134,11 +137,12 @@ impl Layers {
         reveal: Option<usize>,
     ) {
         let area = ui.available_rect_before_wrap();
-        let (mut landing, mut has_scrolled) = (None, false);
+        let (mut landing, mut has_scrolled, mut hovered) = (None, false, None);
         let dragged = drop::dragged(ui);
         widgets::list(ui, rows.len(), reveal, |ui, index| {
             let Some(row) = rows.get(index) else { return };
-            let shown = self.row(editor, row).show(ui);
+            let shown = mask_marks::marked(self.row(editor, row), editor, row.layer, self.hovered).show(ui);
+            hovered = hovered.or(shown.response.contains_pointer().then_some(row.layer.id));
             self.follow_pointer(ui, editor, rows, index, &shown.response);
             self.apply_buttons(ui, editor, row, &shown);
             library::accept_drop_on_layer(ui, editor, &shown.response, row.layer.id);
@@ -149,6 +153,9 @@ impl Layers {
                 landing = drop::landing(ui, self.listing, rows, index, shown.response.rect).or(landing);
             }
         });
+        if std::mem::replace(&mut self.hovered, hovered) != hovered {
+            ui.request_repaint();
+        }
         if let Some(dragged) = dragged {
             drop::offer(
                 ui,

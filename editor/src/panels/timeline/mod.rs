@@ -185,6 +185,7 @@ impl Timeline {
             Lane::Channel(..) => row.tree(3, Fold::Leaf),
             Lane::Subject(subject) => row.icon(names::subject(root, subject).1).tree(0, self.fold(action, subject)),
         };
+        let row = layer.into_iter().fold(row, |row, layer| super::mask_marks::marked(row, editor, layer, None));
         let row = row.selected(layer.is_some_and(|layer| editor.selection.contains(layer.id)));
         let shown = row.dimmed(layer.is_some_and(|layer| layer.hidden)).show_at(ui, rect, ui.make_persistent_id(lane));
         let (layer, adding) = (layer.map(|layer| layer.id), picking::adds(ui.input(|input| input.modifiers)));

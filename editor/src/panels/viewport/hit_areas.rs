@@ -37,17 +37,20 @@ impl Area {
     }
 
     pub fn has_edge_at(&self, camera: &Camera, point: Pos2) -> bool {
-        let outline = self.outline(camera);
-        outline.iter().zip(outline.iter().cycle().skip(1)).any(|(from, to)| {
-            let along = *to - *from;
-            let share = ((point - *from).dot(along) / along.length_sq().max(f32::EPSILON)).clamp(0.0, 1.0);
-            point.distance(*from + along * share) <= EDGE_REACH
-        })
+        is_on_edge(&self.outline(camera), point)
     }
 
     fn outline(&self, camera: &Camera) -> Vec<Pos2> {
         hit_areas::outline(&self.shape).into_iter().map(|point| self.to_screen(camera, point)).collect()
     }
+}
+
+pub fn is_on_edge(outline: &[Pos2], point: Pos2) -> bool {
+    outline.iter().zip(outline.iter().cycle().skip(1)).any(|(from, to)| {
+        let along = *to - *from;
+        let share = ((point - *from).dot(along) / along.length_sq().max(f32::EPSILON)).clamp(0.0, 1.0);
+        point.distance(*from + along * share) <= EDGE_REACH
+    })
 }
 
 /// The hit areas that answer now.

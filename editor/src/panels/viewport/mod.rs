@@ -6,6 +6,7 @@ mod camera;
 mod exported;
 mod gesture;
 mod hit_areas;
+mod masks;
 mod notes;
 mod onion;
 mod overlay;
@@ -219,6 +220,7 @@ impl Viewport {
             let list = Arc::clone(scene.draw_list());
             let list = from_tool.unwrap_or_else(|| {
                 let list = onion::with_ghosts(editor, scene, &list).map_or(list, Arc::new);
+                let list = masks::with_hidden_parts(editor, scene, list);
                 self.sharpener.sharpen(painter.ctx(), list, camera.zoom(), editor.is_dragging())
             });
             picture::paint_list(painter, camera, in_surroundings(editor, list));
@@ -251,6 +253,7 @@ impl Viewport {
         let lit_handle = lit.handle.filter(|_| lit.path_key.is_none());
         let lit_layer = lit.layer.filter(|_| lit.handle.is_none() && lit.path_key.is_none());
         overlay::paint_outlines(painter, scene, camera, &editor.selection, lit_layer);
+        masks::paint_outlines(painter, editor, scene, camera, lit_layer);
         if editor.view.show_bones {
             overlay::paint_bones(painter, scene, camera, &editor.selection, lit_layer);
         }

@@ -32,9 +32,9 @@ pub fn with_ghosts(editor: &Editor, scene: &Scene, picture: &DrawList) -> Option
             pose.set(scene.rig(), Some(action.id), frame.into());
             pose.draw(scene.rig(), &mut drawn);
             let opacity = STRONGEST * (1.0 - distance as f64 / (frames.len() + 1) as f64);
-            for part in drawn.parts().filter(is_wanted) {
-                ghosts.push(ghost(part.draw(), tint, opacity), part.points());
-            }
+            let first = ghosts.parts().len();
+            drawn.parts().filter(is_wanted).for_each(|part| ghosts.push_part(part));
+            ghosts.draws_mut().iter_mut().skip(first).for_each(|draw| *draw = ghost(draw, tint, opacity));
         }
     }
 
@@ -43,7 +43,7 @@ pub fn with_ghosts(editor: &Editor, scene: &Scene, picture: &DrawList) -> Option
     let backdrop = picture.parts().take_while(|part| !moving.contains(&part.draw().node)).count();
     let mut list = DrawList::default();
     for part in picture.parts().take(backdrop).chain(ghosts.parts()).chain(picture.parts().skip(backdrop)) {
-        list.push(part.draw().clone(), part.points());
+        list.push_part(part);
     }
     Some(list)
 }
@@ -67,6 +67,10 @@ fn ghost_frames(editor: &Editor, action: &Action, onion: Onion, now: u32) -> [Ve
 }
 
 fn is_same(a: &Part, b: &Part) -> bool {
+    is_same_shape(a, b) && a.masks().zip(b.masks()).all(|(a, b)| is_same_shape(&a, &b))
+}
+
+fn is_same_shape(a: &Part, b: &Part) -> bool {
     a.draw().texture_id == b.draw().texture_id && a.points().zip(b.points()).all(|(a, b)| a.abs_diff_eq(b, 0.01))
 }
 

@@ -148,7 +148,7 @@ pub fn paint_outlines(
     selection: &Selection,
     hovered: Option<LayerId>,
 ) {
-    let parts: Vec<_> = scene.draw_list().parts().collect();
+    let parts: Vec<_> = scene.pictures().parts().collect();
     // The parts of an instance are drawn one after another.
     for own in parts.chunk_by(|a, b| scene.layer_of(a.draw().node) == scene.layer_of(b.draw().node)) {
         let Some(layer) = own.first().and_then(|part| scene.layer_of(part.draw().node)) else { continue };

@@ -9,7 +9,7 @@ use moorea_engine::unstable::{Geometry, LayerId};
 
 use super::path::MotionPath;
 use super::tools::{self, Gizmo, Handle};
-use super::{Camera, hit_areas, overlay};
+use super::{Camera, hit_areas, masks, overlay};
 use crate::edit::arrange::Bounds;
 use crate::state::{Editor, Mode, PosedMesh, Scene, Tool};
 
@@ -31,13 +31,13 @@ pub struct Picker<'a> {
 }
 
 impl Picker<'_> {
-    /// With `exact`, which is Alt, a picture is taken before any bone.
+    /// With `exact`, which is Alt, only what is seen is taken, and a picture before any bone.
     pub fn hit(&self, point: Pos2, exact: bool) -> Hit {
         let Self { editor, scene, camera, path } = *self;
         let gizmo = Gizmo::of_selection(editor, scene, camera);
         // Under another tool, a drag that strays onto the path must not move a key on another frame.
         let path = path.filter(|_| editor.view.tool == Tool::Move);
-        let picture = scene.picture_at(camera.to_document(point));
+        let picture = scene.picture_or_held_at(camera.to_document(point), |it| !exact && editor.selection.contains(it));
         let layer = if exact || !editor.view.show_bones {
             picture
         } else {
@@ -45,6 +45,7 @@ impl Picker<'_> {
             overlay::bone_at(scene, camera, point).or_else(|| picture.map(through))
         };
         let on_edge = hit_areas::pick(editor, scene, |area| !exact && area.has_edge_at(camera, point));
+        let on_edge = on_edge.or_else(|| masks::edge_at(editor, scene, camera, point).filter(|_| !exact));
         let layer = on_edge.or(layer).or_else(|| hit_areas::pick(editor, scene, |area| area.holds(camera, point)));
         Hit {
             path_key: path.zip(gizmo.as_ref()).and_then(|(path, gizmo)| path.key_at(camera, point, gizmo.center)),
@@ -72,7 +73,10 @@ impl Picker<'_> {
     pub fn touched_by(&self, rect: Rect) -> Vec<LayerId> {
         let Self { editor, scene, camera, .. } = *self;
         let area = camera.bounds_of(rect);
-        let parts = scene.draw_list().parts().filter(|part| touches(part, area));
+        let is_touched = |part: &Part| touches(part, area) && part.masks().all(|mask| touches(&mask, area));
+        let seen = scene.draw_list().parts().filter(is_touched);
+        // A mask is taken with what shows through it.
+        let parts = seen.flat_map(|part| part.masks().chain([part]).collect::<Vec<_>>());
         let pictures = parts.filter_map(|part| scene.layer_of(part.draw().node));
         let mut layers: Vec<_> = if editor.view.show_bones {
             let bones = overlay::bones(scene, camera).filter(|bone| rect.contains(bone.joint.lerp(bone.tip, 0.5)));

@@ -32,11 +32,11 @@ impl Sharpener {
         // An image that only this cache holds is in no document and no undo step.
         self.0.retain(|_, redrawn| Arc::strong_count(&redrawn.source) > 1);
         let zoom = zoom * f64::from(ctx.pixels_per_point());
-        if !list.parts().any(|part| scale_for(&part.draw().texture, zoom).is_some()) {
+        if !list.parts().chain(list.masks()).any(|part| scale_for(&part.draw().texture, zoom).is_some()) {
             return list;
         }
         let mut pixels_left = if dragging { DRAGGING_BUDGET } else { PIXEL_BUDGET };
-        for draw in Arc::make_mut(&mut list).draws_mut() {
+        for draw in Arc::make_mut(&mut list).pictures_mut() {
             let Some(scale) = scale_for(&draw.texture, zoom) else { continue };
             let is_of_it = |redrawn: &&Redrawn| Arc::ptr_eq(&redrawn.source, &draw.texture);
             if self.0.get(&draw.texture_id).filter(is_of_it).is_none_or(|redrawn| redrawn.scale != scale) {

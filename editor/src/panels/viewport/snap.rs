@@ -64,7 +64,7 @@ impl Snapper {
 
     fn toward(editor: &Editor, scene: &Scene, pivot: DVec2, pulls: impl Fn(usize) -> bool) -> Self {
         let stage = Bounds::of_stage(&editor.document().stage);
-        let parts = scene.draw_list().parts().filter(|part| pulls(part.draw().node));
+        let parts = scene.pictures().parts().filter(|part| pulls(part.draw().node));
         let boxes = parts.filter_map(|part| Bounds::around(part.points())).chain([stage]);
         Self {
             features: vec![pivot],

@@ -62,6 +62,7 @@ pub fn context_menu(ui: &mut Ui, editor: &mut Editor) {
             &poses,
             &[AttachToBone, CreateIk, MirrorLimb],
             &[BindBones, AddSpring],
+            &[MaskLayers, ClipLayers],
             &[MakeSymbol, EditInPlace],
             &[FlipHorizontal, FlipVertical],
             &[FitSelection, FitStage],

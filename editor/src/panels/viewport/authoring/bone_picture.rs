@@ -30,7 +30,7 @@ pub fn under(scene: &Scene, bone: &NewBone) -> Option<LayerId> {
     };
     let chain = continued_chain(scene, bone);
     let is_own = |layer: LayerId| root.ancestors(layer).next().is_some_and(|parent| chain.contains(&parent));
-    let scored = scene.draw_list().parts().filter_map(|part| {
+    let scored = scene.pictures().parts().filter_map(|part| {
         let score = score(&part, bone.joint, bone.tip)?;
         Some((scene.layer_of(part.draw().node).filter(|&layer| is_free(layer) || is_own(layer))?, score))
     });
@@ -77,5 +77,5 @@ pub fn paint_outline(painter: &Painter, scene: &Scene, camera: &Camera, layer: L
 }
 
 fn parts_of(scene: &Scene, layer: LayerId) -> impl Iterator<Item = Part<'_>> {
-    scene.draw_list().parts().filter(move |part| scene.layer_of(part.draw().node) == Some(layer))
+    scene.pictures().parts().filter(move |part| scene.layer_of(part.draw().node) == Some(layer))
 }

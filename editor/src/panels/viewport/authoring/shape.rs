@@ -48,7 +48,7 @@ impl Framed {
     fn selected(editor: &Editor, scene: &Scene) -> Option<Self> {
         let layer = editor.selection.primary().filter(|&layer| scene.is_grabbable(layer))?;
         let node = scene.rig().node_of(layer)?;
-        let draw = scene.draw_list().parts().map(|part| part.draw()).find(|draw| draw.node == node)?;
+        let draw = scene.pictures().parts().map(|part| part.draw()).find(|draw| draw.node == node)?;
         let frame = draw.texture.art().filter(|art| art.text().is_none())?.figure.frame().ok()?;
         let document_from_art =
             scene.pose().display_world(scene.rig(), node) * DAffine2::from_scale(DVec2::ONE / draw.texture.scale);
