@@ -8,8 +8,9 @@ use moorea_engine::unstable::Document;
 
 use crate::package::{edited_files, write_packages};
 use crate::prepare::{Prepared, Source};
-use crate::targets::frames;
-use crate::{ExportError, ExportOptions, Note, Package, PackageReport, Progress, Report, Target};
+use crate::size;
+use crate::targets::{frames, single_file};
+use crate::{ExportError, ExportOptions, Note, Package, Progress, Report, Target};
 
 /// The part of an export's progress that comes before writing.
 const BUILDING: f32 = 0.95;
@@ -60,7 +61,10 @@ impl Built {
         if targets.contains(&Target::Mp4) {
             frames::check_ffmpeg()?;
         }
-        let source = Source::new(document, name, options)?;
+        single_file::check(options)?;
+        let new_source =
+            || Source::new(document, name, options).map(|source| Source { is_for_writing: true, ..source });
+        let source = new_source()?;
         let (mut prepared, mut packages) = (None, Vec::new());
         let share = BUILDING / targets.len() as f32;
         for (index, &target) in targets.iter().enumerate() {
@@ -69,22 +73,25 @@ impl Built {
                 (Some(format), _) => frames::package(&source, format, progress)?,
                 (None, Some(prepared)) => baked_package(prepared, target, progress)?,
                 (None, none) => {
-                    baked_package(none.insert(Prepared::new(document, name, options, progress)?), target, progress)?
+                    baked_package(none.insert(Prepared::from_source(new_source()?, progress)?), target, progress)?
                 }
             };
+            package.notes.extend(options.palette.then(|| package.ledger.palette_note()));
+            if options.single_file {
+                single_file::fold(&mut package, &source, target)?;
+            }
             let edited = edited_files(&folder.join(target.name()), &package)?;
             package.notes.extend(edited);
             packages.push((target, package));
         }
-        let describe = |(target, package): &(Target, Package)| PackageReport {
-            target: *target,
-            folder: folder.join(target.name()),
-            bytes: package.bytes(),
-            gzipped_bytes: package.gzipped_bytes(),
-            notes: package.notes.clone(),
-        };
-        let notes = prepared.into_iter().flat_map(|prepared| prepared.notes).chain(mask_notes(&source)).collect();
-        let report = Report { packages: packages.iter().map(describe).collect(), notes };
+        let describe =
+            |(target, package): &(Target, Package)| size::describe(*target, folder.join(target.name()), package);
+        let mut report = Report { packages: packages.iter().map(describe).collect(), notes: Vec::new() };
+        if let Some(prepared) = &prepared {
+            report.notes.clone_from(&prepared.notes);
+            size::point_at_oversized(prepared, &report.packages, &mut report.notes, progress)?;
+        }
+        report.notes.extend(mask_notes(&source));
         Ok(Self { report, folder: folder.to_owned(), packages })
     }
 

@@ -17,6 +17,7 @@
 
 mod atlas;
 mod bake;
+mod breakdown;
 #[cfg(feature = "unstable")]
 mod browser;
 mod campaign;
@@ -32,11 +33,13 @@ mod progress;
 mod report;
 mod script;
 mod settings;
+mod size;
 mod targets;
 mod text;
 #[cfg(feature = "unstable")]
 mod verify;
 
+pub use breakdown::{Breakdown, PictureCost, PictureSource, Size};
 pub use error::ExportError;
 pub use export::export;
 pub use options::{ExportOptions, Module, PictureFormat, Poster, Target};

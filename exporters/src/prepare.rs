@@ -10,12 +10,13 @@ use moorea_engine::{Blend, DrawList};
 
 use crate::atlas::{Atlas, Cell, Cutout};
 use crate::bake::{ExportedView, Movie, bake};
+use crate::size::Ledger;
 use crate::{ExportError, ExportOptions, Note, Package, Progress, Target, campaign, targets};
 
 const SCALES: std::ops::RangeInclusive<f64> = 0.01..=8.0;
 const FRAME_RATES: std::ops::RangeInclusive<f64> = 1.0..=240.0;
 /// Below this, browsers stop filtering alike.
-const LEAST_EXACT_SCALE: f64 = 0.6;
+pub(crate) const LEAST_EXACT_SCALE: f64 = 0.6;
 /// The texture size that phones can be relied on for.
 const LARGEST_SAFE_PAGE: u32 = 4096;
 
@@ -36,6 +37,8 @@ pub struct Source {
     pub skins: Vec<Arc<Skin>>,
     /// That of the options, or else the stage's.
     pub background: Option<[u8; 3]>,
+    /// Whether pictures are optimised and weighed. A preview skips both.
+    pub(crate) is_for_writing: bool,
 }
 
 /// What every target starts from.
@@ -49,6 +52,8 @@ pub struct Prepared {
     pub textures: PackedTextures,
     /// The atlas's pages as files, in the chosen format.
     pub page_files: Vec<Vec<u8>>,
+    /// What the report needs to account for those.
+    pub(crate) ledger: Ledger,
     /// What holds for every target.
     pub notes: Vec<Note>,
 }
@@ -96,6 +101,7 @@ impl Source {
             actions: document.root().actions.iter().filter(is_chosen).cloned().collect(),
             skins: skins.collect::<Result<_, _>>()?,
             background: options.background.or(document.stage.background.filter(|_| !options.transparent)),
+            is_for_writing: false,
         })
     }
 
@@ -138,7 +144,7 @@ impl Source {
 }
 
 /// Stage pixels per pixel of a part's picture, by area.
-fn drawn_scale(part: &moorea_engine::Part) -> f64 {
+pub(crate) fn drawn_scale(part: &moorea_engine::Part) -> f64 {
     let draw = part.draw();
     let area_scale = match &draw.geometry {
         Geometry::Quad(matrix) => matrix.matrix2.determinant().abs(),
@@ -183,6 +189,11 @@ impl PackedTextures {
         Ok(Self { by_id: packed.collect(), atlas })
     }
 
+    /// Each texture with its pixels.
+    pub(crate) fn pictures(&self) -> impl Iterator<Item = (TextureId, &image::RgbaImage)> {
+        self.by_id.iter().map(|(id, packed)| (*id, &packed.cutout.pixels))
+    }
+
     fn notes(&self, document: &Document) -> impl Iterator<Item = Note> {
         self.by_id.iter().filter_map(|(id, PackedTexture { cell, .. })| {
             let texture = document.textures.get(id)?;
@@ -206,14 +217,19 @@ impl Prepared {
         options: &ExportOptions,
         progress: &Progress,
     ) -> Result<Self, ExportError> {
-        let source = Source::new(document, name, options)?;
+        Self::from_source(Source::new(document, name, options)?, progress)
+    }
+
+    pub(crate) fn from_source(source: Source, progress: &Progress) -> Result<Self, ExportError> {
         let mut notes = source.bounds_notes(progress)?;
         let (movie, textures) = bake(&source, progress, &mut notes)?;
-        notes.extend(textures.notes(document).chain(source.next_notes()));
+        notes.extend(textures.notes(source.rig.document()).chain(source.next_notes()));
         progress.begin(0.6, "Encoding pictures")?;
-        let encode = |page| progress.check().and_then(|()| options.picture_format.encode(page));
+        let (format, mut ledger) = (source.options.picture_format, Ledger::default());
+        ledger.weigh_images(&source, format, textures.pictures())?;
+        let encode = |page| progress.check().and_then(|()| ledger.encode(&source, format, page));
         let page_files = textures.atlas.pages.iter().map(encode).collect::<Result<_, _>>()?;
-        Ok(Self { source, movie: Arc::new(movie), textures, page_files, notes })
+        Ok(Self { source, movie: Arc::new(movie), textures, page_files, ledger, notes })
     }
 
     /// One target's files.

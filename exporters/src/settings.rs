@@ -6,7 +6,7 @@ use moorea_engine::unstable::Document;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::ExportOptions;
+use crate::{ExportOptions, Poster};
 
 /// What the export dialog last exported with, and the command line starts from. It is saved under `export`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -45,11 +45,17 @@ impl ExportSettings {
         is_inside(&folder) && self.options.targets.iter().all(|target| is_inside(&folder.join(target.name())))
     }
 
-    /// Takes out the actions and skins that a document no longer has, and names them.
+    /// Takes out the actions, skins and poster that a document no longer has, and names them.
     pub fn forget_missing(&mut self, document: &Document) -> Vec<String> {
         let actions = self.options.actions.extract_if(.., |name| document.root().action_named(name).is_none());
         let skins = self.options.skins.extract_if(.., |name| document.skin(name).is_none());
-        actions.map(|name| format!("action {name:?}")).chain(skins.map(|name| format!("skin {name:?}"))).collect()
+        let mut gone: Vec<_> =
+            actions.map(|name| format!("action {name:?}")).chain(skins.map(|name| format!("skin {name:?}"))).collect();
+        let exists =
+            |poster: &Poster| document.root().action_named(&poster.action).is_some_and(|it| poster.frame <= it.length);
+        let poster = self.options.poster.take_if(|poster| !exists(poster));
+        gone.extend(poster.map(|Poster { action, frame }| format!("a poster at frame {frame} of {action:?}")));
+        gone
     }
 }
 
@@ -66,16 +72,17 @@ fn mend(key: &str, value: &mut Value) {
         }
     };
     match key {
-        "scale" | "fps" => from_text(value),
+        "scale" | "fps" | "frame" => from_text(value),
         "background" => value.as_array_mut().into_iter().flatten().for_each(from_text),
-        "transparent" | "tahiti_script" => {
+        "transparent" | "tahiti_script" | "palette" | "single_file" | "fit" => {
             from_text(value);
             if let Some(number) = value.as_f64() {
                 *value = (number != 0.0).into();
             }
         }
         "actions" | "skins" => value.as_array_mut().into_iter().flatten().for_each(to_text),
-        "folder" => to_text(value),
+        "folder" | "action" => to_text(value),
+        "poster" => value.as_object_mut().into_iter().flatten().for_each(|(key, value)| mend(key, value)),
         _ => {}
     }
 }

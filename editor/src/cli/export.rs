@@ -7,11 +7,12 @@ use clap::Args;
 use moorea_engine::Project;
 use moorea_engine::unstable::absolute_path;
 use moorea_exporters::unstable::{Built, ExportSettings, file_stem};
-use moorea_exporters::{ExportError, ExportOptions, Module, PackageReport, Target};
+use moorea_exporters::{ExportError, ExportOptions, Module, PackageReport, PictureCost, Size, Target};
 use serde_json::{Value, json};
 
 use super::bar::with_progress;
 use super::batch::{Batch, Outcome, Usage};
+use super::campaign::CampaignArgs;
 use super::package::PackageArgs;
 use super::watch::{WATCH_INTERVAL, Watched, project_folder};
 use super::{Choices, Exit, Failure};
@@ -35,6 +36,11 @@ pub struct ExportArgs {
     tahiti_script: bool,
     #[command(flatten)]
     package: PackageArgs,
+    #[command(flatten)]
+    campaign: CampaignArgs,
+    /// Print each package's bytes as a table, with every picture
+    #[arg(long)]
+    sizes: bool,
     /// Ignore the settings saved in the project
     #[arg(long)]
     no_saved: bool,
@@ -125,6 +131,7 @@ impl ExportArgs {
         options.module = self.module.unwrap_or(options.module);
         options.fps = self.fps.or(options.fps);
         options.tahiti_script |= self.tahiti_script;
+        self.campaign.apply(options, project, &mut outcome.warnings)?;
         let folder = self.destination(&self.batch.files[index], &settings)?;
         self.claim(index, &folder, &settings.options.targets, owners)?;
 
@@ -135,7 +142,7 @@ impl ExportArgs {
             self.batch.hold_to_strictness(outcome)?;
             Ok::<_, Failure>(built.write(progress)?)
         })?;
-        outcome.text = report.to_string();
+        outcome.text = if self.sizes { format!("{report:#}") } else { report.to_string() };
         outcome.data.insert("packages".into(), report.packages.iter().map(describe).collect());
         Ok(())
     }
@@ -156,10 +163,12 @@ impl ExportArgs {
             let (options, plain) = (&mut settings.options, ExportOptions::default());
             (options.actions, options.scale, options.fps) = (plain.actions, plain.scale, plain.fps);
             (options.background, options.transparent) = (plain.background, plain.transparent);
+            (options.palette, options.single_file) = (plain.palette, plain.single_file);
         }
         // What a flag replaces is not missed.
         settings.options.actions.retain(|_| self.package.actions.is_empty());
         settings.options.skins.retain(|_| choices.skins.is_empty());
+        settings.options.poster.take_if(|_| self.campaign.poster.is_some());
         let gone = settings.forget_missing(project.document());
         warnings.extend(gone.iter().map(|what| format!("the saved export settings name {what}, which is gone")));
         warnings.extend(actions_left_out(project, &settings.options.actions));
@@ -216,6 +225,22 @@ fn folder_name(file: &Path) -> String {
     file_stem(&name.unwrap_or_default().to_string_lossy())
 }
 
-fn describe(PackageReport { target, folder, bytes, gzipped_bytes, .. }: &PackageReport) -> Value {
-    json!({ "target": target, "folder": folder.display().to_string(), "bytes": bytes, "gzippedBytes": gzipped_bytes })
+fn describe(package: &PackageReport) -> Value {
+    let PackageReport { target, folder, bytes, gzipped_bytes, breakdown, pictures, .. } = package;
+    let size = |Size { bytes, gzipped_bytes, .. }| json!({ "bytes": bytes, "gzippedBytes": gzipped_bytes });
+    let picture = |PictureCost { source, name, size, .. }: &PictureCost| json!({ "source": source.to_string(), "name": name, "bytes": size.bytes, "gzippedBytes": size.gzipped_bytes });
+    let breakdown = json!({
+        "pictures": size(breakdown.pictures),
+        "keys": size(breakdown.keys),
+        "code": size(breakdown.code),
+        "rest": size(breakdown.rest),
+    });
+    json!({
+        "target": target,
+        "folder": folder.display().to_string(),
+        "bytes": bytes,
+        "gzippedBytes": gzipped_bytes,
+        "breakdown": breakdown,
+        "pictures": pictures.iter().map(picture).collect::<Value>(),
+    })
 }

@@ -2,6 +2,7 @@
 
 mod bar;
 mod batch;
+mod campaign;
 mod check;
 mod export;
 mod frames;

@@ -19,6 +19,9 @@ pub struct PackageArgs {
     /// How atlases are encoded: png or webp [default: png]
     #[arg(long, value_name = "FORMAT")]
     pictures: Option<PictureFormat>,
+    /// Reduce PNG pictures to 256 colours, where that makes them smaller
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    palette: Option<bool>,
     /// A colour in place of the stage's own, or none
     #[arg(long, value_name = "RRGGBB", value_parser = background)]
     background: Option<Background>,
@@ -58,6 +61,7 @@ impl PackageArgs {
         }
         options.scale = self.scale.unwrap_or(options.scale);
         options.picture_format = self.pictures.unwrap_or(options.picture_format);
+        options.palette = self.palette.unwrap_or(options.palette);
         // A project never chooses which of this machine's files are copied.
         options.ruffle.clone_from(&self.ruffle);
         Ok(options)

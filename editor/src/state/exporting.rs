@@ -59,6 +59,10 @@ impl Editor {
         }
         let now = self.whole_document();
         let renames = [("actions", renamed_actions(before, now)), ("skins", renamed_skins(before, now))];
+        let poster = self.project.details().export_settings["poster"]["action"].as_str();
+        if let Some((_, new)) = renames[0].1.iter().find(|(old, _)| poster == Some(old)) {
+            self.project.details_mut().export_settings["poster"]["action"] = new.as_str().into();
+        }
         for (list, renames) in renames.iter().filter(|(_, renames)| !renames.is_empty()) {
             let names = self.project.details_mut().export_settings.get_mut(list).and_then(|names| names.as_array_mut());
             for name in names.into_iter().flatten() {

@@ -48,6 +48,12 @@ pub const EVENT: Color32 = hex(0xe58ad1);
 pub const CURVES: [Color32; 9] =
     [AXIS_X, AXIS_Y, hex(0x62a3ff), hex(0xb48cff), hex(0xff9d57), hex(0x4fd6d0), hex(0xe58ad1), hex(0xc3d95e), TEXT];
 
+// What an export's bytes hold.
+pub const BYTES_PICTURES: Color32 = ACCENT_BRIGHT;
+pub const BYTES_KEYS: Color32 = hex(0xe58ad1);
+pub const BYTES_CODE: Color32 = SUCCESS;
+pub const BYTES_REST: Color32 = TEXT_SUBDUED;
+
 /// The two squares of a stage that has no colour of its own.
 pub const STAGE_CHECKS: [Color32; 2] = [hex(0x34363c), hex(0x2e3035)];
 pub const AXIS_X: Color32 = hex(0xff6262);

@@ -11,6 +11,7 @@ mod prerender;
 mod stack;
 mod states;
 mod triangles;
+mod weigh;
 
 use std::collections::HashMap;
 use std::sync::Arc;

@@ -12,6 +12,7 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 
 pub use self::manifest::FILE_NAME as MANIFEST_FILE;
+use crate::size::Ledger;
 use crate::{ExportError, Note};
 use spool::Spool;
 pub(crate) use write::{edited_files, write_packages};
@@ -25,6 +26,8 @@ pub struct Package {
     pub notes: Vec<Note>,
     /// More files, which are not kept in memory.
     pub(crate) spool: Spool,
+    /// What the report needs to account for the pictures.
+    pub(crate) ledger: Ledger,
 }
 
 impl Package {
@@ -33,7 +36,7 @@ impl Package {
         self.files.insert(name.into(), contents.into());
     }
 
-    /// Adds a file that waits on disk.
+    /// Adds a file of rendered frames, which waits on disk.
     pub(crate) fn add_large(&mut self, name: &str, contents: &[u8]) -> Result<(), ExportError> {
         self.spool.add(name, contents).map_err(ExportError::at(&std::env::temp_dir()))
     }
@@ -48,13 +51,12 @@ impl Package {
 
     /// The size of all files.
     pub fn bytes(&self) -> usize {
-        self.files.values().map(Vec::len).chain(self.spool.entries.values().map(|entry| entry.bytes)).sum()
+        self.files.values().map(Vec::len).sum::<usize>() + self.spool.size().bytes
     }
 
     /// The size of all files, each gzipped.
     pub fn gzipped_bytes(&self) -> usize {
-        let spooled = self.spool.entries.values().map(|entry| entry.gzipped_bytes);
-        self.files.values().map(|contents| gzipped_len(contents)).chain(spooled).sum()
+        self.files.values().map(|contents| gzipped_len(contents)).sum::<usize>() + self.spool.size().gzipped_bytes
     }
 }
 

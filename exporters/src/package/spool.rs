@@ -6,6 +6,7 @@ use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::gzipped_len;
+use crate::Size;
 
 /// All in one temporary file, which has no name and so goes with the process however that ends.
 #[derive(Clone, Debug, Default)]
@@ -17,8 +18,7 @@ pub(crate) struct Spool {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Entry {
     start: u64,
-    pub bytes: usize,
-    pub gzipped_bytes: usize,
+    size: Size,
 }
 
 impl Spool {
@@ -30,15 +30,20 @@ impl Spool {
         let mut file = file.lock().unwrap_or_else(PoisonError::into_inner);
         let start = file.seek(SeekFrom::End(0))?;
         file.write_all(contents)?;
-        self.entries
-            .insert(name.to_owned(), Entry { start, bytes: contents.len(), gzipped_bytes: gzipped_len(contents) });
+        let size = Size { bytes: contents.len(), gzipped_bytes: gzipped_len(contents) };
+        self.entries.insert(name.to_owned(), Entry { start, size });
         Ok(())
+    }
+
+    /// Of all its files.
+    pub fn size(&self) -> Size {
+        self.entries.values().map(|entry| entry.size).fold(Size::ZERO, Size::plus)
     }
 
     pub(super) fn read(&self, entry: Entry) -> io::Result<Vec<u8>> {
         let mut file =
             self.file.as_ref().ok_or(io::ErrorKind::NotFound)?.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut contents = vec![0; entry.bytes];
+        let mut contents = vec![0; entry.size.bytes];
         file.seek(SeekFrom::Start(entry.start))?;
         file.read_exact(&mut contents)?;
         Ok(contents)

@@ -37,6 +37,11 @@ fn make_runtime_script(entries: &[String], exports: &[&str], module: Module) -> 
     minify::minify(&source, module == Module::Esm)
 }
 
+/// A plain script, minified.
+pub(crate) fn minify_script(source: &str) -> Result<String, ExportError> {
+    minify::minify(source, false)
+}
+
 /// A script whose value is `expression`. Only a standalone script assigns it to `global`.
 pub(crate) fn wrap(expression: &str, global: &str, module: Module) -> String {
     match module {

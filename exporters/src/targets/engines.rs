@@ -30,8 +30,9 @@ pub(super) struct Engine {
     /// The runtime's module for it, and the function that it offers.
     entry: [&'static str; 2],
     types: &'static str,
-    /// Where it draws a blend unlike the editor.
-    blend_limit: fn(Blend) -> Option<&'static str>,
+    /// Whether it may draw a blend unlike the editor, and how.
+    limits_blend: fn(Blend) -> bool,
+    blend_limit: &'static str,
     /// The kind of note that says so.
     blend_note: fn(String) -> Note,
     /// What a mask costs there, unless the engine's own renderers draw it.
@@ -59,9 +60,8 @@ pub(super) const HILO: Engine = Engine {
     demo: include_str!("../../page/hilo-demo.js"),
     entry: ["hilo.js", "createView"],
     types: include_str!("../../runtime/moorea-hilo.d.ts"),
-    blend_limit: |blend| {
-        (blend != Blend::Normal).then_some("blends; under Hilo's DOM renderer, only within its own view")
-    },
+    limits_blend: |blend| blend != Blend::Normal,
+    blend_limit: "under Hilo's DOM renderer, these layers blend only within their own view",
     blend_note: Note::Info,
     mask_cost: None,
 };
@@ -85,9 +85,8 @@ pub(super) const PIXI: Engine = Engine {
     demo: include_str!("../../page/pixi-demo.js"),
     entry: ["pixi.js", "createContainer"],
     types: include_str!("../../runtime/moorea-pixi.d.ts"),
-    blend_limit: |blend| {
-        (blend == Blend::Multiply).then_some("multiplies, which PixiJS draws black wherever its canvas is transparent")
-    },
+    limits_blend: |blend| blend == Blend::Multiply,
+    blend_limit: "these layers multiply, which PixiJS draws black wherever its canvas is transparent",
     blend_note: Note::Other,
     mask_cost: Some("what it cuts is drawn on a canvas, which goes to PixiJS anew on every frame"),
 };
@@ -99,8 +98,9 @@ impl Engine {
     }
 
     fn blend_notes(&self, movie: &Movie) -> Vec<Note> {
-        let note = |(layer, blend)| Some((self.blend_note)(format!("layer {layer:?} {}", (self.blend_limit)(blend)?)));
-        movie.layer_blends().filter_map(note).collect()
+        let limited = movie.layer_blends().filter(|(_, blend)| (self.limits_blend)(*blend));
+        let layers = Vec::from_iter(limited.map(|(layer, _)| format!("{layer:?}"))).join(", ");
+        Vec::from_iter((!layers.is_empty()).then(|| (self.blend_note)(format!("{}: {layers}", self.blend_limit))))
     }
 
     fn mask_notes(&self, movie: &Movie) -> Vec<Note> {

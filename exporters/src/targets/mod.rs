@@ -7,6 +7,7 @@ mod flash;
 pub(crate) mod frames;
 mod page;
 mod runtime;
+pub(crate) mod single_file;
 mod tahiti;
 
 use crate::prepare::Prepared;

@@ -38,7 +38,7 @@ pub(super) fn movie_package(
     };
     let addresses: Vec<String> = prepared.page_files.iter().map(address).collect();
 
-    let mut package = Package::default();
+    let mut package = Package { ledger: prepared.ledger.clone(), ..Package::default() };
     package.add("movie.js", wrap(&compact_literal(&*prepared.movie)?, &global("mooreaMovies"), module));
     package.add("atlas.js", wrap(&script_literal(&addresses)?, &global("mooreaAtlases"), module));
     package.add(

@@ -54,8 +54,14 @@ fn the_report_names_what_leaves_the_bounds_of_one_picture() {
     let shrink = Key::new(0.0, Value::Number(0.25), Ease::Hold);
     scene.action_mut(main).unwrap().edit_track(front, Channel::ScaleX, |track| track.insert(shrink));
     let notes = prepare(&document, |options| options.background = None).notes;
-    assert!(notes.contains(&Note::DrawnSmall { layer: "front".into(), scale: 0.5 }), "{notes:?}");
-    assert!(notes.contains(&Note::BlendsWithPage { layer: "multiply".into() }), "{notes:?}");
+    assert!(
+        notes.iter().any(|note| matches!(note, Note::DrawnSmall { layer, scale: 0.5, .. } if layer == "front")),
+        "{notes:?}"
+    );
+    assert!(
+        notes.iter().any(|note| matches!(note, Note::BlendsWithPage { layer, .. } if layer == "multiply")),
+        "{notes:?}"
+    );
 }
 
 #[test]

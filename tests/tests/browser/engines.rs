@@ -187,7 +187,8 @@ fn the_report_names_the_blends_that_an_engine_may_draw_otherwise() {
     let report = Export::new(&showcase(), &options(&[Target::Hilo, Target::Pixi])).report;
     let named = |target: &str| -> Vec<String> {
         let lines = report.warnings().chain(report.information()).filter(|line| line.starts_with(target));
-        lines.map(|line| line.split('"').nth(1).unwrap().to_owned()).collect()
+        let [line] = <[String; 1]>::try_from(lines.collect::<Vec<_>>()).unwrap();
+        line.split('"').skip(1).step_by(2).map(str::to_owned).collect()
     };
     let mut in_hilo = named("hilo: ");
     in_hilo.sort();

@@ -44,7 +44,8 @@ fn real_rigs_play_as_in_the_editor() {
         options.skins.clone_from(&skins);
         let skins: Vec<&str> = skins.iter().map(String::as_str).collect();
         let export = Export::new(&document, &options);
-        let is_small = export.report.notes.iter().any(|note| matches!(note, Note::DrawnSmall { .. }));
+        let is_small =
+            export.report.notes.iter().any(|note| matches!(note, Note::DrawnSmall { .. } | Note::Oversized { .. }));
         let actions = &document.root().actions;
         let (first, last) = (actions.first().unwrap(), actions.last().unwrap());
         let frames = [(first, first.frame_count() / 2), (last, last.frame_count() - 1)];

@@ -6,9 +6,9 @@ use eframe::egui::{Align, Label, Layout, RichText, Role, ScrollArea, Sense, Ui, 
 use moorea_engine::unstable::Document;
 use moorea_exporters::{ExportOptions, Module, PictureFormat, Target};
 
-use super::Titled;
 use super::routes::{Group, ROUTES, Route, Setting};
-use crate::state::ExportSettings;
+use super::{Titled, campaign};
+use crate::state::{Editor, ExportSettings};
 use crate::theme::{color, icon, size};
 use crate::widgets::{self, NumberField, side_note};
 
@@ -37,14 +37,14 @@ impl Titled for Backdrop {
 }
 
 /// Returns whether the user asked to browse for the folder.
-pub fn show(ui: &mut Ui, settings: &mut ExportSettings, document: &Document, base: &Path) -> bool {
+pub fn show(ui: &mut Ui, settings: &mut ExportSettings, editor: &Editor, base: &Path) -> bool {
     ui.horizontal_top(|ui| {
         let list = ui.vertical(|ui| target_list(ui, &mut settings.options.targets)).response.rect;
         ui.painter().vline(list.right() + size::PADDING, list.y_range(), (1.0, color::HOVER));
         ui.add_space(2.0 * size::PADDING);
         // The list sets the height, so that nothing moves under the pointer as settings come and go.
         let column = ScrollArea::vertical().max_height(list.height()).min_scrolled_height(list.height());
-        ui.vertical(|ui| column.auto_shrink(false).show(ui, |ui| setting_fields(ui, &mut settings.options, document)));
+        ui.vertical(|ui| column.auto_shrink(false).show(ui, |ui| setting_fields(ui, &mut settings.options, editor)));
     });
     ui.separator();
     folder_field(ui, settings, base)
@@ -78,7 +78,8 @@ fn target_row(ui: &mut Ui, route: &Route, chosen: &mut Vec<Target>) {
     }
 }
 
-fn setting_fields(ui: &mut Ui, options: &mut ExportOptions, document: &Document) {
+fn setting_fields(ui: &mut Ui, options: &mut ExportOptions, editor: &Editor) {
+    let document = editor.whole_document();
     heading(ui, "Settings");
     if options.targets.is_empty() {
         return side_note(ui, "Tick one or more targets on the left.");
@@ -101,7 +102,8 @@ fn setting_fields(ui: &mut Ui, options: &mut ExportOptions, document: &Document)
             choice(ui, "Picture format", PictureFormat::ALL, &mut options.picture_format)
         });
     }
-    if Setting::Module.applies_to(&options.targets) {
+    campaign::fields(ui, options, editor);
+    if campaign::has_script_files(options) {
         widgets::property(ui, "Scripts", |ui| choice(ui, "Module format", Module::ALL, &mut options.module));
     }
     if Setting::TahitiScript.applies_to(&options.targets) {

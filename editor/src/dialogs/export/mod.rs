@@ -1,5 +1,6 @@
 //! Asks what to export, exports on another thread, and shows the report.
 
+mod campaign;
 mod form;
 mod names;
 mod report;
@@ -13,9 +14,10 @@ use moorea_exporters::unstable::{Progress, export_document};
 use moorea_exporters::{ExportError, Report};
 
 pub use self::names::Titled;
+use self::report::ReportView;
 pub use self::routes::ROUTES;
 use super::chooser::{Chooser, PathKind, PathRequest};
-use super::frame::{Outcome, confirm_or_cancel, dialog, progress_dialog, wide_dialog};
+use super::frame::{Outcome, confirm_or_cancel, progress_dialog, wide_dialog};
 use crate::state::{Editor, ExportSettings, Notice};
 use crate::task::Task;
 use crate::theme::color;
@@ -34,7 +36,7 @@ enum Step {
     Asking { failure: Option<String> },
     Browsing(Box<Chooser>),
     Running(Task<Result<Report, ExportError>>, Arc<Progress>),
-    Finished(Report),
+    Finished(ReportView),
 }
 
 impl ExportDialog {
@@ -59,7 +61,7 @@ impl ExportDialog {
             Step::Asking { failure } => {
                 let mut wants_chooser = false;
                 let outcome = wide_dialog(ctx, "Export packages", form::WIDTH, |ui| {
-                    wants_chooser = form::show(ui, &mut self.settings, editor.document(), &self.base);
+                    wants_chooser = form::show(ui, &mut self.settings, editor, &self.base);
                     if let Some(failure) = failure {
                         ui.colored_label(color::ERROR, &*failure);
                     }
@@ -88,7 +90,7 @@ impl ExportDialog {
                     Ok(Ok(report)) => {
                         editor.remember_export(&self.settings);
                         editor.exported_to = Some(self.settings.destination(&self.base));
-                        Step::Finished(report)
+                        Step::Finished(ReportView::new(report))
                     }
                     Ok(Err(ExportError::Cancelled)) => Step::Asking { failure: None },
                     Ok(Err(error)) => Step::Asking { failure: Some(error.to_string()) },
@@ -97,11 +99,11 @@ impl ExportDialog {
                     }
                 })
             }
-            Step::Finished(report) if self.is_repeat && report.warnings().next().is_none() => {
+            Step::Finished(view) if self.is_repeat && view.report.warnings().next().is_none() => {
                 editor.notice = Some(Notice::Done(format!("Exported to {}", self.destination().display())));
                 return Outcome::Done(());
             }
-            Step::Finished(report) => return dialog(ctx, "Export finished", |ui| report::show(ui, report)),
+            Step::Finished(view) => return wide_dialog(ctx, "Export finished", report::WIDTH, |ui| view.show(ui)),
         };
         if let Some(next) = next {
             self.step = next;
@@ -128,7 +130,7 @@ impl ExportDialog {
 
     fn start(&self, ctx: &Context, editor: &Editor) -> Step {
         let (document, name, folder) = (editor.whole_document().clone(), editor.name().to_owned(), self.destination());
-        let mut options = self.settings.options.clone();
+        let mut options = campaign::as_shown(&self.settings.options);
         options.ruffle.clone_from(&editor.ruffle);
         let progress = Arc::new(Progress::default());
         let watched = progress.clone();

@@ -29,6 +29,10 @@ pub enum Setting {
     Module,
     FrameRate,
     TahitiScript,
+    /// Its pictures are PNG, whatever the atlas format.
+    AlwaysPng,
+    SingleFile,
+    FitAndPoster,
 }
 
 pub struct Route {
@@ -41,6 +45,8 @@ pub struct Route {
 }
 
 const RUNTIME: &[Setting] = &[Setting::AtlasFormat, Setting::Module];
+const PAGE: &[Setting] = &[Setting::AtlasFormat, Setting::Module, Setting::SingleFile];
+const CSS: &[Setting] = &[Setting::AtlasFormat, Setting::SingleFile, Setting::FitAndPoster];
 const ATLAS: &[Setting] = &[Setting::AtlasFormat];
 const RENDERED: &[Setting] = &[Setting::FrameRate];
 
@@ -49,21 +55,21 @@ const RENDERED: &[Setting] = &[Setting::FrameRate];
 pub const ROUTES: &[Route] = {
     use {Group::*, Target::*};
     &[
-        route(Auto, WebPage, "Automatic", "WebGL, or Canvas where there is none", RUNTIME),
-        route(WebGl, WebPage, "WebGL", "For many characters, or large meshes", RUNTIME),
-        route(Canvas, WebPage, "Canvas", "For many small stages on one page", RUNTIME),
-        route(Dom, WebPage, "DOM", "A script that moves HTML elements", RUNTIME),
-        route(Css, WebPage, "CSS", "HTML and keyframes, with no script", ATLAS),
+        route(Auto, WebPage, "Automatic", "WebGL, or Canvas where there is none", PAGE),
+        route(WebGl, WebPage, "WebGL", "For many characters, or large meshes", PAGE),
+        route(Canvas, WebPage, "Canvas", "For many small stages on one page", PAGE),
+        route(Dom, WebPage, "DOM", "A script that moves HTML elements", PAGE),
+        route(Css, WebPage, "CSS", "HTML and keyframes, with no script", CSS),
         route(Flash, WebPage, "Flash", "A SWF file, for Flash Player or Ruffle", &[]),
         route(Hilo, GameEngine, "Hilo", "A view, under any of Hilo's renderers", RUNTIME),
         route(Pixi, GameEngine, "PixiJS", "A container, with meshes and blends", RUNTIME),
         route(Sheet, GameEngine, "Sprite sheet", "Packed frames, for Phaser and most others", &[Setting::AtlasFormat, Setting::FrameRate]),
         route(DragonBones, GameEngine, "DragonBones", "A skeleton, for Cocos, Egret, Unity or Godot", ATLAS),
-        route(Tahiti, GameEngine, "Tahiti", "Flat JSON and one picture, for classic players", &[Setting::TahitiScript]),
+        route(Tahiti, GameEngine, "Tahiti", "Flat JSON and one picture, for classic players", &[Setting::TahitiScript, Setting::AlwaysPng]),
         route(Gif, PicturesAndVideo, "GIF", "Plays anywhere, in 255 colours", RENDERED),
         route(Apng, PicturesAndVideo, "Animated PNG", "Every colour, and soft transparency", RENDERED),
         route(Mp4, PicturesAndVideo, "MP4 video", "Small and opaque; needs ffmpeg", RENDERED),
-        route(Png, PicturesAndVideo, "PNG frames", "A numbered file for each frame", RENDERED),
+        route(Png, PicturesAndVideo, "PNG frames", "A numbered file for each frame", &[Setting::FrameRate, Setting::AlwaysPng]),
     ]
 };
 

@@ -110,6 +110,11 @@ impl Elements {
         self.sprites().map(|sprite| &*sprite.pixels)
     }
 
+    /// For each of [`Self::pictures`], the film's picture that it is or was cut from.
+    pub fn origins(&self) -> impl Iterator<Item = usize> {
+        self.0.iter().flat_map(|element| element.sprites.iter().map(|_| element.look.picture))
+    }
+
     fn sprites(&self) -> impl Iterator<Item = &Sprite> {
         self.0.iter().flat_map(|element| &element.sprites)
     }

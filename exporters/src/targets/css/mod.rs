@@ -35,11 +35,13 @@ pub(super) fn package(prepared: &Prepared, progress: &Progress) -> Result<Packag
     let elements = Elements::new(&film, &stack, &shots)?;
 
     let mut package = Package { notes: film.notes(|picture| Ok(format.encode(picture)?.len()))?, ..Package::default() };
+    package.ledger = film.ledger(format, elements.origins().zip(elements.pictures()))?;
     let atlas = Atlas::pack(elements.pictures(), Atlas::PAGE_SIDE);
     let page_files: Vec<_> = (0..atlas.pages.len()).map(|page| format!("atlas{page}.{format}")).collect();
     for (file, page) in page_files.iter().zip(&atlas.pages) {
         progress.check()?;
-        package.add(file, format.encode(page)?);
+        let contents = package.ledger.encode(source, format, page)?;
+        package.add(file, contents);
     }
 
     let classes = action_classes(&name, &clips);

@@ -59,7 +59,7 @@ pub(super) fn package(prepared: &Prepared, progress: &Progress) -> Result<Packag
 
     let mut package = Package { notes: remarks.into_notes(), ..Package::default() };
     package.add(format!("{stem}_ske.json"), format!("{skeleton}\n"));
-    let pages = pictures.add_files(&mut package, &stem, name, source.options.picture_format)?;
+    let pages = pictures.add_files(&mut package, &stem, name, source)?;
     package.add("README.md", readme(prepared, &stem, &skeleton["armature"][0], &pages)?);
     Ok(package)
 }

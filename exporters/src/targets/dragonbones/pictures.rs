@@ -10,12 +10,14 @@ use super::json::{number, put_number};
 use super::names::Names;
 use super::remarks::Remarks;
 use crate::atlas::Atlas;
-use crate::prepare::PackedTextures;
-use crate::{ExportError, Package, PictureFormat, Progress};
+use crate::prepare::{PackedTextures, Source};
+use crate::size::Ledger;
+use crate::{ExportError, Package, Progress};
 
 pub struct Pictures {
     pub regions: IndexMap<TextureId, Region>,
     atlas: Atlas,
+    ledger: Ledger,
     /// The atlas's pixels to one of the armature's.
     scale: f64,
 }
@@ -33,7 +35,10 @@ pub struct Region {
 impl Pictures {
     pub fn new(cast: &Cast, remarks: &mut Remarks, progress: &Progress) -> Result<Self, ExportError> {
         let (document, export_scale) = (cast.source.rig.document(), cast.source.options.scale);
-        let PackedTextures { by_id, atlas } = PackedTextures::new(document, &wanted(cast), export_scale, progress)?;
+        let packed = PackedTextures::new(document, &wanted(cast), export_scale, progress)?;
+        let mut ledger = Ledger::default();
+        ledger.weigh_images(cast.source, cast.source.options.picture_format, packed.pictures())?;
+        let PackedTextures { by_id, atlas } = packed;
         let textures = by_id.iter().filter_map(|(id, packed)| Some((*id, document.textures.get(id)?, packed)));
         let scale = export_scale * textures.clone().next().map_or(1.0, |(_, texture, _)| texture.scale);
         let (mut names, mut regions) = (Names::default(), IndexMap::new());
@@ -54,7 +59,7 @@ impl Pictures {
             }
             regions.insert(id, Region { name, stretch: texel * scale, frame_size, page: cell.page, json });
         }
-        Ok(Self { regions, atlas, scale })
+        Ok(Self { regions, atlas, ledger, scale })
     }
 
     /// Adds each page and its picture, and returns their names without the endings.
@@ -63,8 +68,10 @@ impl Pictures {
         package: &mut Package,
         stem: &str,
         name: &str,
-        format: PictureFormat,
+        source: &Source,
     ) -> Result<Vec<String>, ExportError> {
+        let format = source.options.picture_format;
+        package.ledger = self.ledger.clone();
         // Engines ask for an atlas even if nothing is drawn.
         let blank = [image::RgbaImage::new(1, 1)];
         let pages = if self.atlas.pages.is_empty() { &blank[..] } else { &self.atlas.pages };
@@ -77,7 +84,8 @@ impl Pictures {
             put_number(&mut atlas, "scale", self.scale, 1.0);
             atlas["SubTexture"] =
                 self.regions.values().filter(|it| it.page == index).map(|it| it.json.clone()).collect();
-            package.add(picture, format.encode(page)?);
+            let contents = package.ledger.encode(source, format, page)?;
+            package.add(picture, contents);
             package.add(format!("{file}.json"), format!("{atlas}\n"));
             files.push(file);
         }

@@ -14,7 +14,7 @@ use super::page::DemoPage;
 use crate::flat::{Clip, Film};
 use crate::prepare::Prepared;
 use crate::text::{fill, identifier, script_literal};
-use crate::{ExportError, Note, Package, Progress, Target};
+use crate::{ExportError, Note, Package, PictureFormat, Progress, Target};
 use bridge::Span;
 use library::Library;
 use timeline::Timeline;
@@ -33,7 +33,7 @@ pub(super) fn package(prepared: &Prepared, progress: &Progress) -> Result<Packag
     if let Some(folder) = &source.options.ruffle {
         add_ruffle(&mut package, folder)?;
     }
-    let swf = movie(prepared, progress, &mut package.notes)?;
+    let swf = movie(prepared, progress, &mut package)?;
     package.add("movie.swf", swf);
 
     let demo = include_str!("../../../page/flash-demo.js");
@@ -51,7 +51,7 @@ pub(super) fn package(prepared: &Prepared, progress: &Progress) -> Result<Packag
     Ok(package)
 }
 
-fn movie(prepared: &Prepared, progress: &Progress, notes: &mut Vec<Note>) -> Result<Vec<u8>, ExportError> {
+fn movie(prepared: &Prepared, progress: &Progress, package: &mut Package) -> Result<Vec<u8>, ExportError> {
     let source = &prepared.source;
     let (fps, stage) = (source.rig.document().fps(), &source.rig.document().stage);
     let frame_rate = fps.clamp(*FRAME_RATES.start(), *FRAME_RATES.end());
@@ -63,6 +63,7 @@ fn movie(prepared: &Prepared, progress: &Progress, notes: &mut Vec<Note>) -> Res
     for span in &spans {
         frames.extend(span.frames(&mut film, &source.rig)?);
     }
+    package.ledger = film.ledger(PictureFormat::Png, film.pictures.iter().enumerate())?;
     let mut library = Library::new(&film)?;
     let timeline = Timeline::new(&frames, &mut library, progress)?;
 
@@ -74,7 +75,7 @@ fn movie(prepared: &Prepared, progress: &Progress, notes: &mut Vec<Note>) -> Res
         (side, ADOBE_SIDE, "pixels along a side of a picture or the stage"),
         (pixels, ADOBE_PIXELS, "pixels in a picture or the stage"),
     ];
-    notes.extend(limits.iter().filter(|(count, most, _)| count > most).map(|(count, most, what)| {
+    package.notes.extend(limits.iter().filter(|(count, most, _)| count > most).map(|(count, most, what)| {
         Note::Other(format!("the movie has {count} {what}; Adobe's player stops at {most}, though Ruffle does not"))
     }));
 

@@ -13,8 +13,9 @@ mod region;
 mod sheet;
 
 use crate::prepare::Source;
+use crate::size::{optimise_animation, optimise_frame};
 use crate::text::fill;
-use crate::{ExportError, Package, PictureFormat, Progress, Target};
+use crate::{ExportError, Package, Progress, Target};
 use camera::Camera;
 use clip::Clip;
 pub(crate) use mp4::check_ffmpeg;
@@ -64,7 +65,7 @@ pub(crate) fn package(source: &Source, format: Format, progress: &Progress) -> R
     } else {
         let mut listing = String::new();
         for clip in &clips {
-            let files = write_clip(format, clip, &mut camera, &mut package)?;
+            let files = write_clip(source, format, clip, &mut camera, &mut package)?;
             listing += &format!("    {files}: {clip}\n");
         }
         let size = format!("{} × {}", camera.size().0, camera.size().1);
@@ -76,22 +77,37 @@ pub(crate) fn package(source: &Source, format: Format, progress: &Progress) -> R
 }
 
 /// Adds one action's files, and returns what they are called.
-fn write_clip(format: Format, clip: &Clip, camera: &mut Camera, package: &mut Package) -> Result<String, ExportError> {
+fn write_clip(
+    source: &Source,
+    format: Format,
+    clip: &Clip,
+    camera: &mut Camera,
+    package: &mut Package,
+) -> Result<String, ExportError> {
     let (extension, contents) = match format {
         Format::Gif => ("gif", gif::encode(clip, camera, &mut package.notes)?),
-        Format::Apng => ("png", apng::encode(clip, camera)?),
+        Format::Apng => ("png", optimise_animation(&apng::encode(clip, camera)?)?),
         Format::Mp4 => ("mp4", mp4::encode(clip, camera)?),
-        Format::Png | Format::Sheet => return write_sequence(clip, camera, package),
+        Format::Png | Format::Sheet => return write_sequence(source, clip, camera, package),
     };
     let name = format!("{}.{extension}", clip.stem);
+    package.ledger.weigh_frames(clip.name(), contents.len());
     package.add_large(&name, &contents)?;
     Ok(name)
 }
 
-fn write_sequence(clip: &Clip, camera: &mut Camera, package: &mut Package) -> Result<String, ExportError> {
+fn write_sequence(
+    source: &Source,
+    clip: &Clip,
+    camera: &mut Camera,
+    package: &mut Package,
+) -> Result<String, ExportError> {
     let name = |index| format!("{}.png", clip.picture_name(index));
     for index in 0..clip.count {
-        package.add_large(&name(index), &PictureFormat::Png.encode(&camera.shoot(clip, index)?)?)?;
+        let frame = camera.shoot(clip, index)?;
+        let contents = package.ledger.with_palette(source, &frame, optimise_frame(&frame)?)?;
+        package.ledger.weigh_frames(clip.name(), contents.len());
+        package.add_large(&name(index), &contents)?;
     }
     Ok(format!("{} to {}", name(0), name(clip.count - 1)))
 }

@@ -9,6 +9,7 @@ use super::region::{Region, pixels};
 use super::{Camera, Clip};
 use crate::atlas::{Atlas, Cell};
 use crate::prepare::Source;
+use crate::size::Ledger;
 use crate::text::{css_colour, file_stem, fill, script_literal};
 use crate::{ExportError, Note, Package};
 
@@ -62,12 +63,13 @@ pub(super) fn write(
     package: &mut Package,
 ) -> Result<(), ExportError> {
     let sheet = Sheet::shoot(source, clips, camera)?;
+    sheet.weigh(&mut package.ledger);
     let mut pages = Vec::new();
     for group in sheet.groups() {
         let atlas = Atlas::pack(group.cuts.iter().map(|cut| &sheet.cuts[*cut]), PAGE_SIDE);
         for (index, picture) in atlas.pages.iter().enumerate() {
-            package
-                .add_large(&sheet.picture_file(pages.len() + index), &source.options.picture_format.encode(picture)?)?;
+            let contents = package.ledger.encode(source, source.options.picture_format, picture)?;
+            package.add_large(&sheet.picture_file(pages.len() + index), &contents)?;
         }
         pages.extend(sheet.pages(&group, &atlas, &mut package.notes));
     }
@@ -102,6 +104,15 @@ impl<'a> Sheet<'a> {
             frames.push(of_clip);
         }
         Ok(Self { source, clips, stem: file_stem(&source.name), size: camera.size(), cuts, frames })
+    }
+
+    /// An action's share of the sheet is taken to be the area of the frames that it is the first to show.
+    fn weigh(&self, ledger: &mut Ledger) {
+        let mut counted = IndexSet::new();
+        for (clip, frames) in self.clips.iter().zip(&self.frames) {
+            let own = frames.iter().filter(|frame| counted.insert(frame.cut));
+            ledger.weigh_frames(clip.name(), own.map(|frame| pixels(&self.cuts[frame.cut]).len()).sum());
+        }
     }
 
     /// Keeps each clip on one page where it can, since an engine looks for an animation's frames on its own page.

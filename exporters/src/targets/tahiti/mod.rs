@@ -63,14 +63,17 @@ pub(super) fn package(prepared: &Prepared, progress: &Progress) -> Result<Packag
             "frames are pre-rendered at {scale:.2}× to fit in one picture; export fewer actions to keep them sharp"
         )));
     }
-    let mut package = Package { notes, ..Package::default() };
+    let shown = stack.slots().iter().map(|look| (look.picture, &film.pictures[look.picture]));
+    let mut ledger = film.ledger(PictureFormat::Png, shown)?;
+    let picture = ledger.encode(source, PictureFormat::Png, &picture)?;
+    let mut package = Package { notes, ledger, ..Package::default() };
     let name = variable_name(&source.name);
     let (file, text) = match source.options.tahiti_script {
         false => (format!("{name}.json"), script_literal(&movie)?),
         true => (format!("{name}.js"), format!("var {name} = {};", with_undefined_blanks(&script_literal(&movie)?))),
     };
     package.add("README.md", fill(include_str!("../../../page/tahiti-readme.md"), &[("name", &name), ("file", &file)]));
-    package.add(format!("{name}.png"), PictureFormat::Png.encode(&picture)?);
+    package.add(format!("{name}.png"), picture);
     package.add(file, text + "\n");
     Ok(package)
 }
