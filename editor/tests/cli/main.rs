@@ -12,6 +12,7 @@ mod preview;
 mod psd;
 #[cfg(target_os = "linux")]
 mod saving;
+mod size;
 
 use std::path::Path;
 use std::process::Command;

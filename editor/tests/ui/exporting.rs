@@ -15,7 +15,7 @@ const RUFFLE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/node_modules
 
 /// Draws until work on another thread has had its effect.
 #[track_caller]
-fn wait_until(driver: &mut Driver, is_done: impl Fn(&Driver) -> bool) {
+pub fn wait_until(driver: &mut Driver, is_done: impl Fn(&Driver) -> bool) {
     let deadline = Instant::now() + Duration::from_secs(180);
     while !is_done(driver) {
         assert!(Instant::now() < deadline, "it never happened");

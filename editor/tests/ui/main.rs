@@ -31,6 +31,7 @@ mod saving;
 mod shapes;
 mod shell;
 mod shipping;
+mod size;
 mod skins;
 mod symbols;
 mod timeline;

@@ -73,7 +73,7 @@ fn advice(
     let shrunk = imageops::resize(pixels, shrink(pixels.width()), shrink(pixels.height()), FilterType::Triangle);
     let (before, after) = (weight_of(PictureFormat::Png, pixels)?, weight_of(PictureFormat::Png, &shrunk)?);
     let saved_bytes = (cost.size.gzipped_bytes as f64 * (1.0 - after as f64 / before as f64)) as usize;
-    let size = (texture.full_size() * texture.scale).round().as_uvec2().to_array();
+    let size = (texture.full_size() * texture.scale).to_array().map(|side| side.round() as u32);
     let note = Note::Oversized { image: texture.name.clone(), size, scale, enough: size.map(shrink), saved_bytes };
     Ok((saved_bytes >= LEAST_SAVED_BYTES).then_some((saved_bytes, note)))
 }

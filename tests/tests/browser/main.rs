@@ -16,4 +16,5 @@ mod packages;
 mod pictures;
 mod poses;
 mod rigs;
+mod single_file;
 mod tahiti;

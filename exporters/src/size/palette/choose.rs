@@ -68,7 +68,7 @@ fn samples(counted: &[(Colour, u64)]) -> Vec<Sample> {
     while samples.len() > MOST_SAMPLES {
         let mut cells: BTreeMap<_, Mean> = BTreeMap::new();
         for sample in &samples {
-            let cell = (sample.point / cell_levels).floor().as_ivec4().to_array();
+            let cell = (sample.point / cell_levels).to_array().map(|at| at.floor() as i32);
             let mean = cells.entry((sample.is_opaque, cell)).or_default();
             *mean = mean.with(sample);
         }
