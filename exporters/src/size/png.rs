@@ -5,12 +5,17 @@ use oxipng::{BitDepth, ColorType, Deflater, Options, RawImage};
 
 use crate::ExportError;
 
-/// Above this, a page gets the quick search.
-const MOST_THOROUGH_PIXELS: usize = 1 << 21;
+/// Each step down in effort takes under half the time, and gives up 2 to 5% of the bytes.
+const MOST_THOROUGH_PIXELS: usize = 1 << 19;
+const MOST_CAREFUL_PIXELS: usize = 1 << 21;
 
 /// An atlas page, in whichever colour type holds its pixels in the fewest bytes.
 pub(super) fn optimise_page(page: &RgbaImage) -> Result<Vec<u8>, ExportError> {
-    let options = if page.len() / 4 <= MOST_THOROUGH_PIXELS { Options::from_preset(1) } else { quick() };
+    let options = match page.len() / 4 {
+        pixels if pixels <= MOST_THOROUGH_PIXELS => Options::from_preset(2),
+        pixels if pixels <= MOST_CAREFUL_PIXELS => Options::from_preset(1),
+        _ => quick(),
+    };
     // Some game engines load a grey PNG as a texture of another kind.
     optimise(page, Options { grayscale_reduction: false, ..options })
 }
