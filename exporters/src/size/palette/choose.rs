@@ -15,6 +15,8 @@ const FLAT_ONE_IN: u64 = 200;
 const MOST_FLAT_COLOURS: usize = 64;
 /// A photograph has more colours than are worth looking at, so neighbours are merged down to this many.
 const MOST_SAMPLES: usize = 30_000;
+/// Steps in a shadow or a glow run along its outline, and show more than those in an opaque picture.
+const TRANSLUCENT_WEIGHT: f64 = 3.0;
 const REFINEMENTS: usize = 4;
 
 #[derive(Clone, Copy)]
@@ -60,10 +62,11 @@ pub(super) fn palette(counts: &HashMap<Colour, u64>) -> Vec<Colour> {
 }
 
 fn samples(counted: &[(Colour, u64)]) -> Vec<Sample> {
-    let mut samples: Vec<_> = counted
-        .iter()
-        .map(|(colour, count)| Sample { point: point(*colour), weight: *count as f64, is_opaque: is_opaque(colour) })
-        .collect();
+    let sample = |(colour, count): &(Colour, u64)| {
+        let weight = *count as f64 * if is_opaque(colour) { 1.0 } else { TRANSLUCENT_WEIGHT };
+        Sample { point: point(*colour), weight, is_opaque: is_opaque(colour) }
+    };
+    let mut samples: Vec<_> = counted.iter().map(sample).collect();
     let mut cell_levels = 2.0;
     while samples.len() > MOST_SAMPLES {
         let mut cells: BTreeMap<_, Mean> = BTreeMap::new();

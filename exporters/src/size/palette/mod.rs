@@ -20,7 +20,7 @@ const DITHER_STRENGTH: f32 = 0.9;
 /// A colour this near to one of the palette shows no band. Squared, in the levels of [`point`].
 const UNSEEN_DISTANCE: f32 = 3.0;
 /// The most error that a pixel takes on, so that no speck stands out.
-const MOST_CARRIED_LEVELS: f32 = 10.0;
+const MOST_CARRIED_LEVELS: f32 = 16.0;
 
 /// How far painted pixels have moved.
 #[derive(Clone, Copy, Debug, Default)]
@@ -94,7 +94,8 @@ impl Mapper {
         }
         let search = if is_opaque(&pixel) { &self.opaque } else { &self.any };
         let (nearest, distance) = *self.nearest.entry(pixel).or_insert_with(|| search.nearest(point(pixel)));
-        if distance <= UNSEEN_DISTANCE || !is_on_gradient(pixels, at, width) {
+        let is_near_enough = distance == 0.0 || distance + carried.length_squared() <= UNSEEN_DISTANCE;
+        if is_near_enough || !is_on_gradient(pixels, at, width) {
             return (nearest, None);
         }
         let wanted = point(pixel) + carried.clamp_length_max(MOST_CARRIED_LEVELS);
