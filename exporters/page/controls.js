@@ -6,6 +6,7 @@
  * @typedef {object} DemoDriver
  * @property {(action: string | undefined, frame: number) => void} play Plays on from a frame.
  * @property {(action: string | undefined, frame: number) => unknown} show Pauses at a frame. A promise is awaited.
+ * @property {() => string | undefined} [action] The action that shows, which may have followed the one played.
  * @property {() => number} frame The frame that shows.
  * @property {(listener: (event: { name: string, data?: unknown }) => void) => void} [onEvent] Reports keyed events.
  * @property {readonly string[]} [skins]
@@ -55,7 +56,7 @@ function control(id) {
  */
 function connectControls(driver, actions, firstAction) {
   const [action, skin, toggle, scrub, frame] = ["action", "skin", "toggle", "scrub", "frame"].map(control);
-  let paused = false;
+  let paused = false, playing = firstAction;
   /** @type {(pause: boolean, at: number) => void} */
   const go = (pause, at) => {
     paused = pause;
@@ -63,6 +64,9 @@ function connectControls(driver, actions, firstAction) {
     driver[paused ? "show" : "play"](actions.length ? action.value : undefined, at);
   };
   const follow = () => {
+    // Only on a change, so as not to disturb the open list.
+    const shown = driver.action?.() ?? playing;
+    if (shown !== playing) action.value = playing = shown;
     scrub.max = String((actions.find(({ name }) => name === action.value)?.frames ?? 1) - 1);
     scrub.value = String(Math.floor(driver.frame()));
     frame.value = scrub.value;

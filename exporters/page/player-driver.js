@@ -12,6 +12,7 @@ function playerDriver(player, wornSkins, run) {
     player,
     skins: player.movie.skins.map(({ name }) => name),
     setSkins: (skins) => player.setSkins([...wornSkins, ...skins]),
+    action: () => player.action,
     frame: () => player.frame,
     onEvent: (listener) => player.on("event", listener),
     play(action, frame) {

@@ -37,6 +37,8 @@ const cells = new Map();
 let state;
 let playing = true;
 let frame = 0;
+/** What the leading cell last showed: an action may run into the one that follows it. @type {string | undefined} */
+let leadAction;
 
 const currentAction = () => state?.project?.actions.find(({ name }) => name === action.value);
 /** @type {(a: unknown, b: unknown) => boolean} */
@@ -136,6 +138,11 @@ function showProblem(problem) {
 function trackFrame() {
   const lead = cells.get("canvas")?.driver;
   if (playing && lead) frame = lead.frame();
+  const shown = lead?.action?.();
+  if (playing && shown !== leadAction && state?.project?.actions.some(({ name }) => name === shown)) {
+    action.value = shown ?? "";
+  }
+  leadAction = shown;
   scrub.max = String((currentAction()?.frames ?? 1) - 1);
   scrub.value = String(Math.floor(frame));
   control("frame").value = `${scrub.value} / ${scrub.max}`;

@@ -24,6 +24,9 @@ export interface Data {
   skins: Skin[];
   /** The skins worn at first. */
   worn: string[];
+  /** Outer ones first. */
+  buttons?: ButtonData[];
+  texts?: TextData[];
 }
 
 /** Fits an optional module to a new player of a movie that needs it, before the first action starts. */
@@ -86,11 +89,64 @@ export interface ActionData {
   length: number;
   plays: number;
   speed: number;
+  /** Never closes a cycle that takes no time. */
+  next?: string;
   /** Each is: first value, value count, steps per unit, then per key the change in ticks and in each value's steps. */
   tracks: number[][];
   /** `needs` lists pairs of a keyed display and the one that the skins must show for it. */
   events: { name: string; frame: number; layer?: string; data?: unknown; needs?: number[][] }[];
 }
+
+export interface ButtonData {
+  layer: number;
+  label: string;
+  link: string | null;
+  hover?: StateData;
+  pressed?: StateData;
+}
+
+export interface StateData extends Pick<ActionData, "length" | "plays" | "tracks"> {
+  /** Frames a second. */
+  rate: number;
+  /** From and to: the values that it takes over. */
+  ranges: number[][];
+  /** Pairs of a layer and the one by whose colour its own is multiplied. */
+  carried: number[][];
+}
+
+/** How a display of a live layer is set. Lengths are in the art's own pixels. */
+export interface TextData {
+  display: number;
+  /** The art's pixels to one of the document. */
+  unit: number;
+  /** The atlas's pixels to one of the art. */
+  density: number;
+  font: string;
+  size: number;
+  weight: number;
+  italic: boolean;
+  /** The share of each line that is left of x = 0. */
+  align: number;
+  lineHeight: number;
+  letterSpacing: number;
+  fill: Ink | null;
+  stroke: Ink | null;
+  strokeWidth: number;
+  /** Whether the fill is too clear to hide the inner half of the stroke. */
+  hollow: boolean;
+}
+
+/** A solid colour has one stop. */
+export interface Ink {
+  stops: [number, string][];
+  degrees?: number;
+  /** The centre and the radius, as shares of the letters' box. */
+  circle?: number[];
+}
+
+/** A picture that is soon replaced. Whatever keeps a copy of it adds a function that frees the copy. */
+export type LiveCanvas = HTMLCanvasElement & { releases: (() => void)[] };
+export type LiveSource = ImageSource & Partial<Pick<LiveCanvas, "releases">>;
 
 export interface Track {
   start: number;

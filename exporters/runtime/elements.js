@@ -29,6 +29,12 @@ export const cssUrl = (source) => `url(${JSON.stringify("src" in source ? source
 export const cssBlend = (blend) => (blend === "add" ? "plus-lighter" : blend);
 
 /**
+ * A mesh does, and so does live text: as a background it would leave a rule for each change, and blink as it decodes.
+ * @param {Part} part
+ */
+export const needsCanvas = (part) => !part.matrix || "releases" in part.picture.source;
+
+/**
  * Puts a filter that multiplies colours inside the element that uses it.
  * @type {(element: HTMLElement, color: readonly number[]) => string}
  */
@@ -88,7 +94,7 @@ export const createElementRenderer = () => {
     },
 
     draw(part) {
-      const isImage = !!part.matrix;
+      const isImage = !needsCanvas(part);
       let entry = drawn.get(part);
       if (entry?.isImage !== isImage) {
         entry?.element.remove();

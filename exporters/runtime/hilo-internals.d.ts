@@ -19,6 +19,7 @@ export interface HiloView {
   visible: boolean;
   alpha: number;
   tint: number;
+  useHandCursor: boolean;
   drawable: { domElement: HTMLElement };
   __webglWorldMatrix: HiloMatrix;
   __webglRenderAlpha: number;
@@ -34,9 +35,23 @@ export interface HiloBatchEntry {
   __textureImage: HTMLCanvasElement & { src: string };
 }
 
+export interface HiloPointerEvent extends PointerEvent {
+  stageX: number;
+  stageY: number;
+  eventTarget: unknown;
+}
+
+export interface HiloStage {
+  scaleX: number;
+  scaleY: number;
+  enableDOMEvent(type: string): void;
+  on(type: string, listener: (event: HiloPointerEvent) => void): void;
+  off(type: string, listener: (event: HiloPointerEvent) => void): void;
+}
+
 export interface HiloRenderer {
   renderType: "canvas" | "dom" | "webgl";
-  stage: { scaleX: number; scaleY: number; enableDOMEvent(type: string): void };
+  stage: HiloStage;
 
   context: CanvasRenderingContext2D;
 
@@ -46,5 +61,6 @@ export interface HiloRenderer {
   float32Array: Float32Array;
   uint32Array: Uint32Array;
   sprites: HiloBatchEntry[];
+  _cacheTexture: Record<string, WebGLTexture | undefined>;
   _renderBatches(): void;
 }

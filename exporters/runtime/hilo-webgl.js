@@ -3,6 +3,7 @@
 
 import { copyToCanvas, toByte } from "./guest.js";
 /** @import { ImageSource, Part } from "./moorea.js" */
+/** @import { LiveSource } from "./data.js" */
 /** @import { HiloBatchEntry, HiloRenderer } from "./hilo-internals.js" */
 
 const WORDS_PER_CORNER = 5;
@@ -13,20 +14,26 @@ const batchEntries = new WeakMap();
 
 /**
  * Hilo looks textures up by `src`, which a canvas lacks, and which for an atlas page is the whole file.
- * @param {ImageSource} source
+ * @param {HiloRenderer} renderer
+ * @param {LiveSource} source
  */
-const batchEntryOf = (source) => {
+const batchEntryOf = (renderer, source) => {
   let entry = batchEntries.get(source);
   if (!entry) {
-    entry = { __textureImage: Object.assign(copyToCanvas(source), { src: `moorea:${Math.random()}` }) };
+    const src = `moorea:${Math.random()}`;
+    entry = { __textureImage: Object.assign(copyToCanvas(source), { src }) };
     batchEntries.set(source, entry);
+    source.releases?.push(() => {
+      renderer.gl.deleteTexture(renderer._cacheTexture[src] ?? null);
+      delete renderer._cacheTexture[src];
+    });
   }
   return entry;
 };
 
 /** @type {(renderer: HiloRenderer, part: Part) => void} */
 const addQuads = (renderer, { matrix, vertices, triangles, color, picture }) => {
-  const entry = batchEntryOf(picture.source), { width, height } = entry.__textureImage;
+  const entry = batchEntryOf(renderer, picture.source), { width, height } = entry.__textureImage;
   const { float32Array: floats, uint32Array: words } = renderer;
   const tint = toByte(color[0]) | (toByte(color[1]) << 8) | (toByte(color[2]) << 16) | (toByte(color[3]) << 24);
   for (let first = 0; first < (matrix ? 1 : triangles.length); first += 3) {

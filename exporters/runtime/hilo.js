@@ -93,10 +93,13 @@ const drawAsElements = (view, { stage }, elements) => {
 };
 
 /** @type {(matrix: HiloMatrix, x: number, y: number) => { x: number, y: number }} */
-const unproject = ({ a, b, c, d, tx, ty }, x, y) => {
+export const unproject = ({ a, b, c, d, tx, ty }, x, y) => {
   const determinant = a * d - b * c;
   return { x: (d * (x - tx) - c * (y - ty)) / determinant, y: (a * (y - ty) - b * (x - tx)) / determinant };
 };
+
+/** The buttons module fills this in. @type {{ created?: (view: HiloView) => void }} */
+export const hiloHooks = {};
 
 /** @type {(Hilo: { View: new (properties: object) => HiloView }, movie: LoadedMovie, properties?: object) => HiloView} */
 export const createView = (Hilo, movie, properties) => {
@@ -136,5 +139,6 @@ export const createView = (Hilo, movie, properties) => {
       passPointer(player, type, unproject(view.getConcatenatedMatrix(), event.stageX, event.stageY), event);
     });
   }
+  hiloHooks.created?.(view);
   return view;
 };

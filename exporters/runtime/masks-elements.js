@@ -1,7 +1,7 @@
 // Masks for parts that are elements. Each mask is an element with a CSS mask, placed like an image, which holds one
 // that undoes that placement. A run with a mesh, which needs a canvas anyway, is one canvas.
 
-import { CSS_PART, cssBlend, cssUrl, uniqueName } from "./elements.js";
+import { CSS_PART, cssBlend, cssUrl, needsCanvas, uniqueName } from "./elements.js";
 import { paintRun } from "./masks-paint.js";
 import { runArea } from "./masks.js";
 /** @import { ImageSource, Matrix, Part } from "./moorea.js" */
@@ -25,9 +25,6 @@ const cssInverse = ([a, b, c, d, e, f]) => {
   const determinant = a * d - b * c;
   return `matrix(${d / determinant},${-b / determinant},${-c / determinant},${a / determinant},0,0)translate(${-e}px,${-f}px)`;
 };
-
-/** @param {Part} part */
-const isMesh = (part) => !part.matrix;
 
 /** @param {ElementRenderer} renderer */
 export const addElementMasks = (renderer) => {
@@ -87,7 +84,7 @@ export const addElementMasks = (renderer) => {
     const area = runArea(parts, masks, surfaceWidth, surfaceHeight);
     if (!area) return;
     const style = `${CSS_PART}z-index:${renderer.nextDepth()};mix-blend-mode:${cssBlend(parts[0].blend)};`;
-    const isCanvas = parts.some(isMesh) || masks.some(isMesh);
+    const isCanvas = parts.some(needsCanvas) || masks.some(needsCanvas);
     const element = isCanvas ? paintRun(parts, masks, area) : wrap(parts, masks, style);
     if (isCanvas) {
       restyle(element, `${style}transform:scale(${1 / pixelRatio})translate(${area[0]}px,${area[1]}px);max-width:none`);

@@ -4,7 +4,7 @@ import type * as PIXI from "pixi.js";
 import type { Movie, Player } from "./moorea.js";
 
 export { load } from "./moorea.js";
-export type { KeyedEvent, LayerPointerEvent, Movie, Player, PlayOptions, Transform } from "./moorea.js";
+export type { ButtonEvent, KeyedEvent, LayerPointerEvent, Movie, Player, PlayOptions, Transform } from "./moorea.js";
 
 /** The whole of PixiJS, or only these classes, which lets a bundler drop the rest. */
 export type Pixi = Pick<typeof PIXI, "Container" | "ImageSource" | "Mesh" | "MeshGeometry" | "Texture" | "Ticker">;

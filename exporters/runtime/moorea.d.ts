@@ -60,7 +60,7 @@ export class Stage {
 }
 
 export interface PlayOptions {
-  /** True loops and false plays once; by default the action's own setting. */
+  /** True loops and false plays once; either way its next action does not follow. By default its own setting. */
   loop?: boolean;
   /** Sets the player's `speed`. */
   speed?: number;
@@ -101,7 +101,18 @@ export interface LayerPointerEvent {
   source: MouseEvent;
 }
 
+/** A button was clicked, tapped or worked from the keyboard. */
+export interface ButtonEvent {
+  layer: string;
+  label: string;
+  /** As the designer wrote it; null if it has none. */
+  link: string | null;
+  /** Keeps the link from being followed. */
+  preventDefault(): void;
+}
+
 export interface PlayerEvents {
+  button: ButtonEvent;
   event: KeyedEvent;
   loop: ActionEvent;
   complete: ActionEvent;
@@ -127,7 +138,7 @@ export interface Player {
   readonly frame: number;
   /** Starts an action from frame 0 and empties the queue. With no action, goes on after a pause. */
   play(action?: string, options?: PlayOptions): this;
-  /** Plays an action when the present one completes or next loops. */
+  /** Plays an action when the present one completes or next loops, in place of the one that would follow. */
   queue(action: string, options?: PlayOptions): this;
   pause(): this;
   /** Goes to a frame of the present action, and fires no event. */
@@ -136,6 +147,8 @@ export interface Player {
   setSkins(skins: readonly string[]): this;
   /** Shows another picture on a layer, with the pivot at the same fraction of its size. Null undoes it. */
   setImage(layer: string, image: ImageSource | null): this;
+  /** Draws other words, in its style and the viewer's fonts, on a layer that is live text. Null undoes it. */
+  setText(layer: string, text: string | number | null): this;
   /** `world` takes the layer's own space to stage pixels. */
   getTransform(layer: string): Transform & { world: Matrix };
   /** Holds these values in place of the keyed ones; children follow. Null lets go. */

@@ -1,6 +1,6 @@
 // Loading a baked movie and sampling its keys. src/bake/movie.rs is the same in Rust.
 
-/** @import { Action, Data, LoadedMovie, Module, Track } from "./data.js" */
+/** @import { Data, LoadedMovie, Module, Track } from "./data.js" */
 
 const FORMAT = 2;
 const TICKS_PER_FRAME = 240;
@@ -38,7 +38,7 @@ const loadImage = (address, page) =>
   });
 
 /** @type {(encoded: number[]) => Track} */
-const decodeTrack = (encoded) => {
+export const decodeTrack = (encoded) => {
   const [start, count, stepsPerUnit] = encoded;
   const steps = encoded.slice(3);
   for (let i = count + 1; i < steps.length; i++) steps[i] += steps[i - count - 1];
@@ -47,7 +47,8 @@ const decodeTrack = (encoded) => {
 
 /**
  * Fills `values` with the pose at `frame`. Keys are joined by straight lines; two that are one tick apart are a jump.
- * @type {(values: Float64Array, setup: ArrayLike<number>, action: Action | undefined, frame: number) => void}
+ * @type {(values: Float64Array, setup: ArrayLike<number>, action: { tracks: Track[] } | undefined,
+ *   frame: number) => void}
  */
 export const sample = (values, setup, action, frame) => {
   values.set(setup);

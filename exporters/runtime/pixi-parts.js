@@ -7,7 +7,7 @@ import { CHANNEL_COUNT, COLOR } from "./pose.js";
 /** @import { Container, Mesh, Texture } from "pixi.js" */
 /** @import { ImageSource, Part } from "./moorea.js" */
 /** @import { Pixi } from "./moorea-pixi.js" */
-/** @import { LoadedMovie } from "./data.js" */
+/** @import { LiveSource, LoadedMovie } from "./data.js" */
 /** @import { Player } from "./player.js" */
 /** @import { Pose } from "./pose.js" */
 
@@ -25,12 +25,13 @@ import { CHANNEL_COUNT, COLOR } from "./pose.js";
  */
 export const pixiTextures = new WeakMap();
 
-/** @type {(pixi: Pixi, source: ImageSource) => Texture} */
+/** @type {(pixi: Pixi, source: LiveSource) => Texture} */
 const textureOf = (pixi, source) => {
   let texture = pixiTextures.get(source);
   if (!texture || texture.destroyed || texture.source.destroyed) {
     texture = new pixi.Texture({ source: new pixi.ImageSource({ resource: copyToCanvas(source) }) });
     pixiTextures.set(source, texture);
+    source.releases?.push(texture.destroy.bind(texture, true));
   }
   return texture;
 };

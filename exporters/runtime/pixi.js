@@ -7,6 +7,9 @@ import { Player } from "./player.js";
 /** @import { MovieContainer, MovieContainerOptions, Pixi } from "./moorea-pixi.js" */
 /** @import { LoadedMovie } from "./data.js" */
 
+/** The buttons module fills this in. @type {{ created?: (container: Container, player: Player) => void }} */
+export const pixiHooks = {};
+
 /** @type {(pixi: Pixi, movie: LoadedMovie, options?: MovieContainerOptions) => MovieContainer} */
 export const createContainer = (pixi, movie, { ticker = pixi.Ticker.shared } = {}) => {
   const container = new pixi.Container(), parts = new PixiParts(pixi, movie);
@@ -36,6 +39,7 @@ export const createContainer = (pixi, movie, { ticker = pixi.Ticker.shared } = {
     parts.destroy();
     player.destroy();
   });
+  pixiHooks.created?.(container, player);
   ticker?.add(advance);
   show();
 

@@ -6,6 +6,7 @@ import { SAME_FRAME, found, indexNamed, modules, sample } from "./movie.js";
 import { CHANNEL_COUNT, Pose, TRANSFORM_CHANNELS, covers, mix } from "./pose.js";
 /** @import { ImageSource, Matrix, PlayOptions, Player as PublicPlayer, Transform } from "./moorea.js" */
 /** @import { Action, LoadedMovie, Visitor } from "./data.js" */
+/** @import { Buttons } from "./buttons.js" */
 
 /**
  * A place in an action. Playing or seeking makes a new one, which tells `advance` that a listener did so.
@@ -13,6 +14,7 @@ import { CHANNEL_COUNT, Pose, TRANSFORM_CHANNELS, covers, mix } from "./pose.js"
  * @property {Action} [action]
  * @property {number} frame
  * @property {number} playsLeft 0 once complete.
+ * @property {string} [next] The action that follows, unless one is queued.
  */
 
 /** @implements {PublicPlayer} */
@@ -23,6 +25,10 @@ export class Player extends Emitter {
   scaleY = 1;
   speed = 1;
   paused = false;
+  /** From the buttons module. @type {Buttons | undefined} */
+  buttons;
+  /** From the texts module. @type {(() => void) | undefined} */
+  refreshTexts;
   /** @type {Playhead} */
   #head = { frame: 0, playsLeft: 0 };
   /** What is fading out. With no action, it holds `#fadingValues`. */
@@ -91,9 +97,9 @@ export class Player extends Emitter {
 
   /** @param {number} frame */
   seek(frame) {
-    const { action, playsLeft } = this.#head;
-    frame = Math.min(Math.max(frame || 0, 0), action?.length ?? 0);
-    this.#head = { action, frame, playsLeft: playsLeft || 1 };
+    const head = this.#head;
+    frame = Math.min(Math.max(frame || 0, 0), head.action?.length ?? 0);
+    this.#head = { ...head, frame, playsLeft: head.playsLeft || 1 };
     this.#fadeSecondsLeft = 0;
     return this;
   }
@@ -119,6 +125,16 @@ export class Player extends Emitter {
     this.#pose.replacements[found(display?.layer ?? -1, name)] =
       source && { source, x: 0, y: 0, width, height, box: [0, 0, width, height], size: [width, height] };
     return this;
+  }
+
+  /**
+   * The texts module answers first for the layers that are live.
+   * @param {string} name
+   * @param {string | number | null} _text
+   * @returns {this}
+   */
+  setText(name, _text) {
+    throw new Error(`Moorea: no live text is called "${name}"`);
   }
 
   /** @param {string} name */
@@ -170,7 +186,10 @@ export class Player extends Emitter {
    * @param {Matrix} surfaceFromStage
    */
   draw(renderer, surfaceFromStage) {
-    this.#posed(surfaceFromStage).visit(renderer);
+    const pose = this.#posed(surfaceFromStage);
+    if (this.buttons?.follow()) this.#posed(surfaceFromStage, this.buttons);
+    this.refreshTexts?.();
+    pose.visit(renderer);
   }
 
   /**
@@ -204,6 +223,7 @@ export class Player extends Emitter {
     if (head !== this.#head) return 0;
     const next = !head.playsLeft && this.#queue.shift();
     if (next) this.#start(...next);
+    else if (!head.playsLeft && head.next !== undefined) this.#start(this.#actionNamed(head.next));
     return seconds - used;
   }
 
@@ -234,7 +254,7 @@ export class Player extends Emitter {
     this.#fadingHead = this.#fadeSecondsLeft > 0 ? { frame: 0, playsLeft: 0 } : { ...this.#head };
     this.#fadeSeconds = this.#fadeSecondsLeft = fade;
     const plays = loop === undefined ? action.plays : loop ? 0 : 1;
-    this.#head = { action, frame: 0, playsLeft: plays || Infinity };
+    this.#head = { action, frame: 0, playsLeft: plays || Infinity, next: loop === undefined ? action.next : undefined };
     this.speed = speed;
   }
 
@@ -248,9 +268,13 @@ export class Player extends Emitter {
     return values;
   }
 
-  /** @param {Matrix} surfaceFromStage */
-  #posed(surfaceFromStage) {
+  /**
+   * @param {Matrix} surfaceFromStage
+   * @param {Buttons} [buttons] Their states take over.
+   */
+  #posed(surfaceFromStage, buttons) {
     const pose = this.#pose, values = this.#sampled(), { scaleX, scaleY } = this, { origin } = this.movie;
+    buttons?.overlay(values);
     for (const [index, transform] of this.#overrides) {
       TRANSFORM_CHANNELS.forEach((channel, i) => {
         values[index * CHANNEL_COUNT + i] = transform[channel] ?? values[index * CHANNEL_COUNT + i];

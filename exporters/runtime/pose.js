@@ -6,8 +6,8 @@ import { IDENTITY, append, identity, multiply } from "./matrix.js";
 
 /** A layer's first channels. Those below follow them. */
 export const TRANSFORM_CHANNELS = /** @type {const} */ (["x", "y", "rotation", "skew", "scaleX", "scaleY"]);
-const ROTATION = 2, SKEW = 3, SCALE = 4, ORIGIN = 6, DISPLAY = 12, DEPTH = 13;
-export const COLOR = 8;
+const ROTATION = 2, SKEW = 3, SCALE = 4, DISPLAY = 12;
+export const ORIGIN = 6, COLOR = 8, DEPTH = 13;
 export const CHANNEL_COUNT = 14;
 
 const RADIANS = Math.PI / 180;
@@ -39,6 +39,8 @@ export class Pose {
   swaps = [];
   /** By layer, what `setImage` gave. @type {(PlacedPicture | null)[]} */
   replacements = [];
+  /** By display, what `setText` drew. @type {(PlacedPicture | undefined)[]} */
+  redrawn = [];
   /** By layer, its display or -1. @type {number[]} */
   shown = [];
   #movie;
@@ -111,7 +113,8 @@ export class Pose {
   #place(part, index, display, keyedPicture) {
     const { values } = this, pivot = display.pivot ?? NO_PIVOT;
     const originX = values[index * CHANNEL_COUNT + ORIGIN], originY = values[index * CHANNEL_COUNT + ORIGIN + 1];
-    const picture = /** @type {PlacedPicture} */ (keyedPicture && (this.replacements[index] ?? keyedPicture));
+    const replacement = this.replacements[index] ?? this.redrawn[this.shown[index]];
+    const picture = /** @type {PlacedPicture} */ (keyedPicture && (replacement ?? keyedPicture));
     const mesh = display.mesh === undefined ? QUAD : this.#movie.meshes[display.mesh];
     append(placement, this.worlds[index], 1, 0, 0, 1, -originX, -originY);
     multiply(placement, placement, display.matrix ?? IDENTITY);

@@ -11,7 +11,13 @@ import { Player } from "./player.js";
  */
 export const renderers = {};
 
-const POINTER_EVENTS = /** @type {const} */ (["pointerdown", "pointermove", "pointerup", "click"]);
+/**
+ * The buttons module fills this in. `point` takes the pointer events of what lies over the surface.
+ * @type {{ drawn?: (stage: Stage, point: (event: MouseEvent) => void, width: number, height: number) => void }}
+ */
+export const stageHooks = {};
+
+export const POINTER_EVENTS = /** @type {const} */ (["pointerdown", "pointermove", "pointerup", "click"]);
 
 /** @type {(choice: StageOptions["renderer"]) => Renderer} */
 const createRenderer = (choice) => {
@@ -49,7 +55,7 @@ export class Stage {
     element.append(surface);
 
     const { signal } = this.#listeners;
-    for (const type of POINTER_EVENTS) surface.addEventListener(type, (event) => this.#point(event), { signal });
+    for (const type of POINTER_EVENTS) surface.addEventListener(type, this.#point, { signal });
     document.addEventListener("visibilitychange", () => (this.#lastMilliseconds = 0), { signal });
     this.#observer = new IntersectionObserver((changes) => {
       for (const change of changes) this.#onScreen = change.isIntersecting;
@@ -80,6 +86,7 @@ export class Stage {
     renderer.begin(this.#surfaceWidth, this.#surfaceHeight, this.#options.background ?? null, pixelRatio);
     for (const player of players) player.draw(renderer, this.#surfaceFromStage);
     renderer.end?.();
+    stageHooks.drawn?.(this, this.#point, this.#surfaceWidth, this.#surfaceHeight);
   }
 
   destroy() {
@@ -124,7 +131,7 @@ export class Stage {
    * Gives the event to the frontmost player that listens for it and is under the pointer.
    * @param {MouseEvent} source
    */
-  #point(source) {
+  #point = (source) => {
     const { left, top, width, height } = this.renderer.element.getBoundingClientRect(), matrix = this.#surfaceFromStage;
     const x = (((source.clientX - left) / width) * this.#surfaceWidth - matrix[4]) / matrix[0];
     const y = (((source.clientY - top) / height) * this.#surfaceHeight - matrix[5]) / matrix[3];
@@ -132,5 +139,5 @@ export class Stage {
       const layers = player.hears(source.type) ? player.hitTest(x, y) : [];
       if (layers.length) return player.emit(source.type, { layer: layers[0], layers, x, y, source });
     }
-  }
+  };
 }

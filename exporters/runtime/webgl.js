@@ -3,6 +3,7 @@
 import { renderers } from "./stage.js";
 import { createCanvas, resize } from "./surface.js";
 /** @import { ImageSource, Part } from "./moorea.js" */
+/** @import { LiveSource } from "./data.js" */
 
 // `place` is the clip-space position and the texture coordinates; `tint` is premultiplied.
 const VERTEX_SHADER =
@@ -36,7 +37,7 @@ const setUpContext = (gl) => {
   gl.pixelStorei(gl.UNPACK_PREMULTIPLY_ALPHA_WEBGL, true);
 };
 
-/** @type {(gl: WebGLRenderingContext, source: ImageSource) => WebGLTexture} */
+/** @type {(gl: WebGLRenderingContext, source: LiveSource) => WebGLTexture} */
 const upload = (gl, source) => {
   const texture = gl.createTexture();
   gl.bindTexture(gl.TEXTURE_2D, texture);
@@ -44,6 +45,7 @@ const upload = (gl, source) => {
   gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_S, gl.CLAMP_TO_EDGE);
   gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_T, gl.CLAMP_TO_EDGE);
   gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, gl.RGBA, gl.UNSIGNED_BYTE, source);
+  source.releases?.push(() => gl.deleteTexture(texture));
   return texture;
 };
 

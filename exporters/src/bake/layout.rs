@@ -24,16 +24,19 @@ pub(super) struct Layout {
     pub displays_of: Vec<BTreeMap<Shown, usize>>,
     /// In the order of the movie's images, with the texture coordinates that meshes reach.
     pub textures: IndexMap<TextureId, Vec<DVec2>>,
+    /// For each node, whether its colour passes down to a button's state.
+    carriers: Vec<bool>,
 }
 
 impl Layout {
     /// Fills in everything of `movie` but its images and keys. Only what `actions` or a skin can show is kept.
-    pub fn new(rig: &Rig, actions: &[&doc::Action], movie: &mut Movie) -> Self {
+    pub fn new(rig: &Rig, actions: &[&doc::Action], carriers: Vec<bool>, movie: &mut Movie) -> Self {
         let mut layout = Self {
             layer_of: vec![0; rig.nodes().len()],
             mount_of: vec![None; rig.instances().len()],
             displays_of: vec![BTreeMap::new(); rig.nodes().len()],
             textures: IndexMap::new(),
+            carriers,
         };
         let layer_count = rig.nodes().len() + rig.instances().len() - 1;
         movie.setup = vec![0.0; layer_count * channel::COUNT];
@@ -51,6 +54,11 @@ impl Layout {
         }
         movie.skins = rig.document().skins.iter().map(|skin| layout.skin(rig, skin)).collect();
         layout
+    }
+
+    /// Whether anything reads a node's colour.
+    pub fn has_colour(&self, node: usize) -> bool {
+        !self.displays_of[node].is_empty() || self.carriers[node]
     }
 
     /// Returns whether anything can show the instance.

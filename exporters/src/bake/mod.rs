@@ -2,6 +2,7 @@
 //!
 //! The hierarchy stays, so that games can cross-fade and move bones. Colours are multiplied out.
 
+mod buttons;
 mod draw;
 mod error_model;
 mod events;
@@ -11,6 +12,7 @@ mod movie;
 mod place;
 mod reduce;
 mod sampler;
+mod texts;
 
 use std::collections::BTreeSet;
 
@@ -20,6 +22,7 @@ use crate::atlas::Cutout;
 use crate::prepare::{PackedTextures, Source};
 use crate::text::css_colour;
 use crate::{ExportError, Note, Progress};
+use buttons::ButtonBaker;
 pub use draw::ExportedView;
 use layout::Layout;
 pub use movie::Movie;
@@ -50,15 +53,18 @@ pub(crate) fn bake(
         worn: source.options.skins.clone(),
         ..Movie::default()
     };
-    let layout = Layout::new(rig, &source.pictured_actions(), &mut movie);
+    let layout = Layout::new(rig, &source.pictured_actions(), buttons::carriers(source), &mut movie);
     masks::add_masks(rig, &layout, &mut movie);
     progress.begin(0.0, "Packing pictures")?;
     let textures = PackedTextures::new(document, &layout.textures, source.options.scale, progress)?;
     movie.images = images(rig, &textures);
+    movie.texts = texts::live_texts(rig, &layout, &movie, source.options.scale);
+    movie.modules.extend((!movie.texts.is_empty()).then_some("texts"));
 
     loop {
         let (must_detach, action_notes) = bake_actions(source, &layout, &mut movie, progress)?;
         if must_detach.is_empty() {
+            movie.modules.extend((!movie.buttons.is_empty()).then_some("buttons"));
             notes.extend(action_notes);
             return Ok((movie, textures));
         }
@@ -84,7 +90,7 @@ fn images(rig: &Rig, textures: &PackedTextures) -> Vec<movie::Image> {
     textures.by_id.iter().map(image).collect()
 }
 
-/// Fills in the setup pose and the actions. If it returns layers to detach, it must run again.
+/// Fills in the setup pose, the actions and the buttons. If it returns layers to detach, it must run again.
 fn bake_actions(
     source: &Source,
     layout: &Layout,
@@ -115,9 +121,11 @@ fn bake_actions(
             length: *length,
             plays: *plays,
             speed: *speed,
+            next: source.next_of(action).map(|next| next.name.clone()),
             tracks,
             events,
         });
     }
+    movie.buttons = ButtonBaker { source, layout, movie, sampler: &mut sampler, progress, notes: &mut notes }.bake()?;
     Ok((sampler.must_detach, notes))
 }

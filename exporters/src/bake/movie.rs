@@ -6,6 +6,9 @@ use moorea_engine::Blend;
 use moorea_engine::unstable::Track as DocumentTrack;
 use serde::{Serialize, Serializer};
 
+use super::buttons::Button;
+use super::texts::LiveText;
+
 /// Key times are whole ticks, which halves, thirds and fifths of a frame all are. Keys one tick apart are a jump.
 pub(super) const TICKS_PER_FRAME: u32 = 240;
 
@@ -44,6 +47,10 @@ pub struct Movie {
     pub(super) actions: Vec<Action>,
     pub(super) skins: Vec<Skin>,
     pub(super) worn: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(super) buttons: Vec<Button>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(super) texts: Vec<LiveText>,
 }
 
 #[derive(Clone, Debug, Default, Serialize)]
@@ -86,6 +93,12 @@ pub(super) struct Display {
     pub bones: Vec<usize>,
 }
 
+impl Display {
+    pub fn is_hit_area(&self) -> bool {
+        self.mesh.is_some() && self.image.is_none()
+    }
+}
+
 #[derive(Clone, Debug, Serialize)]
 pub(super) struct Image {
     pub page: usize,
@@ -123,6 +136,8 @@ pub(super) struct Action {
     pub length: u32,
     pub plays: u32,
     pub speed: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub next: Option<String>,
     pub tracks: Vec<Track>,
     pub events: Vec<Event>,
 }

@@ -47,11 +47,21 @@ impl<'a> Sampler<'a> {
     /// Every value at one moment. Layers of a symbol that is not showing keep the movie's setup values.
     pub fn values(&mut self, movie: &Movie, action: Option<ActionId>, tick: u32) -> Vec<f64> {
         let rig = self.rig;
-        self.poses.iter_mut().for_each(|pose| pose.set(rig, action, f64::from(tick) / f64::from(TICKS_PER_FRAME)));
-        let mut values = movie.setup.clone();
+        self.pose(|pose| pose.set(rig, action, f64::from(tick) / f64::from(TICKS_PER_FRAME)));
+        self.read(movie, action.is_none())
+    }
+
+    /// Poses the rig under each skin that matters.
+    pub fn pose(&mut self, set: impl Fn(&mut Pose)) {
+        self.poses.iter_mut().for_each(set);
+    }
+
+    /// Every value as it was last posed.
+    pub fn read(&mut self, movie: &Movie, is_setup: bool) -> Vec<f64> {
+        let (rig, mut values) = (self.rig, movie.setup.clone());
         for (index, instance) in rig.instances().iter().enumerate() {
             let Some(pose) = self.pose_of(index) else {
-                if action.is_none() {
+                if is_setup {
                     self.write_resting(index, &mut values);
                 }
                 continue;
@@ -68,7 +78,8 @@ impl<'a> Sampler<'a> {
         values
     }
 
-    fn pose_of(&self, instance: usize) -> Option<&Pose> {
+    /// One in which an instance shows.
+    pub fn pose_of(&self, instance: usize) -> Option<&Pose> {
         self.poses.iter().find(|pose| pose.instances()[instance].active)
     }
 
@@ -100,7 +111,7 @@ impl<'a> Sampler<'a> {
         let own = &mut values[layer * channel::COUNT..][..channel::COUNT];
         own[channel::DISPLAY] =
             posed.local.image.and_then(|shown| displays.get(&shown)).map_or(-1.0, |index| *index as f64);
-        if !displays.is_empty() {
+        if self.layout.has_colour(node) {
             own[channel::ORIGIN..][..2].copy_from_slice(&posed.local.origin.to_array());
             own[channel::TINT..][..3].copy_from_slice(&posed.tint);
             own[channel::ALPHA] = posed.alpha;

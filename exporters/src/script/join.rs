@@ -12,6 +12,11 @@ macro_rules! modules {
 }
 
 const MODULES: &[(&str, &str)] = modules![
+    "buttons-guest.js",
+    "buttons-hilo.js",
+    "buttons-pixi.js",
+    "buttons-stage.js",
+    "buttons.js",
     "canvas.js",
     "dom.js",
     "elements.js",
@@ -19,6 +24,7 @@ const MODULES: &[(&str, &str)] = modules![
     "guest.js",
     "hilo-webgl.js",
     "hilo.js",
+    "lettering.js",
     "masks-canvas.js",
     "masks-dom.js",
     "masks-elements.js",
@@ -38,6 +44,7 @@ const MODULES: &[(&str, &str)] = modules![
     "raster.js",
     "stage.js",
     "surface.js",
+    "texts.js",
     "webgl.js",
 ];
 

@@ -118,5 +118,9 @@ pub(super) fn package(prepared: &Prepared, engine: &Engine) -> Result<Package, E
     package.add("player.d.ts", TYPES.replace(GLOBAL_TYPES, ""));
     package.notes = engine.blend_notes(&prepared.movie);
     package.notes.extend(engine.mask_notes(&prepared.movie));
+    if prepared.movie.modules.contains("buttons") {
+        let limit = format!("buttons answer {}'s pointer events, not the keyboard or a screen reader", engine.title);
+        package.notes.push(Note::Info(limit));
+    }
     Ok(package)
 }

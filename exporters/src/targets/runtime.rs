@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use super::engines::Engine;
 use super::page::DemoPage;
+use crate::bake::Movie;
 use crate::prepare::Prepared;
 use crate::script::{runtime_script, wrap};
 use crate::text::{fill, identifier, script_literal};
@@ -16,7 +17,8 @@ pub(super) const TYPES: &str = include_str!("../../runtime/moorea.d.ts");
 /// The dom, canvas, webgl and auto targets. `renderers` are runtime modules, best first.
 pub(super) fn package(prepared: &Prepared, target: Target, renderers: &[&str]) -> Result<Package, ExportError> {
     let mut package = movie_package(prepared, target, None)?;
-    let script = runtime_script(renderers, &prepared.movie, &["Stage", "load"], prepared.source.options.module)?;
+    let hosts = [renderers, &["stage.js"]].concat();
+    let script = runtime_script(&hosts, &prepared.movie, &["Stage", "load"], prepared.source.options.module)?;
     package.add("moorea.js", script);
     package.add("moorea.d.ts", TYPES);
     Ok(package)
@@ -106,10 +108,30 @@ const STAGE_USAGE: &str = r#"Moorea.load(data, atlas).then((movie) => {
   player.play({{action}});
 });"#;
 
+/// A string for a README's block of code, which it cannot end.
+fn readme_literal(text: &str) -> Result<String, ExportError> {
+    script_literal(&text).map(|literal| literal.replace('`', "\\u0060"))
+}
+
+/// The README's paragraphs on live text and buttons, for a movie that has them.
+fn campaign_usage(movie: &Movie, player: &str) -> Result<String, ExportError> {
+    let mut usage = String::new();
+    let set_text = |layer| Ok(format!("{player}.setText({}, \"new text\");\n", readme_literal(layer)?));
+    let calls = movie.live_layers().into_iter().map(set_text).collect::<Result<String, ExportError>>()?;
+    if !calls.is_empty() {
+        usage += &format!("Its live text is redrawn in the viewer's fonts by:\n\n```js\n{calls}```\n\n");
+    }
+    if movie.modules.contains("buttons") {
+        let listener = "({ layer, label, link, preventDefault }) => console.log(label)";
+        usage += "Its buttons follow their links, unless a listener calls `preventDefault`:\n\n";
+        usage += &format!("```js\n{player}.on(\"button\", {listener});\n```\n\n");
+    }
+    Ok(usage)
+}
+
 fn readme(prepared: &Prepared, target: Target, name: &str, engine: Option<&Engine>) -> Result<String, ExportError> {
     let source = &prepared.source;
-    let literal = |text: &String| script_literal(text).map(|literal| literal.replace('`', "\\u0060"));
-    let play = source.actions.first().map(|action| literal(&action.name)).transpose()?.unwrap_or_default();
+    let play = source.actions.first().map(|action| readme_literal(&action.name)).transpose()?.unwrap_or_default();
     let body = fill(engine.map_or(STAGE_USAGE, |engine| engine.usage), &[("action", &play)]);
     let inside = |opening: &str| format!("{opening} {{\n  {}\n}});", body.replace('\n', "\n  "));
     let (tags, script) = match source.options.module {
@@ -138,6 +160,8 @@ fn readme(prepared: &Prepared, target: Target, name: &str, engine: Option<&Engin
     let module = source.options.module;
     let opening = if module == Module::Esm { "Serve this folder and open" } else { "Double-click" };
     let mut values = vec![("name", name), ("target", target.name()), ("module", module.name()), ("opening", opening)];
+    let campaign = campaign_usage(&prepared.movie, if engine.is_some() { "hero.player" } else { "player" })?;
+    values.push(("campaign", &campaign));
     let Some(engine) = engine else {
         values.extend([("tags", tags), ("script", &script)]);
         return Ok(fill(include_str!("../../page/runtime-readme.md"), &values));

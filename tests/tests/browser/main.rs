@@ -3,6 +3,8 @@
 
 mod api;
 mod bake;
+mod buttons;
+mod campaign;
 mod css;
 mod dragonbones;
 mod engines;
@@ -10,11 +12,13 @@ mod fixture;
 mod flash;
 mod flat;
 mod harness;
+mod live_text;
 mod masks;
 mod modules;
 mod packages;
 mod pictures;
 mod poses;
 mod rigs;
+mod sequence;
 mod single_file;
 mod tahiti;

@@ -1,0 +1,137 @@
+// The optional module for buttons: where their hit areas are, and their states over the main action.
+// Pointer and keyboard are left to buttons-stage.js, or to a game engine's own events.
+
+import { IDENTITY, append, identity, multiply } from "./matrix.js";
+import { decodeTrack, modules, sample } from "./movie.js";
+import { CHANNEL_COUNT, COLOR, DEPTH, ORIGIN } from "./pose.js";
+/** @import { Matrix } from "./moorea.js" */
+/** @import { ButtonData, Mesh, StateData, Track } from "./data.js" */
+/** @import { Player } from "./player.js" */
+/** @import { Pose } from "./pose.js" */
+
+/** @typedef {Omit<StateData, "tracks"> & { tracks: Track[] }} State */
+
+/** Sampling runs a hair late, so a key of 0 that starts a tween reads as a little more. */
+const LEAST_BUTTON_ALPHA = 1 / 512;
+const LEAST_BUTTON_AREA_SCALE = 1e-8;
+
+/** @type {(state: StateData | undefined) => State | undefined} */
+const decodeState = (state) => state && { ...state, tracks: state.tracks.map(decodeTrack) };
+
+/** One button of one player. */
+export class Button {
+  isHovered = false;
+  isFocused = false;
+  isPressed = false;
+  /** Its hit area, while it counts. @type {Mesh | undefined} */
+  area;
+  /** @type {Matrix} */
+  surfaceFromArea = identity();
+  depth = 0;
+  /** @type {State | undefined} */
+  state;
+  stateSeconds = 0;
+  #player;
+  #hover;
+  #pressed;
+
+  /**
+   * @param {Player} player
+   * @param {ButtonData} data
+   */
+  constructor(player, data) {
+    this.#player = player;
+    this.data = data;
+    this.name = player.movie.layers[data.layer].name;
+    this.#hover = decodeState(data.hover);
+    this.#pressed = decodeState(data.pressed) ?? this.#hover;
+  }
+
+  /** Tells the player's listeners of a click, and returns whether they let its link be followed. */
+  activate() {
+    const { label, link } = this.data;
+    let follows = true;
+    this.#player.emit("button", { layer: this.name, label, link, preventDefault: () => void (follows = false) });
+    return follows;
+  }
+
+  /** @param {Pose} pose Without any state, so that hovering cannot move the hit area from under the pointer. */
+  follow({ values, worlds, shown }) {
+    const { displays, meshes } = this.#player.movie, { layer } = this.data, at = layer * CHANNEL_COUNT;
+    const shows = shown[layer] >= 0 && values[at + COLOR + 3] >= LEAST_BUTTON_ALPHA;
+    const display = shows ? displays[shown[layer]] : undefined;
+    const matrix = this.surfaceFromArea;
+    this.area = undefined;
+    if (display?.mesh !== undefined && display.image === undefined) {
+      append(matrix, worlds[layer], 1, 0, 0, 1, -values[at + ORIGIN], -values[at + ORIGIN + 1]);
+      multiply(matrix, matrix, display.matrix ?? IDENTITY);
+      if (display.pivot) append(matrix, matrix, 1, 0, 0, 1, -display.pivot[0], -display.pivot[1]);
+      const areaScale = Math.abs(matrix[0] * matrix[3] - matrix[1] * matrix[2]);
+      if (areaScale > LEAST_BUTTON_AREA_SCALE) this.area = meshes[display.mesh];
+      this.depth = values[at + DEPTH];
+    }
+    if (!this.area) this.isHovered = this.isFocused = this.isPressed = false;
+    const state = this.isPressed ? this.#pressed : this.isHovered || this.isFocused ? this.#hover : undefined;
+    if (state !== this.state) this.stateSeconds = 0;
+    this.state = state;
+  }
+}
+
+/** All the buttons of one player. */
+export class Buttons {
+  /** What to undo when the player is destroyed. @type {(() => void)[]} */
+  releases = [];
+  #pose;
+  #setup;
+  #stateValues;
+
+  /**
+   * @param {Player} player
+   * @param {Pose} pose
+   */
+  constructor(player, pose) {
+    this.all = (player.movie.buttons ?? []).map((data) => new Button(player, data));
+    this.#pose = pose;
+    this.#setup = pose.values.slice();
+    this.#stateValues = pose.values.slice();
+  }
+
+  /** Places the hit areas by the pose as it is, and returns whether any button is in a state. */
+  follow() {
+    let hasState = false;
+    for (let i = 0; i < this.all.length; i++) {
+      this.all[i].follow(this.#pose);
+      if (this.all[i].state) hasState = true;
+    }
+    return hasState;
+  }
+
+  /** @param {Float64Array} values Those of the main action. */
+  overlay(values) {
+    const own = this.#stateValues;
+    for (let index = 0; index < this.all.length; index++) {
+      const { state, stateSeconds } = this.all[index];
+      if (!state) continue;
+      const { length, plays, ranges, carried } = state, elapsed = stateSeconds * state.rate;
+      sample(own, this.#setup, state, !length || (plays && elapsed >= plays * length) ? length : elapsed % length);
+      for (let i = 0; i < ranges.length; i++) for (let at = ranges[i][0]; at < ranges[i][1]; at++) values[at] = own[at];
+      for (let i = 0; i < carried.length; i++) {
+        const to = carried[i][0] * CHANNEL_COUNT + COLOR, from = carried[i][1] * CHANNEL_COUNT + COLOR;
+        for (let level = 0; level < 4; level++) values[to + level] *= values[from + level];
+      }
+    }
+  }
+}
+
+modules.buttons = (player, pose) => {
+  const buttons = (player.buttons = new Buttons(player, pose)), { all } = buttons, { advance, destroy } = player;
+  // States answer the viewer, so they keep real time while the player is paused or slowed.
+  player.advance = (seconds) => {
+    if (seconds > 0 && seconds < Infinity) for (let i = 0; i < all.length; i++) all[i].stateSeconds += seconds;
+    advance.call(player, seconds);
+  };
+  player.destroy = () => {
+    for (const release of buttons.releases.splice(0)) release();
+    destroy.call(player);
+  };
+};
