@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use moorea_engine::unstable::{Action, Rig, RigButton};
 
+use crate::bake::Movie;
 use crate::prepare::Source;
 use crate::{Note, Target};
 
@@ -59,19 +60,17 @@ impl Source {
             })
         })
     }
+}
 
-    /// Says, on the targets where text is live, whose fonts draw it.
-    pub(crate) fn live_text_notes(&self, target: Target) -> Vec<Note> {
-        let when = match target {
-            Target::Css => "",
-            Target::Dom | Target::Canvas | Target::WebGl | Target::Auto | Target::Hilo | Target::Pixi => {
-                " once setText changes it"
-            }
-            _ => return Vec::new(),
-        };
-        let nodes = self.rig.nodes().iter().enumerate();
-        let live = nodes.filter(|(index, node)| node.layer.live && !is_hidden(&self.rig, *index));
-        let note = |layer| Note::Info(format!("layer {layer:?} is live text, so the viewer's fonts apply{when}"));
-        live.map(|(index, _)| note(self.rig.path(index))).collect()
-    }
+/// Says, on the targets where text is live, whose fonts draw it.
+pub(crate) fn live_text_notes(movie: &Movie, target: Target) -> Vec<Note> {
+    let when = match target {
+        Target::Css => "",
+        Target::Dom | Target::Canvas | Target::WebGl | Target::Auto | Target::Hilo | Target::Pixi => {
+            " once setText changes it"
+        }
+        _ => return Vec::new(),
+    };
+    let note = |layer| Note::Info(format!("layer {layer:?} is live text, so the viewer's fonts apply{when}"));
+    movie.live_layers().into_iter().map(note).collect()
 }

@@ -235,7 +235,7 @@ impl Prepared {
     /// One target's files.
     pub fn package(&self, target: Target, progress: &Progress) -> Result<Package, ExportError> {
         let mut package = targets::package(self, target, progress)?;
-        package.notes.extend(self.source.live_text_notes(target));
+        package.notes.extend(campaign::live_text_notes(&self.movie, target));
         Ok(package)
     }
 

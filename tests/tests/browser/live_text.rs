@@ -8,7 +8,7 @@ use moorea_exporters::Target;
 use moorea_exporters::unstable::{Browser, Difference};
 use serde_json::json;
 
-use crate::campaign::{document_of, tick, with_pages};
+use crate::campaign::{banner, document_of, mouse, tick, with_pages};
 use crate::harness::*;
 
 const LAYERS: [&str; 5] = ["plain", "lines", "round", "hollow", "stencil"];
@@ -89,7 +89,7 @@ fn assert_within_a_pixel(browser: &mut Browser, label: &str, content: Option<&st
     let (difference, strays) =
         (Difference::between(&expected, &actual, GREY), strays(&expected, &actual) + strays(&actual, &expected));
     println!("{label}: {strays} of {} pixels stray; {difference}", difference.painted_pixels);
-    assert!(strays * 100 < difference.painted_pixels, "{}", describe_miss(label, &expected, &actual, &difference));
+    assert!(strays * 1000 < difference.painted_pixels, "{}", describe_miss(label, &expected, &actual, &difference));
 }
 
 /// `text` is a script, in which `name` is the layer's.
@@ -142,6 +142,39 @@ fn set_text_draws_the_editors_letters_and_leaks_nothing() {
         for (index, page) in pages.iter().enumerate() {
             check_page(&mut browser, page, &format!("text {target} {index}"));
         }
+    }
+}
+
+#[test]
+fn live_text_moves_with_a_buttons_state_on_a_page_that_also_has_a_mask() {
+    let labelled = |content: &str| {
+        let mut document = document_of(&banner());
+        let texture = document.add_texture(Texture::from_art("label", art("plain", content)).unwrap());
+        let face = document.root().layers.iter().find(|layer| layer.name == "face").unwrap().id;
+        let mut label = Layer::new(document.new_id(), "label");
+        (label.live, label.parent, label.mask) = (true, Some(face), Some(face));
+        label.setup.image = Some(Shown::Texture(texture));
+        let face = document.root_mut().layer_mut(face).unwrap();
+        // With no text to show, it is not live.
+        (face.visible_mask, face.live) = (true, true);
+        document.root_mut().layers.insert(0, label.into());
+        document
+    };
+    let mut browser = Browser::launch().unwrap();
+    for target in [Target::Auto, Target::Hilo, Target::Pixi] {
+        let [changed, exported] = [("Buy", "'Sold out'"), ("Sold out", "null")].map(|(baked, text)| {
+            let (export, pages) = with_pages(&labelled(baked), target);
+            assert_eq!(export.report.information().filter(|line| line.contains("viewer's fonts")).count(), 1);
+            std::fs::write(export.file(target, "inter.otf"), BUNDLED_FONT).unwrap();
+            browser.open_frame(&pages[0], "idle", 5.0).unwrap();
+            browser.evaluate(&format!("{LOAD_FONT}; document.fonts.load('500 9px Inter').then(() => {{}})")).unwrap();
+            mouse(&mut browser, "Moved", dvec2(80.0, 60.0), "none");
+            browser.evaluate(&format!("demo.player.setText('label', {text}); {} {}", tick(0.0), tick(1.0))).unwrap();
+            browser.screenshot_stage().unwrap()
+        });
+        assert_eq!(changed[(80, 60)].0[..3], GREY, "{target}: the state has moved the button away");
+        let strays = strays(&changed, &exported) + strays(&exported, &changed);
+        assert!(strays < 5, "{target}: {strays} pixels stray");
     }
 }
 

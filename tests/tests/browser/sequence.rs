@@ -1,6 +1,7 @@
 //! An action that names the one which follows it, in the runtime.
 
 use moorea_exporters::Target;
+use moorea_exporters::unstable::{Browser, Preview};
 use serde_json::json;
 
 use crate::campaign::{banner, document_of};
@@ -43,6 +44,16 @@ fn the_pages_controls_follow_a_next_action() {
     browser.open(&export.page(Target::Canvas)).unwrap();
     browser.wait_for("document.getElementById('action').value === 'idle'").unwrap();
     assert_eq!(browser.evaluate("document.getElementById('toggle').click(); demo.player.action").unwrap(), "idle");
+}
+
+#[test]
+fn the_previews_controls_follow_a_next_action() {
+    let (preview, mut browser) = (Preview::start(0).unwrap(), Browser::launch().unwrap());
+    preview.show(&document_of(&banner()), "sample", &options(&[]));
+    browser.open(&preview.url()).unwrap();
+    browser.wait_for("document.getElementById('action').value === 'idle'").unwrap();
+    let paused = "toggle.click(); document.querySelector('#canvas iframe').contentWindow.demo.action()";
+    assert_eq!(browser.evaluate(paused).unwrap(), "idle");
 }
 
 #[test]
