@@ -191,11 +191,7 @@ fn only_a_movie_with_buttons_or_live_text_carries_their_modules() {
     for target in [Target::Auto, Target::Hilo, Target::Pixi] {
         let holds = prepared.each_ref().map(|prepared| {
             let files = prepared.package(target, &Progress::default()).unwrap().files;
-            println!(
-                "{target} {:?}: {} bytes gzipped",
-                prepared.source.buttons.len(),
-                gzipped_len(&files["moorea.js"])
-            );
+            println!("{target}: {} bytes gzipped", gzipped_len(&files["moorea.js"]));
             let has = |file: &str, text| String::from_utf8_lossy(&files[file]).contains(text);
             assert_eq!(has("moorea.js", "isPressed"), has("README.md", "on(\"button\""));
             assert_eq!(has("moorea.js", "measureText"), has("README.md", "setText("));
