@@ -6,6 +6,7 @@
  * @property {() => { load(options: object): Promise<void> }} ruffle
  * @property {(action: string, frame: number) => boolean} mooreaPlay
  * @property {(action: string, frame: number) => boolean} mooreaSeek
+ * @property {() => string} mooreaAction
  * @property {() => number} mooreaFrame
  */
 
@@ -38,8 +39,9 @@ function startFlashDemo(hasBackground) {
 
   startDemo(async () => {
     const player = control("stage").appendChild(await createRufflePlayer());
-    // Without a GPU, hovering would open a dialog over the movie.
-    player.style.cssText = "display:block;width:100%;height:100%;pointer-events:none";
+    player.style.cssText = "display:block;width:100%;height:100%";
+    // Without a GPU, Ruffle answers this event with a dialog over the movie. Buttons need only pointer events.
+    player.addEventListener("mouseover", (event) => event.stopPropagation(), true);
     const ready = new Promise((done) => addEventListener("moorea", done, { once: true }));
     await player.ruffle().load({
       url: "movie.swf",
@@ -64,6 +66,7 @@ function startFlashDemo(hasBackground) {
         player.mooreaSeek(inFlash(action), frame);
         for (let drawn = 0; drawn < 2; drawn++) await new Promise(requestAnimationFrame);
       },
+      action: () => player.mooreaAction(),
       frame: () => player.mooreaFrame(),
       onEvent: (listener) =>
         addEventListener("moorea", (message) => {

@@ -16,7 +16,7 @@ pub(crate) fn exported_buttons(rig: &Rig) -> Vec<RigButton> {
 }
 
 /// Unlike a pose, this also knows of symbols that are not showing.
-fn is_hidden(rig: &Rig, node: usize) -> bool {
+pub(crate) fn is_hidden(rig: &Rig, node: usize) -> bool {
     let mut family = std::iter::successors(Some(node), |node| parent_or_host(rig, *node));
     family.any(|node| rig.nodes()[node].layer.hidden)
 }
@@ -46,6 +46,11 @@ impl Source {
         let chain = std::iter::successors(step(action), |from| step(from)).take(self.actions.len());
         let is_instant_cycle = chain.take_while(|later| later.length == 0).any(|later| later.id == action.id);
         step(action).filter(|_| !is_instant_cycle)
+    }
+
+    /// The same, by name.
+    pub(crate) fn next_named(&self, action: &str) -> Option<&str> {
+        Some(&self.next_of(self.rig.document().root().action_named(action)?)?.name)
     }
 
     /// Names each following action that the export leaves out.

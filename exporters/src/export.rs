@@ -10,7 +10,7 @@ use crate::package::{edited_files, write_packages};
 use crate::prepare::{Prepared, Source};
 use crate::size;
 use crate::targets::{frames, single_file};
-use crate::{ExportError, ExportOptions, Note, Package, Progress, Report, Target};
+use crate::{ExportError, ExportOptions, Package, Progress, Report, Target};
 
 /// The part of an export's progress that comes before writing.
 const BUILDING: f32 = 0.95;
@@ -91,7 +91,6 @@ impl Built {
             report.notes.clone_from(&prepared.notes);
             size::point_at_oversized(prepared, &report.packages, &mut report.notes, progress)?;
         }
-        report.notes.extend(mask_notes(&source));
         Ok(Self { report, folder: folder.to_owned(), packages })
     }
 
@@ -108,9 +107,4 @@ impl Built {
 fn baked_package(prepared: &Prepared, target: Target, progress: &Progress) -> Result<Package, ExportError> {
     progress.begin(0.7, format!("Building {target}"))?;
     prepared.package(target, progress)
-}
-
-fn mask_notes(source: &Source) -> impl Iterator<Item = Note> {
-    let masked = source.rig.nodes().iter().enumerate().filter(|(_, node)| node.layer.mask.is_some());
-    masked.map(|(node, _)| Note::Other(format!("layer {:?} is exported without its mask", source.rig.path(node))))
 }

@@ -126,7 +126,7 @@ impl Film<'_> {
         let carry = |layer: &StateLayer| is_offered(layer.state).then(|| self.carry(layer)).flatten();
         staging.carries = buttons.layers.iter().map(carry).collect();
 
-        staging.entries.extend(present(&staging.carries).map(Entry::State));
+        staging.entries.extend(present(&staging.carries).filter(|at| !buttons.layers[*at].is_mask).map(Entry::State));
         staging.entries.extend(present(&staging.areas).map(Entry::Area));
         let mut depths = vec![0; rig.nodes().len()];
         number_back_to_front(rig, &self.pose, 0, &mut depths, &mut 0);

@@ -30,6 +30,7 @@ pub(crate) use keys::{Placing, round_to, thin};
 use masks::Cast;
 pub(crate) use prerender::Lack;
 pub(crate) use stack::Stack;
+pub(crate) use states::Carry;
 pub(crate) use triangles::{cut_triangle, folded_share, from_unit_triangle, thickened};
 
 /// How far a dropped key may leave a corner on a whole frame. People stop on those and compare them, and the full
@@ -137,12 +138,14 @@ pub(crate) struct Step {
     pub to: Piece,
 }
 
+type LackOf<'a> = dyn Fn(&Part) -> Option<Lack> + 'a;
+
 /// Poses clips, and gathers the pictures that they show.
 pub(crate) struct Film<'a> {
     prepared: &'a Prepared,
     progress: &'a Progress,
     /// Why the target cannot draw a part as it is.
-    lack_of: fn(&Part) -> Option<Lack>,
+    lack_of: Box<LackOf<'a>>,
     pose: Pose,
     /// Pixels of a pre-rendered picture to one of the stage.
     pub prerender_scale: f64,
@@ -158,11 +161,11 @@ pub(crate) struct Film<'a> {
 }
 
 impl<'a> Film<'a> {
-    pub fn new(prepared: &'a Prepared, lack_of: fn(&Part) -> Option<Lack>, progress: &'a Progress) -> Self {
+    pub fn new(prepared: &'a Prepared, lack_of: impl Fn(&Part) -> Option<Lack> + 'a, progress: &'a Progress) -> Self {
         Self {
             prepared,
             progress,
-            lack_of,
+            lack_of: Box::new(lack_of),
             pose: prepared.source.pose(),
             prerender_scale: prepared.source.options.scale,
             pictures: IndexSet::new(),
@@ -246,11 +249,11 @@ impl<'a> Film<'a> {
         moments: impl Iterator<Item = f64>,
     ) -> Result<HashMap<(usize, TextureId), Lack>, ExportError> {
         let (mut lacks, mut list) = (HashMap::new(), DrawList::default());
-        let lack_of = if cast == Cast::Masks { masks::lack_of_mask } else { self.lack_of };
         for moment in moments {
             self.draw(cast, clip, moment, &mut list)?;
             for part in list.parts() {
-                if let Some(lack) = lack_of(&part) {
+                let lack = if cast == Cast::Masks { masks::lack_of_mask(&part) } else { (self.lack_of)(&part) };
+                if let Some(lack) = lack {
                     let worst = lacks.entry((part.draw().node, part.draw().texture_id)).or_insert(lack);
                     *worst = lack.max(*worst);
                 }

@@ -34,6 +34,8 @@ pub(crate) struct StateLayer {
     pub shots: Vec<Vec<Step>>,
     /// The topmost layer of its family that the state takes over. Layers with the same one have the same [`Carry`].
     pub top: usize,
+    /// It is not drawn, but cuts layers that play on. Only [`Film::add_state_masks`] makes these.
+    pub is_mask: bool,
     anchor: Carry,
 }
 
@@ -103,19 +105,40 @@ impl Film<'_> {
         let clip = state_clip(rig, &setting);
         let (moments, hold) = moments_of(&clip);
         let shots = self.record(&clip, &moments, hold)?;
-
-        self.pose.set(rig, setting.action, setting.frame);
-        let layer_of = |step: &Step| setting.layer_of(rig, step.from.look.node);
-        let layer = |node| {
-            let own = |shot: &Vec<Step>| shot.iter().filter(|step| layer_of(step) == node).cloned().collect();
-            let top = setting.top_of(rig, node);
-            StateLayer { state: index, node, shots: shots.iter().map(own).collect(), top, anchor: self.anchor(top) }
-        };
-        let layers: Vec<_> = BTreeSet::from_iter(shots.iter().flatten().map(layer_of)).into_iter().map(layer).collect();
+        let layers = self.layers(index, &setting, &shots);
         let notes = self.strays(&setting, &clip, &layers, counting)?;
         buttons.layers.extend(layers);
         buttons.states.push(State { clip, moments, notes, setting });
         Ok(index)
+    }
+
+    /// Adds a layer for each mask that a state takes over while something that it cuts plays on.
+    pub fn add_state_masks(&mut self, buttons: &mut Buttons) -> Result<(), ExportError> {
+        let nodes = self.prepared.source.rig.nodes();
+        for (index, state) in buttons.states.iter().enumerate() {
+            let playing_on = nodes.iter().enumerate().filter(|(node, _)| !state.replaces(*node));
+            let masks = BTreeSet::from_iter(playing_on.flat_map(|(_, it)| &it.masks).filter(|it| state.replaces(**it)));
+            if !masks.is_empty() {
+                let mut shots = self.record_masks(&state.clip, &state.moments, 1)?;
+                shots.iter_mut().for_each(|shot| shot.retain(|step| masks.contains(&step.from.look.node)));
+                let layers = self.layers(index, &state.setting, &shots).into_iter();
+                buttons.layers.extend(layers.map(|layer| StateLayer { is_mask: true, ..layer }));
+            }
+        }
+        Ok(())
+    }
+
+    /// Sorts a state's shots by layer.
+    fn layers(&mut self, state: usize, setting: &Setting, shots: &[Vec<Step>]) -> Vec<StateLayer> {
+        let rig = &self.prepared.source.rig;
+        self.pose.set(rig, setting.action, setting.frame);
+        let layer_of = |step: &Step| setting.layer_of(rig, step.from.look.node);
+        let layer = |node| {
+            let own = |shot: &Vec<Step>| shot.iter().filter(|step| layer_of(step) == node).cloned().collect();
+            let (top, shots) = (setting.top_of(rig, node), shots.iter().map(own).collect());
+            StateLayer { state, node, shots, top, is_mask: false, anchor: self.anchor(top) }
+        };
+        BTreeSet::from_iter(shots.iter().flatten().map(layer_of)).into_iter().map(layer).collect()
     }
 
     /// The moment at which the anchors are most opaque and least shrunk, so that every other can be had from it.
@@ -198,7 +221,9 @@ impl Film<'_> {
         setting.draw(rig, clip.length.into(), &mut self.pose, &mut list);
         let points = |layer: &StateLayer| {
             let parts = list.parts().filter(|part| setting.layer_of(rig, part.draw().node) == layer.node);
-            parts.flat_map(|part| part.points()).map(|point| point + origin).collect()
+            let with_masks =
+                parts.flat_map(|part| part.masks().chain([part])).filter(|it| setting.takes(it.draw().node));
+            with_masks.flat_map(|part| part.points()).map(|point| point + origin).collect()
         };
         layers.iter().map(points).collect()
     }

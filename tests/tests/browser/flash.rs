@@ -17,7 +17,7 @@ use crate::harness::*;
 const RUFFLE: &str = "@ruffle-rs/ruffle";
 
 /// The address of the package's page. Where the package has no Ruffle, the one from npm stands in.
-fn serve(export: &Export) -> String {
+pub fn serve(export: &Export) -> String {
     let folder = export.file(Target::Flash, "");
     let locate = move |path: &str| match path.strip_prefix("ruffle/").filter(|_| !folder.join("ruffle").exists()) {
         Some(name) => npm_file(RUFFLE).join(name),
@@ -45,7 +45,7 @@ fn listen(export: &Export) -> Browser {
 }
 
 /// Plays an action until a message of a type comes, and gives the names of the events and the other types.
-fn play_until(browser: &mut Browser, action: &str, kind: &str) -> Value {
+pub fn play_until(browser: &mut Browser, action: &str, kind: &str) -> Value {
     let play = format!("heard = []; demo.player.mooreaPlay({})", json!(action));
     assert_eq!(browser.evaluate(&play).unwrap(), true);
     let last = format!("heard.findIndex(({{ type }}) => type === '{kind}')");

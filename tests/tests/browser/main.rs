@@ -20,5 +20,6 @@ mod pictures;
 mod poses;
 mod rigs;
 mod sequence;
+mod shop;
 mod single_file;
 mod tahiti;

@@ -88,7 +88,8 @@ fn the_report_names_what_a_target_cannot_show() {
     project["actions"]["roll"]["events"] = json!([{ "at": 3, "name": "bump" }]);
     project["actions"]["roll"]["plays"] = 1.into();
     project["layers"][0]["blend"] = "add".into();
-    project["layers"][0]["mask"] = 2.into();
+    project["layers"][0]["live"] = true.into();
+    project["layers"][1]["button"] = json!({ "label": "Buy" });
     project["layers"][1]["displays"] = json!({ "button": { "type": "hit", "shape": "rectangle", "w": 9, "h": 9 } });
     project["texture"]["post"] = json!({ "file": "gone.png" });
     let bench = Bench::new(&project);
@@ -105,7 +106,8 @@ fn the_report_names_what_a_target_cannot_show() {
     assert_eq!(named_by("has 50.0 frames a second"), "gif");
     assert_eq!(named_by("no transparency"), "mp4");
     assert_eq!(named_by("stops on frame 11.6, short of its pose at 12"), "sheet png apng mp4");
-    assert!(warnings.contains("warning: layer \"ball\" is exported without its mask"), "{warnings}");
+    assert_eq!(named_by("no buttons, so these have no link and no states: \"post\""), "sheet png gif apng mp4");
+    assert_eq!(named_by("keep the designer's words: \"ball\""), "sheet png gif apng mp4");
 
     let on_colour = bench.run("export toy.json --to gif,mp4 -o out --action still --background 000000");
     assert!(!["blends", "transparency", "events", "stops"].iter().any(|word| on_colour.contains(word)), "{on_colour}");

@@ -63,6 +63,13 @@ impl Animation {
         }
     }
 
+    /// Starts another animation at its end. A key is met on every pass, so `false` says that it cannot.
+    pub fn lead_to(&mut self, next: &str) -> bool {
+        let can = self.plays == 1 && self.length > 0;
+        self.events.extend(can.then(|| (self.length, "actions", json!({ "gotoAndPlay": next }))));
+        can
+    }
+
     pub fn json(&self, layout: &Layout, meshes: &[DeformedMesh]) -> Value {
         let mut animation = json!({ "name": self.name, "duration": self.length });
         put_number(&mut animation, "playTimes", self.plays.into(), 1.0);

@@ -206,14 +206,14 @@ impl Layout {
             // A slot with nothing in it is where a game puts things of its own.
             let is_vacant = self.bones[index].is_none() && !parents.contains(&layer.id);
             let is_hidden = self.lineage(index).any(|layer| self.layer(layer).hidden);
+            let is_hidden = is_hidden || !self.alone.nodes()[index].is_drawn();
             let Some(bone) = self.bone_of(index).filter(|_| !is_hidden && (is_vacant || !places.is_empty())) else {
                 continue;
             };
             let (name, has_pivot) = (names.keep(&layer.name, "slot", remarks), self.changes(layer, &ORIGIN));
             let bone = if has_pivot { bone_names.invent(&format!("{name} pivot")) } else { bone.name.clone() };
-            for (_, remark) in
-                [(has_pivot, Remark::Pivot), (layer.mask.is_some(), Remark::Mask)].iter().filter(|it| it.0)
-            {
+            let is_masked = !self.alone.nodes()[index].masks.is_empty();
+            for (_, remark) in [(has_pivot, Remark::Pivot), (is_masked, Remark::Mask)].iter().filter(|it| it.0) {
                 remarks.add(*remark, self.label(&layer.name));
             }
             slots.push(Slot { layer: index, name, bone, has_pivot, places });

@@ -27,6 +27,7 @@ use std::collections::HashSet;
 
 use serde_json::{Value, json};
 
+use super::unheld;
 use crate::prepare::Prepared;
 use crate::text::{css_colour, file_stem, fill, script_literal};
 use crate::{ExportError, Package, Progress};
@@ -58,6 +59,7 @@ pub(super) fn package(prepared: &Prepared, progress: &Progress) -> Result<Packag
     });
 
     let mut package = Package { notes: remarks.into_notes(), ..Package::default() };
+    package.notes.extend(unheld::buttons(source).into_iter().chain(unheld::live_text(source)));
     package.add(format!("{stem}_ske.json"), format!("{skeleton}\n"));
     let pages = pictures.add_files(&mut package, &stem, name, source)?;
     package.add("README.md", readme(prepared, &stem, &skeleton["armature"][0], &pages)?);

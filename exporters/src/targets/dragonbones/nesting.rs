@@ -76,6 +76,11 @@ pub fn animate(cast: &mut Cast, remarks: &mut Remarks, progress: &Progress) -> R
             let mistimed = director.mistimed_layers(&scene);
             director.direct(&scene, &shot, &clip, &mut animation, |layer| mistimed.contains(&layer))?;
         }
+        // Inside a symbol, a take records what follows.
+        let layout = &director.cast.layouts[&SymbolId::ROOT];
+        if source.next_of(action).is_some_and(|next| !animation.lead_to(layout.action_name(&next.name))) {
+            director.remarks.add(Remark::Next, layout.label(&action.name));
+        }
         director.animations.entry(SymbolId::ROOT).or_default().push(animation);
     }
     Ok(director.animations)

@@ -21,6 +21,7 @@ pub enum Remark {
     EventData,
     Renamed,
     Mask,
+    Next,
     Unsolvable,
     NotInPixi,
 }
@@ -40,7 +41,10 @@ impl Remark {
             Self::SkinInSymbol => "a skin that reaches into a symbol gets its own copy of that armature",
             Self::EventData => "event data is passed as JSON text in the event's first string",
             Self::Renamed => "names that the runtime would mix up are changed",
-            Self::Mask => "masks are left out",
+            Self::Mask => "masks are left out, so these are drawn whole",
+            Self::Next => {
+                "only an action that plays once, and has frames, can start the next; the game must do so after"
+            }
             Self::Unsolvable => "constraints that Moorea does not apply are left out",
             Self::NotInPixi => "the runtime for PixiJS ignores a mesh's blend mode, and a symbol's blend mode and tint",
         }

@@ -83,6 +83,10 @@ pub(super) fn set(variable: &str, value: impl Into<Code>) -> Code {
     Code::from(variable).with(Action::SetVariable, value)
 }
 
+pub(super) fn give(value: impl Into<Code>) -> Code {
+    value.into().then(Code::of(Action::Return))
+}
+
 pub(super) fn call<const N: usize>(object: Code, method: &str, arguments: [Code; N]) -> Code {
     block(arguments.into_iter().rev()).then((N as f64).into()).then(object).with(Action::CallMethod, method)
 }

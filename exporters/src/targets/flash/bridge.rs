@@ -1,13 +1,14 @@
 //! Where each action lies on the timeline, and the scripts that loop it, stop it and talk to the page.
 
-use moorea_engine::unstable::Rig;
 use serde_json::{Value, json};
 use swf::avm1::types::Action;
 
-use super::avm::{Code, block, call, function, get, object, set, unless, without_nul};
-use super::timeline::Frame;
+use super::avm::{Code, block, call, function, get, give, object, set, unless, without_nul};
+use super::dresser::Moment;
+use super::switches;
 use crate::ExportError;
-use crate::flat::{Clip, Film, round_to};
+use crate::flat::{Buttons, Clip, Film, round_to};
+use crate::prepare::Source;
 
 /// Frames are counted from 1, and two wait for the file to load.
 const FIRST_ACTION_FRAME: f64 = 3.0;
@@ -29,9 +30,7 @@ impl<'a> Span<'a> {
     pub fn lay_out(clips: &'a [Clip], pace: f64) -> Result<Vec<Self>, ExportError> {
         let (mut spans, mut start) = (Vec::new(), FIRST_ACTION_FRAME);
         for clip in clips {
-            let count =
-                if clip.length == 0 { 0.0 } else { (f64::from(clip.length) / clip.speed / pace).round().max(1.0) };
-            let span = Self { clip, start, count };
+            let span = Self { clip, start, count: playing_count(clip, pace) };
             start = span.seek_start() + f64::from(clip.length) + 1.0;
             spans.push(span);
         }
@@ -51,51 +50,94 @@ impl<'a> Span<'a> {
         if self.pace() == 1.0 { self.start } else { self.start + self.count + 1.0 }
     }
 
-    pub fn frames(&self, film: &mut Film, rig: &Rig) -> Result<Vec<Frame>, ExportError> {
-        let moments: Vec<f64> = (0..=self.count as u32).map(|index| f64::from(index) * self.pace()).collect();
-        let mut scripts = vec![Code::default(); moments.len()];
+    pub fn moments(&self, film: &mut Film, buttons: &Buttons, scripts: Vec<Code>) -> Result<Vec<Moment>, ExportError> {
+        let mut moments = record(film, buttons, self.clip, &evenly(self.clip, self.count))?;
+        for (moment, script) in moments.iter_mut().zip(scripts) {
+            moment.script = script.finish()?;
+        }
+        if let Some(first) = moments.first_mut() {
+            first.label = Some(without_nul(&self.clip.name));
+        }
+        if self.seek_start() != self.start {
+            moments.extend(record(film, buttons, self.clip, &self.clip.moments(1))?);
+        }
+        Ok(moments)
+    }
+
+    /// One for each frame that plays, and one for the frame after them.
+    pub fn scripts(&self, source: &Source, spans: &[Self]) -> Vec<Code> {
+        let mut scripts = vec![Code::default(); self.count as usize + 1];
         for timed in &self.clip.events {
             let event = json!({
                 "type": "event",
                 "action": self.clip.name,
                 "name": timed.event.name,
                 "frame": round_to(timed.frame, 4),
-                "layer": timed.node.map(|node| rig.path(node)),
+                "layer": timed.node.map(|node| source.rig.path(node)),
                 "data": timed.event.data,
             });
             let script = &mut scripts[round_to(timed.frame / self.pace(), 6).ceil().min(self.count) as usize];
             *script = std::mem::take(script).then(unless(get("paused"), tell_page(&event)));
         }
-        let ending = scripts.pop().unwrap_or_default().then(unless(get("paused"), self.ending()));
+        let next = source.next_named(&self.clip.name).and_then(|next| spans.iter().find(|it| it.clip.name == next));
+        let ending = scripts.pop().unwrap_or_default().then(unless(get("paused"), self.ending(next)));
         scripts.push(ending);
-
-        let mut shots = film.record(self.clip, &moments, 1)?;
-        if self.seek_start() != self.start {
-            shots.extend(film.record(self.clip, &self.clip.moments(1), 1)?);
-        }
-        let (mut label, mut scripts) = (Some(without_nul(&self.clip.name)), scripts.into_iter());
-        let frame =
-            |shot| Ok(Frame { shot, label: label.take(), script: scripts.next().unwrap_or_default().finish()? });
-        shots.into_iter().map(frame).collect()
+        scripts
     }
 
-    fn ending(&self) -> Code {
+    fn ending(&self, next: Option<&Self>) -> Code {
         let tell = |kind| tell_page(&json!({ "type": kind, "action": self.clip.name }));
         let again = go("gotoAndPlay", self.start.into()).then(tell("loop"));
         if self.clip.plays == 0 {
             return again;
         }
+        let go_on = next.map_or(Code::of(Action::Stop), Self::begin);
         block([
             set("passes", get("passes").with(Action::Add2, 1.0).with(Action::Modulo, f64::from(self.clip.plays))),
             unless(get("passes").not(), again),
-            unless(get("passes"), Code::of(Action::Stop).then(tell("complete"))),
+            unless(get("passes"), go_on.then(tell("complete"))),
+        ])
+    }
+
+    fn begin(&self) -> Code {
+        block([
+            set("playing", self.clip.name.as_str()),
+            set("start", self.start),
+            set("pace", self.pace()),
+            go("gotoAndPlay", self.start.into()),
         ])
     }
 }
 
+/// How many of the file's frames one pass takes.
+fn playing_count(clip: &Clip, pace: f64) -> f64 {
+    if clip.length == 0 { 0.0 } else { (f64::from(clip.length) / clip.speed / pace).round().max(1.0) }
+}
+
+/// The moments that divide a clip into `count` steps, with both ends.
+fn evenly(clip: &Clip, count: f64) -> Vec<f64> {
+    (0..=count as u32).map(|index| f64::from(index) * (f64::from(clip.length) / count.max(1.0))).collect()
+}
+
+/// What the sprite of a button's state shows after its empty first frame.
+pub(super) fn state_moments(clip: &Clip, pace: f64) -> Vec<f64> {
+    evenly(clip, playing_count(clip, pace).min(f64::from(u16::MAX - 2)))
+}
+
+fn record(film: &mut Film, buttons: &Buttons, clip: &Clip, moments: &[f64]) -> Result<Vec<Moment>, ExportError> {
+    let shots = film.record(clip, moments, 1)?;
+    let stagings = film.stagings(buttons, clip, moments, &shots)?;
+    let mut steps = buttons.layers.iter().flat_map(|layer| layer.shots.iter().flatten());
+    let has_masked_state = steps.any(|step| !step.from.masks.is_empty());
+    let mut masks = if has_masked_state { film.record_masks(clip, moments, 1)? } else { Vec::new() }.into_iter();
+    let moment =
+        |(shot, staging)| Moment { shot, staging, masks: masks.next().unwrap_or_default(), ..Moment::default() };
+    Ok(shots.into_iter().zip(stagings).map(moment).collect())
+}
+
 /// The first frame is empty. The second goes back to it until the whole file is there, since a seek past what has
 /// loaded stops short for good, and then opens the bridge.
-pub(super) fn opening_frames(spans: &[Span]) -> Result<Vec<Frame>, ExportError> {
+pub(super) fn opening(spans: &[Span], has_buttons: bool) -> Result<Vec<Moment>, ExportError> {
     let is_loading = || get("_framesloaded").with(Action::Less2, get("_totalframes"));
     let entry = |span: &Span| {
         let length = span.clip.length.into();
@@ -103,20 +145,24 @@ pub(super) fn opening_frames(spans: &[Span]) -> Result<Vec<Frame>, ExportError> 
             [("start", span.start), ("pace", span.pace()), ("seekStart", span.seek_start()), ("length", length)];
         (action_key(span.clip.name.as_str().into()), object(fields.into_iter().map(|(key, n)| (key.into(), n.into()))))
     };
-    let first_pace = spans.first().map_or(1.0, Span::pace);
     let script = block([
         set("timeline", get("this")),
         unless(get("mooreaId"), set("mooreaId", "")),
         set("sender", call(get("_global"), "escape", [get("mooreaId")])),
         set("actions", object(spans.iter().map(entry))),
-        block([set("start", FIRST_ACTION_FRAME), set("pace", first_pace), set("passes", 0.0)]),
+        set("passes", 0.0),
+        if has_buttons { switches::clock() } else { Code::default() },
         unless(is_loading().not(), go("gotoAndPlay", 1.0.into())),
         unless(
             is_loading(),
-            block([callbacks(), go("gotoAndPlay", FIRST_ACTION_FRAME.into()), tell_page(&json!({ "type": "ready" }))]),
+            block([
+                callbacks(),
+                spans.first().map(Span::begin).unwrap_or_default(),
+                tell_page(&json!({ "type": "ready" })),
+            ]),
         ),
     ]);
-    Ok(vec![Frame::default(), Frame { script: script.finish()?, ..Frame::default() }])
+    Ok(vec![Moment::default(), Moment { script: script.finish()?, ..Moment::default() }])
 }
 
 /// The prefix keeps an action called `__proto__` a plain key.
@@ -127,7 +173,6 @@ fn action_key(name: Code) -> Code {
 /// Their names are prefixed because they become methods of the player's element, which has a `play` of its own.
 fn callbacks() -> Code {
     let action = || get("actions").member(action_key(get("name")));
-    let give = |value: Code| value.then(Code::of(Action::Return));
     let math = |method, a: Code, b: Code| call(get("Math"), method, [a, b]);
     let jump = |method, start: &str, pace: Code, paused: f64| {
         // `| 0` makes a missing frame 0, and a fraction whole.
@@ -137,6 +182,7 @@ fn callbacks() -> Code {
         let body = block([
             unless(action(), give(Code::from(1.0).not())),
             block([set("paused", paused), set("passes", 0.0), set("start", action().member(start)), set("pace", pace)]),
+            block([set("playing", get("name")), switches::reset()]),
             // A jump to the frame that already shows would not run its script.
             go("gotoAndStop", 1.0.into()),
             go(method, get("start").with(Action::Add2, offset)),
@@ -152,6 +198,7 @@ fn callbacks() -> Code {
         ("mooreaPlay", jump("gotoAndPlay", "start", action().member("pace"), 0.0)),
         ("mooreaSeek", jump("gotoAndStop", "seekStart", 1.0.into(), 1.0)),
         ("mooreaStop", function(&[], call(get("timeline"), "stop", []).run())),
+        ("mooreaAction", function(&[], give(get("playing")))),
         ("mooreaFrame", function(&[], give(frame))),
     ];
     block(callbacks.map(|(name, body)| call(interface(), "addCallback", [name.into(), get("timeline"), body]).run()))
@@ -166,7 +213,7 @@ fn interface() -> Code {
 }
 
 /// Adobe's player pastes arguments into a script without escaping backslashes, so both are percent-encoded.
-fn tell_page(message: &Value) -> Code {
+pub(super) fn tell_page(message: &Value) -> Code {
     let encode = |byte: u8| if byte.is_ascii_alphanumeric() { char::from(byte).into() } else { format!("%{byte:02X}") };
     let encoded: String = message.to_string().bytes().map(encode).collect();
     call(interface(), "call", ["mooreaMessage".into(), encoded.as_str().into(), get("sender")]).run()

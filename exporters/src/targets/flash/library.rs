@@ -1,31 +1,43 @@
-//! The characters of a SWF file: atlas pages, a shape for each image and triangle, and a sprite for each mesh pose.
+//! The characters of a SWF file: atlas pages, a shape for each image, mask and triangle, and a sprite for each mesh pose.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::io::Write;
 
 use flate2::write::ZlibEncoder;
 use glam::{DAffine2, DVec2};
 use image::RgbaImage;
+use moorea_engine::unstable::HitShape;
 use swf::{
-    BitmapFormat, CharacterId, DefineBitsLossless, FillStyle, Fixed16, Matrix, PlaceObject, PlaceObjectAction, Point,
-    PointDelta, Rectangle, Shape, ShapeFlag, ShapeRecord, ShapeStyles, Sprite, StyleChangeData, Tag, Twips,
+    BitmapFormat, ButtonActionCondition, CharacterId, Color, DefineBitsLossless, FillStyle, Fixed16, Matrix,
+    PlaceObject, PlaceObjectAction, Point, PointDelta, Rectangle, Shape, ShapeFlag, ShapeRecord, ShapeStyles, Sprite,
+    StyleChangeData, Tag, Twips,
 };
 
+use super::avm::Code;
+use super::outline::trace;
+use super::scripted::{Scripted, corners};
+use super::timeline::Frame;
 use crate::ExportError;
-use crate::atlas::Atlas;
+use crate::atlas::{Atlas, Cell};
 use crate::flat::{Film, Piece, from_unit_triangle, size_of, thickened};
 
 const TWIPS_PER_PIXEL: f64 = 20.0;
 /// Every triangle is this right triangle. A matrix puts its corners on whole twips, so neighbours meet exactly.
 const TRIANGLE_SIDE_PIXELS: f64 = 100.0;
+/// A hit area is drawn to reach this far from its middle, whatever its own size.
+const AREA_REACH_PIXELS: f64 = 100.0;
 /// An edge's record holds 17 bits.
 const LONGEST_EDGE_TWIPS: i32 = 60_000;
 
 pub(super) struct Library<'a> {
     film: &'a Film<'a>,
     atlas: Atlas,
-    /// A character's id is its place here, counted from 1. The pages come first.
+    /// By picture.
+    cells: HashMap<usize, Cell>,
+    /// Ids are counted from 1, over these and `scripted`. The pages come first.
     tags: Vec<Tag<'static>>,
+    scripted: Vec<(CharacterId, Scripted)>,
+    silhouettes: HashMap<usize, CharacterId>,
     images: HashMap<usize, CharacterId>,
     triangles: HashMap<usize, Vec<CharacterId>>,
     mesh_poses: HashMap<(usize, Vec<[i32; 2]>), CharacterId>,
@@ -33,19 +45,49 @@ pub(super) struct Library<'a> {
 }
 
 impl<'a> Library<'a> {
-    pub fn new(film: &'a Film<'a>) -> Result<Self, ExportError> {
-        let atlas = Atlas::pack(&film.pictures, Atlas::PAGE_SIDE);
+    /// A picture that only masks needs no bitmap, and is not among the `drawn`.
+    pub fn new(film: &'a Film<'a>, drawn: &BTreeSet<usize>) -> Result<Self, ExportError> {
+        let atlas = Atlas::pack(drawn.iter().map(|picture| &film.pictures[*picture]), Atlas::PAGE_SIDE);
+        let cells = drawn.iter().copied().zip(atlas.cells.iter().copied()).collect();
         let tags = atlas.pages.iter().zip(1..=u16::MAX).map(|(page, id)| bitmap(id, page)).collect::<Result<_, _>>()?;
-        let (images, triangles, mesh_poses) = Default::default();
-        Ok(Self { film, atlas, tags, images, triangles, mesh_poses, most_triangles: 0 })
+        let (scripted, silhouettes, images, triangles, mesh_poses) = Default::default();
+        Ok(Self { film, atlas, cells, tags, scripted, silhouettes, images, triangles, mesh_poses, most_triangles: 0 })
     }
 
     pub fn page_sizes(&self) -> impl Iterator<Item = (usize, usize)> {
         self.atlas.pages.iter().map(|page| (page.width() as usize, page.height() as usize))
     }
 
-    pub fn into_tags(self) -> Vec<Tag<'static>> {
-        self.tags
+    /// In the order in which the file must define them.
+    pub fn into_characters(self) -> (Vec<Tag<'static>>, Vec<(CharacterId, Scripted)>) {
+        (self.tags, self.scripted)
+    }
+
+    /// The shape of a hard-edged picture, for a clip layer.
+    pub fn silhouette(&mut self, picture: usize) -> Result<CharacterId, ExportError> {
+        if let Some(id) = self.silhouettes.get(&picture) {
+            return Ok(*id);
+        }
+        let id = self.filled(&trace(&self.film.pictures[picture]), FillStyle::Color(Color::BLACK))?;
+        self.silhouettes.insert(picture, id);
+        Ok(id)
+    }
+
+    pub fn sprite(&mut self, frames: Vec<Frame>) -> Result<CharacterId, ExportError> {
+        self.define_scripted(Scripted::Sprite(frames))
+    }
+
+    /// A button that draws nothing, and the matrix that takes it onto its shape.
+    pub fn button(
+        &mut self,
+        shape: &HitShape,
+        reactions: impl IntoIterator<Item = (ButtonActionCondition, Code)>,
+    ) -> Result<(CharacterId, DAffine2), ExportError> {
+        let corners = corners(shape);
+        let unit = corners.iter().map(|corner| corner.abs()).fold(DVec2::ONE, DVec2::max) / AREA_REACH_PIXELS;
+        let polygon = corners.into_iter().map(|corner| corner / unit).collect();
+        let area = self.filled(&[polygon], FillStyle::Color(Color::BLACK))?;
+        Ok((self.define_scripted(Scripted::button(area, reactions)?)?, DAffine2::from_scale(unit)))
     }
 
     /// What to place to show a piece.
@@ -112,12 +154,18 @@ impl<'a> Library<'a> {
         corners: &[DVec2],
         shape_from_picture: DAffine2,
     ) -> Result<CharacterId, ExportError> {
-        let cell = self.atlas.cells[picture];
+        let cell = self.cells[&picture];
         let mut fill = shape_from_picture * DAffine2::from_translation(-DVec2::new(cell.x.into(), cell.y.into()));
         fill.matrix2 *= TWIPS_PER_PIXEL;
         let id = cell.page as CharacterId + 1;
-        let fill_styles = vec![FillStyle::Bitmap { id, matrix: matrix(&fill), is_smoothed: true, is_repeating: false }];
-        let bounds = rectangle(corners.iter().copied().fold(DVec2::ZERO, DVec2::max));
+        let fill = FillStyle::Bitmap { id, matrix: matrix(&fill), is_smoothed: true, is_repeating: false };
+        self.filled(&[corners.to_vec()], fill)
+    }
+
+    fn filled(&mut self, polygons: &[Vec<DVec2>], fill: FillStyle) -> Result<CharacterId, ExportError> {
+        let corners = || polygons.iter().flatten().copied();
+        let [x_min, y_min] = in_twips(corners().fold(DVec2::ZERO, DVec2::min)).map(Twips::new);
+        let bounds = Rectangle { x_min, y_min, ..rectangle(corners().fold(DVec2::ZERO, DVec2::max)) };
         self.define(|id| {
             Tag::DefineShape(Box::new(Shape {
                 version: 3,
@@ -125,34 +173,47 @@ impl<'a> Library<'a> {
                 shape_bounds: bounds,
                 edge_bounds: bounds,
                 flags: ShapeFlag::empty(),
-                styles: ShapeStyles { fill_styles, line_styles: Vec::new() },
-                shape: outline(corners),
+                styles: ShapeStyles { fill_styles: vec![fill], line_styles: Vec::new() },
+                shape: polygons.iter().flat_map(|corners| outline(corners)).collect(),
             }))
         })
     }
 
     fn define(&mut self, tag: impl FnOnce(CharacterId) -> Tag<'static>) -> Result<CharacterId, ExportError> {
-        let id = CharacterId::try_from(self.tags.len() + 1).map_err(|_| {
+        let id = self.next_id()?;
+        self.tags.push(tag(id));
+        Ok(id)
+    }
+
+    fn define_scripted(&mut self, character: Scripted) -> Result<CharacterId, ExportError> {
+        let id = self.next_id()?;
+        self.scripted.push((id, character));
+        Ok(id)
+    }
+
+    fn next_id(&self) -> Result<CharacterId, ExportError> {
+        CharacterId::try_from(self.tags.len() + self.scripted.len() + 1).map_err(|_| {
             let most = CharacterId::MAX;
             ExportError::Limit(format!(
                 "a SWF file holds {most} images, triangles and mesh poses; export fewer actions"
             ))
-        })?;
-        self.tags.push(tag(id));
-        Ok(id)
+        })
     }
 }
 
 /// Premultiplied alpha, red, green and blue, compressed.
-fn bitmap(id: CharacterId, page: &RgbaImage) -> Result<Tag<'static>, ExportError> {
+pub(super) fn compressed(page: &RgbaImage) -> Result<Vec<u8>, ExportError> {
     let premultiplied = |&image::Rgba([red, green, blue, alpha]): &image::Rgba<u8>| {
         [u8::MAX, red, green, blue].map(|level| ((u32::from(level) * u32::from(alpha) + 127) / 255) as u8)
     };
     let mut encoder = ZlibEncoder::new(Vec::new(), flate2::Compression::default());
     let data =
         encoder.write_all(&page.pixels().flat_map(premultiplied).collect::<Vec<_>>()).and_then(|()| encoder.finish());
-    let data = data.map_err(|cause| ExportError::Encode(format!("cannot compress a picture: {cause}")))?.into();
-    let (width, height) = (page.width() as u16, page.height() as u16);
+    data.map_err(|cause| ExportError::Encode(format!("cannot compress a picture: {cause}")))
+}
+
+fn bitmap(id: CharacterId, page: &RgbaImage) -> Result<Tag<'static>, ExportError> {
+    let (width, height, data) = (page.width() as u16, page.height() as u16, compressed(page)?.into());
     Ok(Tag::DefineBitsLossless(DefineBitsLossless { version: 2, id, format: BitmapFormat::Rgb32, width, height, data }))
 }
 

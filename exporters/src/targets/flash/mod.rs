@@ -2,21 +2,30 @@
 
 mod avm;
 mod bridge;
+mod dresser;
 mod library;
+mod masks;
+mod outline;
+mod scripted;
+mod switches;
 mod timeline;
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
 use swf::{Compression, FileAttributes, Fixed8, Header, Tag};
 
 use super::page::DemoPage;
-use crate::flat::{Clip, Film};
-use crate::prepare::Prepared;
+use super::unheld;
+use crate::flat::{Buttons, Clip, Film, Piece};
+use crate::prepare::{Prepared, Source};
 use crate::text::{fill, identifier, script_literal};
 use crate::{ExportError, Note, Package, PictureFormat, Progress, Target};
 use bridge::Span;
+use dresser::{Dresser, Moment};
 use library::Library;
+use masks::ClipTest;
 use timeline::Timeline;
 
 /// Flash Player 10 raised the size of bitmaps, and still runs ActionScript 2.
@@ -55,17 +64,22 @@ fn movie(prepared: &Prepared, progress: &Progress, package: &mut Package) -> Res
     let source = &prepared.source;
     let (fps, stage) = (source.rig.document().fps(), &source.rig.document().stage);
     let frame_rate = fps.clamp(*FRAME_RATES.start(), *FRAME_RATES.end());
-    let clips = Clip::all(source);
-    let spans = Span::lay_out(&clips, fps / frame_rate)?;
 
-    let mut film = Film::new(prepared, |_| None, progress);
-    let mut frames = bridge::opening_frames(&spans)?;
-    for span in &spans {
-        frames.extend(span.frames(&mut film, &source.rig)?);
-    }
-    package.ledger = film.ledger(PictureFormat::Png, film.pictures.iter().enumerate())?;
-    let mut library = Library::new(&film)?;
-    let timeline = Timeline::new(&frames, &mut library, progress)?;
+    let clip_test = ClipTest::new(prepared);
+    let mut film = Film::new(prepared, |part| clip_test.lack_of(part), progress);
+    let (moments, buttons) = record(&mut film, source, fps / frame_rate)?;
+    let notes = &mut package.notes;
+    notes.extend(film.notes(|picture| Ok(library::compressed(picture)?.len()))?);
+    notes.extend(masks::frozen_notes(&source.rig, &buttons, drawn_pieces(&moments, &buttons)));
+    notes.extend(buttons.states.iter().flat_map(|state| state.notes.clone()).chain(unheld::live_text(source)));
+
+    let drawn: BTreeSet<_> = drawn_pieces(&moments, &buttons).map(|piece| piece.look.picture).collect();
+    package.ledger = film.ledger(PictureFormat::Png, drawn.iter().map(|at| (*at, &film.pictures[*at])))?;
+    let mut library = Library::new(&film, &drawn)?;
+    let mut dresser = Dresser::new(&mut library, &buttons)?;
+    let dress = |moment| progress.check().and_then(|()| dresser.frame(moment));
+    let frames: Vec<_> = moments.into_iter().map(dress).collect::<Result<_, _>>()?;
+    let timeline = Timeline::new(&frames, progress)?;
 
     let pages = library.page_sizes().chain([(stage.width as usize, stage.height as usize)]);
     let (side, pixels) = pages.fold((0, 0), |(side, pixels), (w, h)| (w.max(h).max(side), (w * h).max(pixels)));
@@ -88,12 +102,32 @@ fn movie(prepared: &Prepared, progress: &Progress, package: &mut Package) -> Res
     };
     let background = source.background.map(|[r, g, b]| Tag::SetBackgroundColor(swf::Color { r, g, b, a: u8::MAX }));
     let opening = [Tag::FileAttributes(FileAttributes::empty())].into_iter().chain(background);
-    let tags: Vec<Tag> = opening.chain(library.into_tags()).chain(timeline.tags).collect();
+    let (plain, scripted) = library.into_characters();
+    let scripted: Vec<Tag> = scripted.iter().map(|(id, it)| it.tag(*id, progress)).collect::<Result<_, _>>()?;
+    let tags: Vec<Tag> = opening.chain(plain).chain(scripted).chain(timeline.tags).collect();
     let mut bytes = Vec::new();
     swf::write_swf(&header, &tags, &mut bytes).map_err(|cause| {
         ExportError::Limit(format!("a SWF file cannot hold this movie, as when a part is scaled past 16383×: {cause}"))
     })?;
     Ok(bytes)
+}
+
+/// Every frame of the main timeline, and the buttons. `pace` is the project's frames to one of the file's.
+fn record(film: &mut Film, source: &Source, pace: f64) -> Result<(Vec<Moment>, Buttons), ExportError> {
+    let clips = Clip::all(source);
+    let spans = Span::lay_out(&clips, pace)?;
+    let mut buttons = film.buttons(&clips, |state| (bridge::state_moments(state, pace), 1))?;
+    film.add_state_masks(&mut buttons)?;
+    let mut moments = bridge::opening(&spans, !buttons.all.is_empty())?;
+    for span in &spans {
+        moments.extend(span.moments(film, &buttons, span.scripts(source, &spans))?);
+    }
+    Ok((moments, buttons))
+}
+
+fn drawn_pieces<'a>(moments: &'a [Moment], buttons: &'a Buttons) -> impl Iterator<Item = &'a Piece> {
+    let of_states = buttons.layers.iter().filter(|layer| !layer.is_mask).flat_map(|layer| &layer.shots);
+    moments.iter().map(|moment| &moment.shot).chain(of_states).flatten().map(|step| &step.from)
 }
 
 /// Copies what a page loads, and the licences; not source maps, nor anything else that the folder holds.

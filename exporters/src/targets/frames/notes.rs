@@ -1,11 +1,11 @@
 //! What rendered frames cannot show.
 
 use image::Rgba;
-use indexmap::IndexSet;
 use moorea_engine::unstable::DisplayKind;
 
 use super::{Camera, Clip, Format};
 use crate::prepare::Source;
+use crate::targets::unheld::{self, listed};
 use crate::{ExportError, Note};
 
 /// A pixel that changes by more than this, in levels of 255, is seen to change.
@@ -34,6 +34,8 @@ pub(super) fn losses(
     notes.extend(missing.map(Note::Other));
     notes.extend(events(source, format).map(Note::Info));
     notes.extend(hit_areas(source).filter(|_| format == Format::Sheet).map(Note::Info));
+    notes.extend(sequences(source, format).map(Note::Info));
+    notes.extend(unheld::buttons(source).into_iter().chain(unheld::live_text(source)));
     for clip in clips {
         let thinned = format!("has {:.1} frames a second, since browsers slow down a faster one", clip.fps());
         let of_clip = |loss: String| format!("action {:?} {loss}", clip.name());
@@ -59,9 +61,13 @@ fn hit_areas(source: &Source) -> Option<String> {
     listed("a sheet cannot hold hit areas, so these are left out", with_areas.map(|(node, _)| source.rig.path(node)))
 }
 
-fn listed(lead: &str, names: impl Iterator<Item = String>) -> Option<String> {
-    let names = Vec::from_iter(names.map(|name| format!("{name:?}")).collect::<IndexSet<_>>());
-    (!names.is_empty()).then(|| format!("{lead}: {}", names.join(", ")))
+fn sequences(source: &Source, format: Format) -> Option<String> {
+    let lead = match format {
+        Format::Sheet => "engines ignore \"next\" under \"playback\", so the game must start what follows these",
+        _ => "each action is rendered by itself, so these do not run on into the next",
+    };
+    let followed = source.actions.iter().filter(|action| source.rig.document().root().next_action(action).is_some());
+    listed(lead, followed.map(|action| action.name.clone()))
 }
 
 /// An action that stops rests at its length, one step after its last picture.

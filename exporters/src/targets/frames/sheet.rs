@@ -184,7 +184,11 @@ impl<'a> Sheet<'a> {
             let layer = timed.node.map(|node| self.source.rig.path(node));
             json!({ "frame": clip.index_at(timed.frame), "name": timed.event.name, "layer": layer, "data": timed.event.data })
         });
-        json!({ "fps": clip.fps(), "plays": clip.plays(), "events": events.collect::<Value>() })
+        let mut playback = json!({ "fps": clip.fps(), "plays": clip.plays(), "events": events.collect::<Value>() });
+        if let Some(next) = clip.action.and_then(|action| self.source.next_of(action)) {
+            playback["next"] = next.name.as_str().into();
+        }
+        playback
     }
 
     fn data(&self, page: &Page, index: usize, page_count: usize) -> Value {

@@ -8,9 +8,10 @@ use moorea_engine::unstable::{Geometry, Rig, limits};
 use moorea_engine::{Blend, Part};
 use serde_json::{Map, Value, json};
 
+use super::unheld;
 use crate::atlas::{Atlas, Cutout};
 use crate::flat::{Clip, Film, Lack, ON_FRAME_PIXELS, Stack, Step, size_of};
-use crate::prepare::Prepared;
+use crate::prepare::{Prepared, Source};
 use crate::text::{css_colour, fill, identifier, script_literal};
 use crate::{ExportError, Note, Package, PictureFormat, Progress};
 
@@ -49,14 +50,15 @@ pub(super) fn package(prepared: &Prepared, progress: &Progress) -> Result<Packag
     let actions: Map<_, _> = scenes.iter().map(|scene| (scene.clip.name.clone(), scene.start.into())).collect();
     let layers = layers(&film, &stack, &scenes, &source.rig);
     let mut movie = json!({ "layers": layers, "texture": texture, "stage": stage, "actions": actions });
-    let playback: Vec<_> = scenes.iter().filter_map(|scene| scene.playback(&source.rig)).collect();
+    let playback: Vec<_> = scenes.iter().filter_map(|scene| scene.playback(source)).collect();
     if !playback.is_empty() {
         movie["playback"] = playback.into();
     }
 
     // Old readers know only PNG.
     let mut notes = film.notes(|picture| Ok(PictureFormat::Png.encode(picture)?.len()))?;
-    notes.extend(scenes.iter().flat_map(|scene| scene.notes(source.options.tahiti_script)));
+    notes.extend(scenes.iter().flat_map(|scene| scene.notes(source)));
+    notes.extend(unheld::buttons(source).into_iter().chain(unheld::live_text(source)));
     if film.prerender_scale < source.options.scale {
         let scale = film.prerender_scale;
         notes.push(Note::Other(format!(
@@ -82,6 +84,7 @@ fn lack_of(part: &Part) -> Option<Lack> {
     let draw = part.draw();
     match &draw.geometry {
         _ if draw.blend != Blend::Normal => Some(Lack::Blend),
+        _ if part.masks().len() > 0 => Some(Lack::Mask),
         Geometry::Mesh { .. } => Some(Lack::Mesh),
         Geometry::Quad(matrix) => {
             let slant_pixels = matrix.x_axis.normalize_or_zero().dot(matrix.y_axis) * draw.texture.size().y;
@@ -173,29 +176,35 @@ fn layers(film: &Film, stack: &Stack, scenes: &[Scene], rig: &Rig) -> Vec<Value>
 
 impl Scene {
     /// What the classic form has no word for, under a key that old readers pass over.
-    fn playback(&self, rig: &Rig) -> Option<Value> {
+    fn playback(&self, source: &Source) -> Option<Value> {
         let Clip { name, length, plays, events, .. } = &self.clip;
         let event = |timed: &moorea_engine::unstable::TimedEvent| {
             let frame = frames::number(timed.frame * self.shots.len() as f64 / f64::from(*length).max(1.0), 4);
-            let layer = timed.node.map(|node| rig.path(node));
+            let layer = timed.node.map(|node| source.rig.path(node));
             json!({ "frame": frame, "name": timed.event.name, "layer": layer, "data": timed.event.data })
         };
-        (self.stops() || !events.is_empty())
-            .then(|| json!({ "action": name, "plays": plays, "events": events.iter().map(event).collect::<Vec<_>>() }))
+        let next = source.next_named(name);
+        let mut entry =
+            json!({ "action": name, "plays": plays, "events": events.iter().map(event).collect::<Vec<_>>() });
+        if let Some(next) = next {
+            entry["next"] = next.into();
+        }
+        (self.stops() || !events.is_empty() || next.is_some()).then_some(entry)
     }
 
     fn stops(&self) -> bool {
         self.clip.plays > 0 && self.clip.length > 0
     }
 
-    fn notes(&self, is_script: bool) -> impl Iterator<Item = Note> {
+    fn notes(&self, source: &Source) -> impl Iterator<Item = Note> {
         let Clip { name, speed, events, .. } = &self.clip;
         let unread = "which classic readers ignore; the file lists this under \"playback\"";
         let remarks = [
             (self.stops(), format!("has a play count, {unread}")),
+            (source.next_named(name).is_some(), format!("is followed by another, {unread}")),
             (!events.is_empty(), format!("has events, {unread}")),
             (*speed != 1.0, format!("has a speed of {speed}, so it becomes {} frames", self.shots.len())),
-            (is_script && name == "__proto__", "cannot be named in a script; rename it".to_owned()),
+            (source.options.tahiti_script && name == "__proto__", "cannot be named in a script; rename it".to_owned()),
         ];
         let remarks = remarks.into_iter().filter(|(applies, _)| *applies);
         remarks.map(move |(_, remark)| Note::Other(format!("action {name:?} {remark}")))

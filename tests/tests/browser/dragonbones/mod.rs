@@ -15,6 +15,7 @@ use moorea_exporters::Target;
 use serde_json::Value;
 
 use crate::harness::{Export, options};
+pub use pixi::open_in_pixi;
 
 const TARGET: Target = Target::DragonBones;
 

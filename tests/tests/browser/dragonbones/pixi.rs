@@ -46,6 +46,13 @@ fn open_game(browser: &mut Browser, folder: &Path, script: &str) {
     browser.wait_for("window.show").unwrap();
 }
 
+/// A browser that runs the code of a package's README.
+pub fn open_in_pixi(export: &Export) -> Browser {
+    let mut browser = Browser::launch().unwrap();
+    open_game(&mut browser, &export.file(TARGET, ""), &readme_block(export, TARGET, "js"));
+    browser
+}
+
 fn assert_shows(browser: &mut Browser, document: &Document, (action, frame): (&str, u32), skins: &[&str]) {
     browser.evaluate(&format!("show({action:?}, {frame})")).unwrap();
     let expected = engine_picture(document, action, frame.into(), skins);

@@ -1,0 +1,196 @@
+//! In Ruffle, with real input.
+
+use std::fs;
+use std::time::{Duration, Instant};
+
+use image::RgbaImage;
+use moorea_engine::DrawList;
+use moorea_engine::unstable::{Pose, Rig};
+use moorea_exporters::Target;
+use moorea_exporters::unstable::{Browser, Difference, Progress};
+
+use super::*;
+use crate::flash::{play_until, serve};
+use crate::flat::{check_in_browser, prerendered};
+use crate::harness::*;
+
+/// On the stage, all through the loop.
+const ON_BUTTON: [u32; 2] = [250, 140];
+/// Inside the box of its ellipse on the loop's middle frame.
+const BESIDE_BUTTON: [u32; 2] = [300, 159];
+
+fn flash_notes(project: &Value) -> Vec<String> {
+    let package = prepare(&open(project), |_| {}).package(Target::Flash, &Progress::default()).unwrap();
+    package.notes.iter().map(ToString::to_string).collect()
+}
+
+#[test]
+fn masks_show_in_flash() {
+    check_in_browser(vec![case()], &options(&[Target::Flash]), serve);
+}
+
+#[test]
+fn only_masks_that_no_outline_stands_for_are_prerendered_in_flash() {
+    let rendered = |change: fn(&mut Value)| {
+        let mut project = shop_json();
+        change(&mut project);
+        let mut options = options(&[Target::Flash]);
+        options.actions = vec!["ping".into()];
+        prerendered(&Export::new(&open(&project), &options)).join(" ")
+    };
+    assert_eq!(rendered(|_| {}), "cloud");
+    assert_eq!(rendered(|it| it["layers"][1]["setup"]["alpha"] = 50.into()), "cloud", "one layer can take the alpha");
+    let with_badge = "cloud badge/ground badge/gold";
+    assert_eq!(rendered(|it| it["layers"][2]["setup"]["alpha"] = 50.into()), with_badge);
+    assert_eq!(rendered(|it| it["layers"][2]["setup"]["scaleX"] = 5.into()), with_badge);
+    assert_eq!(rendered(|it| it["texture"]["disc"]["art"]["fill"] = "#ffffff80".into()), with_badge);
+}
+
+#[test]
+fn the_flash_report_names_live_text_and_states_that_it_cannot_follow() {
+    let mut project = shop_json();
+    let notes = flash_notes(&project);
+    assert_eq!(notes[1..], ["the format has no live text, so these keep the designer's words: \"title\""]);
+
+    project["texture"]["face"]["art"]["fill"] = "#d0303080".into();
+    project["layers"][10]["inherit"] = json!({ "rotation": false });
+    let notes = flash_notes(&project);
+    for words in
+        ["mask \"face\" is pre-rendered, so the button state \"hover\"", "layer \"glow\" follows only its parent"]
+    {
+        assert!(notes.iter().any(|note| note.contains(words)), "{words}: {notes:#?}");
+    }
+}
+
+/// A browser that is paused on the loop's middle frame, and keeps its messages in `heard`.
+fn visit(export: &Export) -> Browser {
+    let mut browser = Browser::launch().unwrap();
+    browser.open_frame(&serve(export), "loop", 6.0).unwrap();
+    let listen = "var heard = []; addEventListener('moorea', ({ detail }) => {
+        heard.push(detail);
+        if (detail.type === 'button') sessionStorage.button = JSON.stringify(detail);
+    })";
+    browser.evaluate(listen).unwrap();
+    browser
+}
+
+fn mouse(browser: &mut Browser, kind: &str, [x, y]: [u32; 2]) {
+    let button = if kind == "mouseMoved" { "none" } else { "left" };
+    let event = json!({ "type": kind, "x": x, "y": y, "button": button, "clickCount": 1 });
+    browser.call("Input.dispatchMouseEvent", event).unwrap();
+}
+
+fn press_key(browser: &mut Browser, key: &str, code: u32) {
+    for kind in ["keyDown", "keyUp"] {
+        let event = json!({ "type": kind, "key": key, "code": key, "windowsVirtualKeyCode": code });
+        browser.call("Input.dispatchKeyEvent", event).unwrap();
+    }
+}
+
+/// The end of a state over a frame of the loop.
+fn state_picture(document: &Document, is_pressed: bool, frame: f64) -> RgbaImage {
+    let rig = Rig::new(document).unwrap();
+    let (mut pose, mut list, button) = (Pose::new(&rig), DrawList::default(), rig.buttons().remove(0));
+    let state = if is_pressed { button.pressed } else { button.hover }.unwrap();
+    pose.set_with_state(&rig, document.root().action_named("loop").map(|it| it.id), frame, &state, 4.0);
+    pose.draw(&rig, &mut list);
+    render(document, &list)
+}
+
+#[track_caller]
+fn assert_comes_to_show(browser: &mut Browser, label: &str, expected: &RgbaImage) {
+    let deadline = Instant::now() + Duration::from_secs(20);
+    let mut shown = browser.screenshot_stage().unwrap();
+    while !Difference::between(expected, &shown, GREY).is_match() && Instant::now() < deadline {
+        shown = browser.screenshot_stage().unwrap();
+    }
+    assert_same_picture(label, expected, &shown);
+}
+
+fn assert_follows_the_link(browser: &mut Browser) {
+    // The page may be replaced in the middle of a question.
+    let arrived = "document.title === 'Thanks'";
+    browser.wait_for(arrived).or_else(|_| browser.wait_for(arrived)).unwrap();
+    let found = browser.evaluate("[location.pathname + location.search, JSON.parse(sessionStorage.button)]").unwrap();
+    assert_eq!(found, json!([format!("/{LINK}"), { "type": "button", "layer": "buy", "label": LABEL, "link": LINK }]));
+}
+
+#[test]
+fn a_flash_button_shows_its_states_and_follows_its_link() {
+    let (document, mut options) = (shop(), options(&[Target::Flash]));
+    options.actions = ["intro", "loop", "outro"].map(String::from).into();
+    let export = Export::new(&document, &options);
+    fs::write(export.file(Target::Flash, "thanks.html"), "<title>Thanks</title>").unwrap();
+    let browser = &mut visit(&export);
+    let (plain, hovered) = (engine_picture(&document, "loop", 6.0, &[]), state_picture(&document, false, 6.0));
+    let pressed = state_picture(&document, true, 6.0);
+    assert!([&hovered, &pressed].iter().all(|state| !Difference::between(&plain, state, GREY).is_match()));
+
+    mouse(browser, "mouseMoved", ON_BUTTON);
+    assert_comes_to_show(browser, "flash hover", &hovered);
+    let cursor = "demo.player.shadowRoot.querySelector('canvas').style.cursor";
+    assert_eq!(browser.evaluate(cursor).unwrap(), "pointer");
+    mouse(browser, "mousePressed", ON_BUTTON);
+    assert_comes_to_show(browser, "flash pressed", &pressed);
+    mouse(browser, "mouseMoved", BESIDE_BUTTON);
+    mouse(browser, "mouseReleased", BESIDE_BUTTON);
+    assert_comes_to_show(browser, "flash left", &plain);
+    assert_eq!(browser.evaluate("heard").unwrap(), json!([]));
+
+    // The state outlasts the jump back, and follows the button's parent while the rest plays on.
+    mouse(browser, "mouseMoved", ON_BUTTON);
+    play_until(browser, "loop", "loop");
+    browser.wait_for("demo.frame() > 0 && demo.frame() < 4 && (demo.player.mooreaStop(), true)").unwrap();
+    let frame = browser.evaluate("demo.frame()").unwrap().as_f64().unwrap();
+    assert_comes_to_show(browser, "flash hover in play", &state_picture(&document, false, frame));
+
+    // The hit area goes from under the pointer.
+    play_until(browser, "outro", "complete");
+    assert_comes_to_show(browser, "flash button gone", &engine_picture(&document, "outro", 3.0, &[]));
+
+    browser.evaluate("demo.show('loop', 6)").unwrap();
+    assert_comes_to_show(browser, "flash hover again", &hovered);
+    mouse(browser, "mousePressed", ON_BUTTON);
+    mouse(browser, "mouseReleased", ON_BUTTON);
+    assert_follows_the_link(browser);
+}
+
+#[test]
+fn a_flash_button_works_from_the_keyboard() {
+    let export = Export::new(&shop(), &options(&[Target::Flash]));
+    fs::write(export.file(Target::Flash, "thanks.html"), "<title>Thanks</title>").unwrap();
+    let browser = &mut visit(&export);
+    browser.call("Emulation.setFocusEmulationEnabled", json!({ "enabled": true })).unwrap();
+    // The first reaches the player, and the second its button.
+    press_key(browser, "Tab", 9);
+    press_key(browser, "Tab", 9);
+    let hovered = state_picture(&shop(), false, 6.0);
+    let (deadline, [x, y]) = (Instant::now() + Duration::from_secs(20), [180, 140]);
+    assert_ne!(hovered[(x, y)], engine_picture(&shop(), "loop", 6.0, &[])[(x, y)]);
+    while browser.screenshot_stage().unwrap()[(x, y)] != hovered[(x, y)] {
+        assert!(Instant::now() < deadline, "the focus does not show the hover state");
+    }
+    press_key(browser, "Enter", 13);
+    assert_follows_the_link(browser);
+}
+
+#[test]
+fn flash_runs_an_action_into_a_loop_a_rest_or_a_cycle() {
+    let document = shop();
+    let browser = &mut visit(&Export::new(&document, &options(&[Target::Flash])));
+    let mut hear = |action: &str, count: usize| {
+        browser.evaluate(&format!("heard = []; demo.player.mooreaPlay('{action}')")).unwrap();
+        browser.wait_for(&format!("heard.length >= {count}")).unwrap();
+        let words = format!("heard.slice(0, {count}).map(({{ type, action }}) => action + ' ' + type).join(', ')");
+        browser.evaluate(&words).unwrap()
+    };
+    assert_eq!(hear("intro", 4), "intro complete, loop event, loop loop, loop event");
+    assert_eq!(hear("ping", 6), ["ping loop, ping complete, pong complete"; 2].join(", "));
+    assert_eq!(hear("outro", 2), "outro complete, hover complete");
+    assert_eq!(browser.evaluate("[demo.action(), demo.frame()]").unwrap(), json!(["hover", 4]));
+
+    // Seeking to an end does not go on.
+    browser.evaluate("heard = []; demo.show('intro', 6)").unwrap();
+    assert_comes_to_show(browser, "flash end of the intro", &engine_picture(&document, "intro", 6.0, &[]));
+    assert_eq!(browser.evaluate("[demo.action(), demo.frame(), heard]").unwrap(), json!(["intro", 6, []]));
+}
