@@ -25,7 +25,7 @@ use moorea_engine::{Blend, DrawList, Part};
 use crate::bake::TOLERANCE_PIXELS;
 use crate::prepare::{Prepared, Source};
 use crate::{ExportError, Note, Progress};
-pub(crate) use buttons::{Button, Buttons, Entry, Staging};
+pub(crate) use buttons::{Area, Button, Buttons, Entry, Staging};
 pub(crate) use keys::{Placing, round_to, thin};
 use masks::Cast;
 pub(crate) use prerender::Lack;

@@ -182,7 +182,7 @@ fn callbacks() -> Code {
         let body = block([
             unless(action(), give(Code::from(1.0).not())),
             block([set("paused", paused), set("passes", 0.0), set("start", action().member(start)), set("pace", pace)]),
-            block([set("playing", get("name")), switches::reset()]),
+            block([set("playing", get("name")), switches::before_jump()]),
             // A jump to the frame that already shows would not run its script.
             go("gotoAndStop", 1.0.into()),
             go(method, get("start").with(Action::Add2, offset)),

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use glam::{DVec2, IVec2};
+use glam::DVec2;
 use image::RgbaImage;
 
 use crate::flat::thin;
@@ -15,21 +15,22 @@ const EDGE_LEVELS: u8 = 192;
 const MOST_SOFT_SHARE: f64 = 0.05;
 const TOLERANCE_PIXELS: f64 = 0.08;
 /// A square between four pixel centres, clockwise.
-const CORNERS: [IVec2; 4] = [IVec2::ZERO, IVec2::X, IVec2::ONE, IVec2::Y];
+const CORNERS: [DVec2; 4] = [DVec2::ZERO, DVec2::X, DVec2::ONE, DVec2::Y];
 
-fn alpha(picture: &RgbaImage, at: IVec2) -> u8 {
+fn alpha(picture: &RgbaImage, at: DVec2) -> u8 {
     picture.get_pixel_checked(at.x as u32, at.y as u32).map_or(0, |pixel| pixel[3])
 }
 
-fn pixels(picture: &RgbaImage) -> impl Iterator<Item = IVec2> {
-    picture.enumerate_pixels().map(|(x, y, _)| IVec2::new(x as i32, y as i32))
+fn pixels(picture: &RgbaImage) -> impl Iterator<Item = DVec2> {
+    picture.enumerate_pixels().map(|(x, y, _)| DVec2::new(x.into(), y.into()))
 }
 
 /// Whether every pixel is clear or opaque, but for anti-aliasing.
 pub(super) fn is_hard_edged(picture: &RgbaImage) -> bool {
     let (mut partial, mut soft) = (0.0, 0.0);
     for at in pixels(picture).filter(|at| PARTIAL.contains(&alpha(picture, *at))) {
-        let around = (0..9).map(|index| alpha(picture, at + IVec2::new(index % 3, index / 3) - 1));
+        let around =
+            (0..9u8).map(|index| alpha(picture, at + DVec2::new((index % 3).into(), (index / 3).into()) - 1.0));
         let (least, most) = around.fold((u8::MAX, 0), |(least, most), level| (level.min(least), level.max(most)));
         partial += 1.0;
         soft += f64::from(most - least < EDGE_LEVELS);
@@ -40,16 +41,17 @@ pub(super) fn is_hard_edged(picture: &RgbaImage) -> bool {
 /// The closed lines on which alpha is a half, with the opaque side on their right, by marching squares. The picture
 /// must have a clear border.
 pub(super) fn trace(picture: &RgbaImage) -> Vec<Vec<DVec2>> {
-    let excess = |at: IVec2| f64::from(alpha(picture, at)) - 127.5;
+    let excess = |at: DVec2| f64::from(alpha(picture, at)) - 127.5;
     // A crossing is known by the sum of the two pixels that it lies between, and leads to the next.
+    let key = |sum: DVec2| sum.to_array().map(|at| at as u32);
     let mut crossings = BTreeMap::new();
     for square in pixels(picture) {
         let side = |index: usize| (square + CORNERS[index % 4], square + CORNERS[(index + 1) % 4]);
-        let is_exit = |(from, to): &(IVec2, IVec2)| excess(*from) > 0.0 && excess(*to) < 0.0;
+        let is_exit = |(from, to): &(DVec2, DVec2)| excess(*from) > 0.0 && excess(*to) < 0.0;
         for (index, (from, to)) in (0..4).map(side).enumerate().filter(|(_, side)| is_exit(side)) {
-            let point = from.as_dvec2().lerp(to.as_dvec2(), excess(from) / (excess(from) - excess(to))) + 0.5;
+            let point = from.lerp(to, excess(from) / (excess(from) - excess(to))) + 0.5;
             let entry = (index + 1..index + 4).map(side).find(|(from, to)| is_exit(&(*to, *from)));
-            crossings.extend(entry.map(|(a, b)| ((from + to).to_array(), (point, (a + b).to_array()))));
+            crossings.extend(entry.map(|(a, b)| (key(from + to), (point, key(a + b)))));
         }
     }
     let mut lines = Vec::new();

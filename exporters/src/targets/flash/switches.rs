@@ -25,7 +25,12 @@ pub(super) fn clock() -> Code {
     ])
 }
 
-pub(super) fn reset() -> Code {
+/// A jump places every button anew. The pointer stays on one, but the keyboard's focus is dropped unannounced.
+pub(super) fn before_jump() -> Code {
+    unless(call(get("Selection"), "getFocus", []).not(), reset())
+}
+
+fn reset() -> Code {
     set("state", 0.0).then(set("holder", "nobody"))
 }
 

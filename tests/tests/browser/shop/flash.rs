@@ -161,11 +161,15 @@ fn a_flash_button_works_from_the_keyboard() {
     fs::write(export.file(Target::Flash, "thanks.html"), "<title>Thanks</title>").unwrap();
     let browser = &mut visit(&export);
     browser.call("Emulation.setFocusEmulationEnabled", json!({ "enabled": true })).unwrap();
+    play_until(browser, "loop", "event");
     // The first reaches the player, and the second its button.
     press_key(browser, "Tab", 9);
     press_key(browser, "Tab", 9);
+    browser.evaluate("heard = []").unwrap();
+    browser.wait_for("heard.filter(({ type }) => type === 'loop').length > 1").unwrap();
+    // This pixel is on the glow all through the loop.
     let hovered = state_picture(&shop(), false, 6.0);
-    let (deadline, [x, y]) = (Instant::now() + Duration::from_secs(20), [180, 140]);
+    let (deadline, [x, y]) = (Instant::now() + Duration::from_secs(20), [185, 140]);
     assert_ne!(hovered[(x, y)], engine_picture(&shop(), "loop", 6.0, &[])[(x, y)]);
     while browser.screenshot_stage().unwrap()[(x, y)] != hovered[(x, y)] {
         assert!(Instant::now() < deadline, "the focus does not show the hover state");

@@ -4,7 +4,8 @@ mod flash;
 mod formats;
 
 use moorea_engine::Project;
-use moorea_engine::unstable::{Document, Fonts, TextStyle};
+use moorea_engine::unstable::Document;
+use moorea_engine::unstable::art::{Fonts, TextStyle};
 use serde_json::{Value, json};
 
 use crate::flat::Case;
