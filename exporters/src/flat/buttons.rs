@@ -64,6 +64,14 @@ pub(crate) enum Entry {
     Area(usize),
 }
 
+impl Staging {
+    /// Whether a button that counts has this state.
+    pub fn offers(&self, buttons: &Buttons, state: usize) -> bool {
+        let mut counting = present(&self.areas).map(|button| &buttons.all[button]);
+        counting.any(|button| [button.hover, button.pressed].contains(&Some(state)))
+    }
+}
+
 impl Film<'_> {
     /// Finds the buttons of `clips`, and records their states. `moments_of` chooses the moments of a state's clip,
     /// and how many of them a pre-rendered piece is held for, as in [`Self::record`].
@@ -121,9 +129,7 @@ impl Film<'_> {
     fn stage_buttons(&self, buttons: &Buttons, staging: &mut Staging) {
         let rig = &self.prepared.source.rig;
         staging.areas = buttons.all.iter().map(|button| self.area(button.node)).collect();
-        let counting = || buttons.all.iter().zip(&staging.areas).filter(|(_, area)| area.is_some());
-        let is_offered = |state| counting().any(|(button, _)| [button.hover, button.pressed].contains(&Some(state)));
-        let carry = |layer: &StateLayer| is_offered(layer.state).then(|| self.carry(layer)).flatten();
+        let carry = |layer: &StateLayer| staging.offers(buttons, layer.state).then(|| self.carry(layer)).flatten();
         staging.carries = buttons.layers.iter().map(carry).collect();
 
         staging.entries.extend(present(&staging.carries).filter(|at| !buttons.layers[*at].is_mask).map(Entry::State));

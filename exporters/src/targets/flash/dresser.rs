@@ -58,7 +58,7 @@ impl<'a, 'b> Dresser<'a, 'b> {
 
     fn piece(&mut self, piece: &Piece, staging: &Staging) -> Result<Item, ExportError> {
         let mut placed = self.picture(piece, piece.masks.iter())?;
-        placed.character = self.gate(placed.character, piece)?;
+        placed.character = self.gate(placed.character, piece, staging)?;
         let clips = piece.masks.iter().map(|mask| self.clip(mask, staging));
         Ok(Item::new(Entry::Piece(piece.look), placed, clips.collect::<Result<Vec<_>, _>>()?))
     }
@@ -75,9 +75,10 @@ impl<'a, 'b> Dresser<'a, 'b> {
     }
 
     /// A piece's character, inside a sprite that hides it if some state replaces it.
-    fn gate(&mut self, character: CharacterId, piece: &Piece) -> Result<CharacterId, ExportError> {
+    fn gate(&mut self, character: CharacterId, piece: &Piece, staging: &Staging) -> Result<CharacterId, ExportError> {
         let replacing = self.buttons.states.iter().enumerate().filter(|(_, state)| state.replaces(piece.look.node));
-        let key = (character, replacing.map(|(index, _)| index).collect::<Vec<_>>());
+        let offered = replacing.map(|(index, _)| index).filter(|state| staging.offers(self.buttons, *state));
+        let key = (character, offered.collect::<Vec<_>>());
         if let Some(id) = key.1.is_empty().then_some(&character).or_else(|| self.gates.get(&key)) {
             return Ok(*id);
         }
@@ -100,7 +101,7 @@ impl<'a, 'b> Dresser<'a, 'b> {
         if forms.is_empty() {
             return Ok((node, own));
         }
-        forms.push((Entry::Piece(mask.look), Placed { character: self.gate(own.character, mask)?, ..own }));
+        forms.push((Entry::Piece(mask.look), Placed { character: self.gate(own.character, mask, staging)?, ..own }));
         let held: Vec<_> = forms.iter().map(|(_, form)| (form.character, form.matrix)).collect();
         let id = match self.switching_clips.get(&node) {
             Some((id, last)) if *last == held => *id,
