@@ -41,7 +41,7 @@ const MENUS: &[Menu] = &[
     ]),
     ("Image", &[
         &[ImportToLibrary],
-        &[RectangleTool, EllipseTool, TextTool],
+        &[RectangleTool, EllipseTool, TextTool, LiveText],
         &[PlaceImages, SwapImage],
         &[MakeSequence, CutSheet],
         &[ReplacePicture, RelinkImages, RenameImage],
@@ -62,6 +62,7 @@ const MENUS: &[Menu] = &[
         &[NewSkin, RenameSkin, DuplicateSkin, DeleteSkin],
         &[SkinsFromLayers, UseAsVariant, ShowInSkin, HideInSkin, ResetInSkin],
         &[HitAreaTool, ShowHitAreas],
+        &[MakeButton, RemoveButton, TryButtonsTool],
     ]),
     ("Pose", &[
         &[MoveTool, RotateTool, ScaleTool, SkewTool, PivotTool],
@@ -89,7 +90,7 @@ const MENUS: &[Menu] = &[
         &[AddEvent, KeyDrawOrder],
     ]),
     ("Playback", &[
-        &[PlayPause, Loop],
+        &[PlayPause, PlaySequence, Loop],
         &[FirstFrame, PreviousKey, PreviousFrame, NextFrame, NextKey, LastFrame],
         &[LoopStart, LoopEnd, ClearLoopRange],
         &[ZoomTimeIn, ZoomTimeOut, FitTime],

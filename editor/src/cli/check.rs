@@ -1,7 +1,7 @@
 //! `moorea check`.
 
 use moorea_engine::Project;
-use moorea_engine::unstable::why_not_classic;
+use moorea_engine::unstable::{Link, why_not_classic};
 use serde::Serialize;
 use serde_json::Value;
 
@@ -37,7 +37,15 @@ struct Summary<'a> {
     masks: Vec<&'a str>,
     skins: Vec<&'a str>,
     symbols: Vec<&'a str>,
+    buttons: Vec<ButtonSummary<'a>>,
     actions: Vec<ActionSummary<'a>>,
+}
+
+#[derive(Serialize)]
+struct ButtonSummary<'a> {
+    layer: &'a str,
+    label: &'a str,
+    link: Option<&'a str>,
 }
 
 #[derive(Serialize)]
@@ -45,6 +53,8 @@ struct ActionSummary<'a> {
     name: &'a str,
     frames: u32,
     plays: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    next: Option<&'a str>,
 }
 
 impl<'a> Summary<'a> {
@@ -58,8 +68,21 @@ impl<'a> Summary<'a> {
             Some(_) => "Tahiti version 2",
         };
         let tracks = scene.actions.iter().flat_map(|action| action.all_tracks());
-        let actions = scene.actions.iter();
         let masks = project.rig().nodes().iter().filter(|node| node.instance == 0 && node.is_mask);
+        let actions = scene.actions.iter().map(|action| ActionSummary {
+            name: &action.name,
+            frames: action.length,
+            plays: action.plays,
+            next: scene.next_action(action).map(|next| &*next.name),
+        });
+        let buttons = document.symbols().flat_map(|(_, symbol)| &symbol.layers).filter_map(|layer| {
+            let button = layer.button.as_ref()?;
+            Some(ButtonSummary {
+                layer: &layer.name,
+                label: &button.label,
+                link: button.link.as_ref().map(Link::as_str),
+            })
+        });
         Self {
             name: project.name(),
             format,
@@ -75,7 +98,8 @@ impl<'a> Summary<'a> {
             masks: masks.map(|node| &*node.layer.name).collect(),
             skins: project.skins().collect(),
             symbols: document.symbols().skip(1).map(|(_, symbol)| &*symbol.name).collect(),
-            actions: actions.map(|it| ActionSummary { name: &it.name, frames: it.length, plays: it.plays }).collect(),
+            buttons: buttons.collect(),
+            actions: actions.collect(),
         }
     }
 
@@ -95,9 +119,21 @@ impl<'a> Summary<'a> {
             ("symbols", self.symbols.join(", ")),
         ];
         let actions = self.actions.iter().map(|action| ("action", action.text()));
-        let all = lines.into_iter().chain(actions).chain([("warnings", warnings.to_string())]);
+        let buttons = self.buttons.iter().map(|button| ("button", button.text()));
+        let all = lines.into_iter().chain(buttons).chain(actions).chain([("warnings", warnings.to_string())]);
         let filled = all.filter(|(_, value)| !value.is_empty());
         filled.map(|(subject, value)| format!("{subject:<12}{}\n", value.replace(char::is_control, " "))).collect()
+    }
+}
+
+impl ButtonSummary<'_> {
+    fn text(&self) -> String {
+        format!(
+            "{}: \"{}\", {}",
+            self.layer,
+            self.label,
+            self.link.map_or("no link".to_owned(), |link| format!("to {link}"))
+        )
     }
 }
 
@@ -108,6 +144,7 @@ impl ActionSummary<'_> {
             1 => "plays once".to_owned(),
             times => format!("plays {times} times"),
         };
-        format!("{}: {} {}, {plays}", self.name, self.frames, if self.frames == 1 { "frame" } else { "frames" })
+        let then = self.next.map(|next| format!(", then {next}")).unwrap_or_default();
+        format!("{}: {} {}, {plays}{then}", self.name, self.frames, if self.frames == 1 { "frame" } else { "frames" })
     }
 }

@@ -4,6 +4,7 @@
 //! [`Command::run`] if it needs only the editor, in `Panels::run` if it changes a panel, or in `App::run_on_project`
 //! if it opens a dialog.
 
+mod campaign;
 mod controls;
 mod keyboard;
 mod layers;

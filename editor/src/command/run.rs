@@ -2,14 +2,14 @@
 
 use super::Command;
 use crate::edit::{actions, keys, layers};
-use crate::state::{Editor, Mode};
+use crate::state::{Editor, Mode, Tool};
 
 impl Command {
     pub fn is_enabled(self, editor: &Editor) -> bool {
         if let Some(enabled) = super::timeline::is_enabled(self, editor).or_else(|| self.can_mesh(editor)) {
             return enabled;
         }
-        if let Some(enabled) = self.can_simulate(editor) {
+        if let Some(enabled) = self.can_simulate(editor).or_else(|| self.can_run_on_campaign(editor)) {
             return enabled;
         }
         match self {
@@ -47,6 +47,9 @@ impl Command {
             Self::PreviewBodies => editor.view.preview_bodies,
             Self::ShowHitAreas => editor.view.show_hit_areas,
             Self::Loop => editor.playback.looping,
+            Self::PlaySequence => editor.playback.sequence().is_some(),
+            Self::TryButtonsTool => editor.view.tool == Tool::TryButtons,
+            Self::LiveText => super::campaign::has_live_text(editor),
             Self::ActionLoops => editor.action().is_some_and(|action| action.plays == 0),
             _ => return self.is_posing_switch_on(editor),
         })
@@ -62,6 +65,7 @@ impl Command {
         let frame = editor.playback.frame();
         editor.view.tool = self.tool().unwrap_or(editor.view.tool);
         self.run_physics(editor);
+        self.run_on_campaign(editor);
         self.run_posing(editor);
         self.run_rigging(editor);
         self.run_on_layers(editor);

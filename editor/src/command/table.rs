@@ -144,6 +144,12 @@ commands! {
     HitAreaTool: "Hit area tool", [key(Key::H)], icon::HAND_TAP, "Draw and reshape the areas that answer clicks and hits in the game";
     ShowHitAreas: "Show hit areas", [], "Outline the hit areas over the picture";
 
+    // Buttons and live text
+    MakeButton: "Make button", [shift(Key::B)], icon::CURSOR_CLICK, "Make a button of a hit area, or give the selected art one that fits it";
+    RemoveButton: "Remove button", [], icon::TRASH, "Take the label, link and states off the selected hit areas";
+    TryButtonsTool: "Try buttons", [alt(Key::B)], icon::HAND_POINTING, "Play, and point at buttons and press them as a visitor would";
+    LiveText: "Mark text as live", [], "Let a page or a game change the selected text. It is then set in the viewer's fonts";
+
     // Modes and keying
     SetupMode: "Setup", [], icon::PERSON_SIMPLE, "Edit the pose that every action starts from";
     AnimateMode: "Animate", [], icon::PERSON_SIMPLE_RUN, "Edit the keys of an action";
@@ -233,6 +239,7 @@ commands! {
 
     // Timeline
     PlayPause: "Play", [key(Key::Space)], icon::PLAY, "Play or pause the action";
+    PlaySequence: "Play sequence", [shift(Key::Space)], icon::PLAYLIST, "Play through the actions that follow each other, or stop and come back";
     Loop: "Loop playback", [key(Key::L)], icon::REPEAT, "Start again at the end of the action";
     FirstFrame: "First frame", [key(Key::Home), shift(Key::Comma)], icon::SKIP_BACK, "Go to the start of the action";
     PreviousFrame: "Previous frame", [key(Key::Comma)], icon::CARET_LEFT, "Step one frame back";

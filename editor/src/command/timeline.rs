@@ -66,9 +66,10 @@ pub fn run(command: Command, editor: &mut Editor) {
                 editor.show_action(copy);
             }
         }
-        ActionLoops => editor.edit("Change looping", |document| {
-            actions::change(document, id, |action| action.plays = u32::from(action.plays == 0));
-        }),
+        ActionLoops => {
+            let loops = action.plays > 0;
+            editor.edit("Change looping", |document| actions::set_loops(document, id, loops));
+        }
         CloseLoop => editor.edit("Close the loop", |document| actions::close_loop(document, id)),
         OffsetHalfLoop => offset_half_loop(editor, id),
         _ => {}

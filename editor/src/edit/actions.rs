@@ -23,9 +23,35 @@ pub fn add_blank(document: &mut Document) -> ActionId {
 pub fn rename(document: &mut Document, id: ActionId, name: &str) {
     let name = unique_name(name, |name| document.root().action_named(name).is_some_and(|other| other.id != id));
     if let Some(old) = document.root().action(id).map(|action| action.name.clone()) {
-        super::symbols::follow_action(document, &old, Some(&name));
+        follow_name(document, &old, Some(&name));
     }
     change(document, id, |action| action.name = name);
+}
+
+/// Whatever names an action by text follows when it is renamed, or with `None` is deleted.
+fn follow_name(document: &mut Document, old: &str, new: Option<&str>) {
+    super::symbols::follow_action(document, old, new);
+    super::buttons::follow_action(document.root_mut(), old, new);
+    for leader in document.root_mut().actions.iter_mut().filter(|action| action.next.as_deref() == Some(old)) {
+        Arc::make_mut(leader).next = new.map(str::to_owned);
+    }
+}
+
+/// Makes an action loop, in which case nothing can follow it, or end.
+pub fn set_loops(document: &mut Document, id: ActionId, loops: bool) {
+    change(document, id, |action| {
+        action.plays = if loops { 0 } else { action.plays.max(1) };
+        action.next.take_if(|_| loops);
+    });
+}
+
+/// Chooses the action that follows one. If that one looped, it now plays once.
+pub fn set_next(document: &mut Document, id: ActionId, next: Option<ActionId>) {
+    let next = next.and_then(|next| Some(document.root().action(next)?.name.clone()));
+    change(document, id, |action| {
+        action.plays = action.plays.max(next.is_some().into());
+        action.next = next;
+    });
 }
 
 /// Adds a copy of an action just after it.
@@ -93,7 +119,7 @@ pub fn change(document: &mut Document, id: ActionId, change: impl FnOnce(&mut Ac
 
 pub fn delete(document: &mut Document, id: ActionId) {
     if let Some(old) = document.root().action(id).map(|action| action.name.clone()) {
-        super::symbols::follow_action(document, &old, None);
+        follow_name(document, &old, None);
     }
     document.root_mut().actions.retain(|action| action.id != id);
     if let Some(labels) = &mut document.classic {

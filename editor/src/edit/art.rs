@@ -130,7 +130,8 @@ fn relabel(document: &mut Document, layer: LayerId, texture: TextureId, old: &st
     if document.textures.get(&texture).is_some_and(|texture| is_automatic(&texture.name)) {
         library::rename(document, texture, new);
     }
-    if document.root().layer(layer).is_some_and(|layer| is_automatic(&layer.name)) {
+    // A page finds a live text by its name.
+    if document.root().layer(layer).is_some_and(|layer| !layer.live && is_automatic(&layer.name)) {
         let name = unique_name(new, |name| document.root().layers.iter().any(|layer| layer.name == name));
         layers::change(document, layer, |layer| layer.name = name);
     }

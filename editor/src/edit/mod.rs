@@ -4,6 +4,7 @@
 pub mod actions;
 pub mod arrange;
 pub mod art;
+pub mod buttons;
 pub mod clipboard;
 pub mod cycle;
 pub mod eases;
@@ -13,6 +14,7 @@ pub mod images;
 pub mod keys;
 pub mod layers;
 pub mod library;
+pub mod live_text;
 pub mod masks;
 pub mod mesh;
 mod new_ids;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::DVec2;
-use moorea_engine::unstable::{Constraint, ConstraintKind, Document, Layer, LayerId, unique_name};
+use moorea_engine::unstable::{Constraint, ConstraintKind, Document, Layer, LayerId, Subject, unique_name};
 
 use super::layers::with_descendants;
 use super::new_ids::NewIds;
@@ -74,6 +74,10 @@ pub(super) fn copy_family(document: &mut Document, chosen: &[LayerId]) -> NewIds
         }
     }
     ids.copy_swaps(&document.skins.clone(), document);
+    let constraints = document.root().constraints.iter().map(|constraint| Subject::from(constraint.id));
+    let pairs = family.iter().map(|&layer| layer.into()).chain(constraints).map(|old| (old, ids.subject(old)));
+    let copies = pairs.filter(|(old, new)| old != new).collect();
+    super::buttons::separate_states(document, &copies);
     ids
 }
 

@@ -23,7 +23,7 @@ use serde::{Deserialize, Serialize};
 
 pub use dock::Dock;
 pub use inspector::begin_naming_event;
-pub use viewport::{Camera, install_renderer, tool_hint};
+pub use viewport::{Camera, install_renderer, state_note, tool_hint};
 
 use crate::command::Command;
 use crate::state::Editor;
@@ -118,6 +118,7 @@ impl Panels {
 fn layer_icon(layer: &Layer) -> Icon {
     match layer.displays.first().map(|display| &display.kind) {
         Some(DisplayKind::Symbol { .. }) => return icon::CUBE,
+        _ if layer.button.is_some() => return icon::CURSOR_CLICK,
         Some(DisplayKind::HitArea(_)) => return icon::HAND_TAP,
         _ => {}
     }

@@ -1,6 +1,7 @@
 //! The editor without its window: one open project, and where the user is in it.
 
 mod art;
+mod campaign_problems;
 mod changes;
 mod exporting;
 mod history;
@@ -15,6 +16,7 @@ mod problems;
 mod saving;
 mod scene;
 mod selection;
+mod sequence;
 mod simulated;
 mod solo;
 mod storage;
@@ -196,6 +198,9 @@ impl Editor {
 
     /// Lets `seconds` of playback pass.
     pub fn advance(&mut self, seconds: f64) {
+        if let Some(run) = self.playback.sequence() {
+            return self.advance_sequence(run, seconds);
+        }
         let (speed, length) = self.action().map_or((0.0, 0), |action| (action.speed, action.length));
         self.playback.advance(seconds * self.document().fps() * speed, length);
     }

@@ -2,11 +2,14 @@
 
 use moorea_engine::unstable::limits;
 
+use super::sequence::SequenceRun;
+
 /// Where the playhead is, and whether it moves. It rests only on whole frames.
 #[derive(Clone, Debug)]
 pub struct Playback {
     position: f64,
     playing: bool,
+    sequence: Option<SequenceRun>,
     pub looping: bool,
     /// The first and last frame to play, in place of the whole action.
     pub range: Option<(u32, u32)>,
@@ -16,7 +19,7 @@ pub struct Playback {
 
 impl Default for Playback {
     fn default() -> Self {
-        Self { position: 0.0, playing: false, looping: true, range: None, speed: 1.0 }
+        Self { position: 0.0, playing: false, sequence: None, looping: true, range: None, speed: 1.0 }
     }
 }
 
@@ -38,7 +41,16 @@ impl Playback {
     /// Stops on `frame`, which may be past the end of the action.
     pub fn seek(&mut self, frame: u32) {
         self.position = frame.min(limits::FRAMES).into();
-        self.playing = false;
+        (self.playing, self.sequence) = (false, None);
+    }
+
+    /// Present while it plays through actions that follow each other.
+    pub fn sequence(&self) -> Option<SequenceRun> {
+        self.sequence
+    }
+
+    pub(super) fn play_in_sequence(&mut self, position: f64, run: SequenceRun) {
+        (self.position, self.playing, self.sequence) = (position, true, Some(run));
     }
 
     pub fn pause(&mut self) {

@@ -33,11 +33,14 @@ impl Editor {
             problems.extend(missing_pictures(document));
             problems.extend(incomplete_pictures(document));
             problems.extend(blank_masks(document));
+            problems.extend(super::campaign_problems::find(document));
             problems.extend(document.root().actions.iter().flat_map(|action| unplayed_keys(document, action)));
             let warning =
                 |text: &String| Problem { text: format!("On opening: {text}"), place: named_in(document, text) };
             let is_relinked = |text: &str| text.contains("as placeholders") && !self.has_missing_pictures();
-            problems.extend(self.warnings().iter().filter(|text| !is_relinked(text)).map(warning));
+            // A name that leads nowhere is listed above, for as long as it does.
+            let is_current = |text: &&String| !is_relinked(text) && !text.contains("names the action");
+            problems.extend(self.warnings().iter().filter(is_current).map(warning));
             problems
         })
     }

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::sync::Arc;
 
 use glam::DVec2;
-use moorea_engine::unstable::{ActionId, Document, Geometry, LayerId, NodePose, Pose, Rig, Skin};
+use moorea_engine::unstable::{ActionId, ButtonState, Document, Geometry, LayerId, NodePose, Pose, Rig, Skin};
 use moorea_engine::{DrawList, Part};
 
 /// Below this opacity a pixel lets a click through.
@@ -42,6 +42,14 @@ impl Scene {
         self.unmasked.take();
         self.pose.set(&self.rig, action, frame);
         self.pose.draw(&self.rig, Arc::make_mut(&mut self.list));
+    }
+
+    /// The same moment, with a frame of a button's state over it.
+    pub fn with_state(&self, state: &ButtonState, state_frame: f64) -> Self {
+        let (mut scene, (action, frame)) = (self.clone(), self.moment.unwrap_or_default());
+        scene.pose.set_with_state(&self.rig, action, frame, state, state_frame);
+        scene.pose.draw(&self.rig, Arc::make_mut(&mut scene.list));
+        scene
     }
 
     pub fn rig(&self) -> &Arc<Rig> {

@@ -18,6 +18,7 @@ pub enum Tool {
     Bone,
     Pose,
     HitArea,
+    TryButtons,
     Mesh,
     Weights,
     Deform,

@@ -141,6 +141,11 @@ pub fn focus_and_select(field: &Response, text: &str) {
 ///
 /// `subject` identifies what is being named, so that half-typed text never passes to something else.
 pub fn name_field(ui: &mut Ui, name: &str, subject: Id, current: &str) -> Option<String> {
+    line_field(ui, name, subject, current).filter(|text| !text.is_empty())
+}
+
+/// A [`name_field`] that may be emptied.
+pub fn line_field(ui: &mut Ui, name: &str, subject: Id, current: &str) -> Option<String> {
     let mut text = ui.data(|data| data.get_temp::<String>(subject)).unwrap_or_else(|| current.to_owned());
     let response = text_field(ui, name, &mut text);
     if ui.data_mut(|data| data.remove_temp::<WantsFocus>(subject)).is_some() {
@@ -153,7 +158,7 @@ pub fn name_field(ui: &mut Ui, name: &str, subject: Id, current: &str) -> Option
     ui.data_mut(|data| data.remove::<String>(subject));
     let accepted = response.lost_focus() && !ui.input(|input| input.key_pressed(Key::Escape));
     let text = text.trim();
-    (accepted && !text.is_empty() && text != current).then(|| text.to_owned())
+    (accepted && text != current).then(|| text.to_owned())
 }
 
 #[cfg(test)]

@@ -10,7 +10,8 @@ mod thumbnail;
 
 pub use button::{icon_button, primary_button, secondary_button, toggle_button};
 pub use field::{
-    FieldChange, NumberField, drop_down, focus_and_select, focus_name_field, format_number, name_field, text_field,
+    FieldChange, NumberField, drop_down, focus_and_select, focus_name_field, format_number, line_field, name_field,
+    text_field,
 };
 pub use layout::{divider, empty_note, footer, list, property, right_aligned, section, side_note, toolbar};
 pub use list_tools::{

@@ -56,6 +56,21 @@ fn check_prints_a_summary_and_sends_warnings_to_stderr() {
 }
 
 #[test]
+fn check_names_buttons_and_what_follows_an_action() {
+    let folder = tempfile::tempdir().unwrap();
+    let project = serde_json::json!({
+        "version": 2,
+        "stage": { "width": 64, "height": 64, "fps": 24 },
+        "actions": { "intro": { "length": 9, "plays": 1, "next": "idle" }, "idle": { "length": 9 } },
+        "layers": [{ "name": "buy", "button": { "label": "Buy now", "link": "sale.html" } }],
+    });
+    std::fs::write(folder.path().join("banner.json"), project.to_string()).unwrap();
+    let out = succeeds(folder.path(), &["check", "banner.json"]);
+    let lines = "button      buy: \"Buy now\", to sale.html\naction      intro: 9 frames, plays once, then idle\n";
+    assert!(out.contains(lines), "{out}");
+}
+
+#[test]
 fn a_converted_project_poses_the_same_and_pose_takes_an_action_frame_and_skin() {
     let folder = tempfile::tempdir().unwrap();
     let run = |arguments: &[&str]| succeeds(folder.path(), arguments);

@@ -5,6 +5,7 @@
 #![allow(clippy::unwrap_used, reason = "the helpers are test code too")]
 
 mod art;
+mod campaigns;
 mod masks;
 mod meshes;
 mod photoshop;
@@ -69,6 +70,7 @@ fn check_run(editor: &mut Editor, seed: u64, stays_classic: bool, path: &Path) -
             1 if stays_classic && why_not_classic(editor.whole_document()).is_some() => editor.undo(),
             1 => {
                 states.push(editor.whole_document().clone());
+                campaigns::check_names(editor.whole_document())?;
                 check_reopening(editor, path)?;
             }
             steps => return Err(format!("one edit made {steps} undo steps")),

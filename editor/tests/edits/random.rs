@@ -37,6 +37,8 @@ pub fn edit(editor: &mut Editor, rng: &mut Rng) {
     }
     if rng.u8(..10) == 0 {
         return crate::physics::edit(editor, rng);
+    } else if rng.u8(..7) == 0 {
+        return crate::campaigns::edit(editor, rng);
     }
     if rng.u8(..8) == 0 {
         return crate::meshes::edit(editor, rng);

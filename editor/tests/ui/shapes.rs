@@ -33,7 +33,7 @@ impl Driver {
     }
 
     /// A new project, in a window tall enough for the whole inspector, at one point to a pixel.
-    fn for_drawing() -> Self {
+    pub fn for_drawing() -> Self {
         Fonts::installed();
         let mut driver = Self::with_chinese();
         driver.click("New project");
@@ -51,7 +51,7 @@ impl Driver {
         driver
     }
 
-    fn write(&mut self, at: DVec2, lines: &[&str]) {
+    pub fn write(&mut self, at: DVec2, lines: &[&str]) {
         self.key(Key::Y);
         self.click_at(self.on_screen(at));
         for (index, line) in lines.iter().enumerate() {

@@ -8,10 +8,10 @@ use moorea_engine::unstable::{
     Value, unique_name,
 };
 
-use super::same_picture;
+use super::{same_picture, states};
 use crate::edit::layers::with_descendants;
 use crate::edit::rig::bound_bones;
-use crate::edit::{Progress, masks, order, reparent};
+use crate::edit::{Progress, buttons, masks, order, reparent};
 
 type Family = BTreeSet<LayerId>;
 
@@ -36,12 +36,14 @@ pub fn make(document: &mut Document, chosen: &[LayerId], progress: &Progress) ->
     order::edit_keys(made.root_mut(), |_| {});
     let mut symbol = take_layers(made.root_mut(), &family);
     symbol.name = if tops.len() == 1 { first.name.clone() } else { String::new() };
-    let plays = take_actions(&mut made, &mut symbol, &family);
+    let plays = take_actions(&mut made, before, &mut symbol, &family);
+    states::add_unkeyed(&mut made, &mut symbol);
+    let unkeyed_play = states::unkeyed_play(before, &plays);
     let id = super::add(&mut made, symbol);
-    let layer = Layer { parent: first.parent, ..super::instance(&mut made, id, plays.first().cloned()) };
+    let layer = Layer { parent: first.parent, ..super::instance(&mut made, id, unkeyed_play.cloned()) };
     let instance = layer.id;
     stand_in(made.root_mut(), before, layer, &family);
-    for (action, name) in before.actions.iter().zip(&plays).filter(|(_, name)| Some(*name) != plays.first()) {
+    for (action, name) in before.actions.iter().zip(&plays).filter(|(_, name)| Some(*name) != unkeyed_play) {
         super::key_play(&mut made, instance, action.id, 0, Some(name));
     }
     same_picture::check(document, &made, instance, progress)?;
@@ -71,6 +73,7 @@ fn refuse_ties(scene: &Symbol, family: &Family) -> Result<(), String> {
     }
     for layer in &scene.layers {
         check("A mask".to_owned(), layer.mask.into_iter().chain([layer.id]).collect())?;
+        check(format!("The button “{}”", layer.name), states::tied_layers(scene, layer))?;
         check("A weighted mesh".to_owned(), bound_bones(layer).chain([layer.id]).collect())?;
     }
     Ok(())
@@ -89,14 +92,16 @@ fn take_layers(scene: &mut Symbol, family: &Family) -> Symbol {
 
 /// Moves the family's keys into the symbol. Returns what to play in each of the scene's actions, or nothing if the
 /// family never moves.
-fn take_actions(document: &mut Document, symbol: &mut Symbol, family: &Family) -> Vec<String> {
+fn take_actions(document: &mut Document, before: &Symbol, symbol: &mut Symbol, family: &Family) -> Vec<String> {
     let mut taken = Vec::new();
     for action in &mut document.root_mut().actions {
         taken.push(take_keys(Arc::make_mut(action), symbol, family));
     }
-    // A spring swings in every action, keyed or not.
+    // A spring swings in every action, keyed or not, but a state leaves alone what it does not key.
     let has_springs = symbol.constraints.iter().any(|constraint| constraint.spring().is_some());
-    let is_still = |action: &Action| action.tracks.is_empty() && !has_springs;
+    let is_still = |action: &Action| {
+        action.tracks.is_empty() && (!has_springs || buttons::user_of(before, &action.name).is_some())
+    };
     if taken.iter().all(is_still) {
         return Vec::new();
     }

@@ -3,6 +3,7 @@
 mod copy;
 mod make;
 mod same_picture;
+mod states;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;

@@ -1,14 +1,16 @@
 //! The list of actions.
 
+pub mod next;
+
 use eframe::egui::text::{CCursor, CCursorRange};
 use eframe::egui::{Key, Margin, Rect, Response, TextEdit, Ui, UiBuilder};
 use moorea_engine::unstable::{Action, ActionId};
 
 use super::time::keys::menu;
 use crate::command::Command;
-use crate::edit::actions;
+use crate::edit::{actions, buttons};
 use crate::state::Editor;
-use crate::theme::{color, icon};
+use crate::theme::{color, icon, size};
 use crate::widgets::{self, Row, Switch};
 
 #[derive(Default)]
@@ -36,6 +38,14 @@ impl Actions {
         if actions.is_empty() {
             return widgets::empty_note(ui, "An action is one animation, such as a walk or a jump.");
         }
+        if actions.len() > 1 && editor.action().is_some() {
+            widgets::footer(ui, "end of the action", |ui| {
+                ui.add_space(size::GAP_SMALL);
+                ui.weak("At its end");
+                ui.add_space(size::GAP_SMALL);
+                next::picker(ui, editor, "At the end of the action");
+            });
+        }
         if self.carried.is_some() && !editor.hold_gesture() {
             self.carried = None;
         }
@@ -62,18 +72,20 @@ impl Actions {
     }
 
     fn row(&mut self, ui: &mut Ui, editor: &mut Editor, action: &Action, is_current: bool) -> Response {
-        let (id, length) = (action.id, action.length.to_string());
+        let (id, root) = (action.id, editor.document().root());
+        let then = root.next_action(action).map(|next| format!("then {}  ·  ", next.name)).unwrap_or_default();
+        let note = format!("{then}{}", action.length);
+        let mark = if buttons::user_of(root, &action.name).is_some() { icon::CURSOR_CLICK } else { icon::FILM_STRIP };
         let plays = match action.plays {
             0 => Switch { icon: icon::REPEAT, name: "Loops", on: true },
             1 => Switch { icon: icon::ARROW_LINE_RIGHT, name: "Plays once", on: true },
             _ => Switch { icon: icon::ARROW_LINE_RIGHT, name: "Plays a set number of times", on: true },
         };
-        let row = Row::new(&action.name).accessible_name(format!("Action {}", action.name)).icon(icon::FILM_STRIP);
-        let shown = row.note(&length).switch(plays).selected(is_current).draggable().show(ui);
+        let row = Row::new(&action.name).accessible_name(format!("Action {}", action.name)).icon(mark);
+        let shown = row.note(&note).switch(plays).selected(is_current).draggable().show(ui);
         let response = shown.response;
         if shown.switch_clicked.is_some() {
-            let plays = u32::from(action.plays == 0);
-            editor.edit("Change looping", |document| actions::change(document, id, |action| action.plays = plays));
+            editor.edit("Change looping", |document| actions::set_loops(document, id, action.plays > 0));
         } else if (response.clicked() || response.secondary_clicked()) && !is_current {
             editor.show_action(id);
         } else if response.drag_started_by(eframe::egui::PointerButton::Primary) {

@@ -1,5 +1,6 @@
 //! The controls for shapes and text, which the inspector and the drawing tools' bars share.
 
+mod live;
 mod paint;
 mod text;
 

@@ -40,6 +40,7 @@ pub(super) fn rows(ui: &mut Ui, editor: &mut Editor, layer: LayerId, style: &Tex
     let fonts = fonts(ui.ctx());
     ui.add_enabled_ui(fonts.is_some(), |ui| {
         content(ui, editor, layer);
+        super::live::rows(ui, editor, layer);
         widgets::property(ui, "Font", |ui| font_list(ui, editor, "Font family", style));
         if fonts.is_some_and(|fonts| !fonts.has(&style.font)) {
             let warning =

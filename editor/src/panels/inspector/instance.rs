@@ -65,7 +65,7 @@ fn choose_symbol(ui: &mut Ui, editor: &mut Editor, (layer, display): (LayerId, D
 }
 
 /// What was chosen, if anything was: one of the symbol's actions, or `none`.
-fn choose_action<'a>(
+pub(super) fn choose_action<'a>(
     ui: &mut Ui,
     name: &str,
     symbol: &'a Symbol,

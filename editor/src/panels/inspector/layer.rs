@@ -63,6 +63,7 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor, id: LayerId) {
     let subjects: Vec<Subject> = editor.selection.layers().iter().map(|&layer| layer.into()).collect();
     identity(ui, editor, id);
     super::instance::show(ui, editor, id);
+    super::button::show(ui, editor, &layer);
     super::hit_area::show(ui, editor, &layer, &values);
     // Under its own tools the mesh comes first, so that it is in sight.
     let is_meshing = matches!(editor.view.tool, Tool::Mesh | Tool::Weights | Tool::Deform);

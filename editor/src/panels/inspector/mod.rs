@@ -1,6 +1,7 @@
 //! The numbers of the selected layer, or of the stage and the action when no layer is selected.
 
 mod appearance;
+mod button;
 mod hit_area;
 mod instance;
 mod key_button;

@@ -32,7 +32,9 @@ fn action(ui: &mut Ui, editor: &mut Editor, current: &Action) {
     }
     let mut loops = current.plays == 0;
     if widgets::property(ui, "Loops", |ui| ui.checkbox(&mut loops, "").accessible_name("Action loops").changed()) {
-        let plays = u32::from(!loops);
-        editor.edit("Change looping", |document| actions::change(document, id, |action| action.plays = plays));
+        editor.edit("Change looping", |document| actions::set_loops(document, id, loops));
+    }
+    if !loops {
+        widgets::property(ui, "At its end", |ui| crate::panels::actions::next::picker(ui, editor, "What follows"));
     }
 }

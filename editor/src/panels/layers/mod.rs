@@ -26,7 +26,7 @@ const CONTEXT_MENU: &[&[Command]] = &[
     &[GroupLayers, Unparent, SelectChildren],
     &[MaskLayers, ClipLayers],
     &[AttachToBone, CreateIk, MirrorLimb],
-    &[MakeSymbol, EditInPlace, UseAsVariant],
+    &[MakeSymbol, EditInPlace, UseAsVariant, MakeButton],
     &[BringToFront, BringForward, SendBackward, SendToBack],
     &[HideLayers, LockLayers, SoloLayers],
 ];

@@ -18,6 +18,9 @@ pub fn show(ui: &mut Ui, editor: &mut Editor) {
         for command in [FirstFrame, PreviousKey, PreviousFrame, PlayPause, NextFrame, NextKey, LastFrame, Loop] {
             command.button(ui, editor);
         }
+        if editor.is_in_sequence() {
+            Command::PlaySequence.button(ui, editor);
+        }
         let Some((length, speed)) = editor.action().map(|action| (action.length, action.speed)) else { return };
         playback_speed(ui, editor);
         widgets::divider(ui);

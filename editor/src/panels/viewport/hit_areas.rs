@@ -20,6 +20,7 @@ pub struct Area {
     /// `None` inside an instance, where it cannot be reshaped.
     pub display: Option<DisplayId>,
     pub shape: HitShape,
+    pub is_button: bool,
     pub document_from_shape: DAffine2,
 }
 
@@ -40,7 +41,7 @@ impl Area {
         is_on_edge(&self.outline(camera), point)
     }
 
-    fn outline(&self, camera: &Camera) -> Vec<Pos2> {
+    pub fn outline(&self, camera: &Camera) -> Vec<Pos2> {
         hit_areas::outline(&self.shape).into_iter().map(|point| self.to_screen(camera, point)).collect()
     }
 }
@@ -65,7 +66,8 @@ pub fn areas(scene: &Scene) -> impl Iterator<Item = Area> {
             return None;
         }
         let display = (node.instance == 0).then_some(id);
-        Some(Area { layer: scene.layer_of(index)?, display, shape: shape.clone(), document_from_shape })
+        let is_button = node.layer.button.is_some();
+        Some(Area { layer: scene.layer_of(index)?, display, shape: shape.clone(), is_button, document_from_shape })
     })
 }
 
@@ -79,6 +81,9 @@ pub fn paint(painter: &Painter, editor: &Editor, scene: &Scene, camera: &Camera)
     for area in areas(scene).filter(|area| is_shown(editor, area)) {
         let tint = if editor.selection.contains(area.layer) { color::ACCENT_BRIGHT } else { color::HIT_AREA };
         paint_outline(painter, area.outline(camera), tint);
+    }
+    for area in areas(scene).filter(|area| area.is_button && !editor.playback.is_playing()) {
+        super::buttons::paint_badge(painter, &area, camera);
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod authoring;
 mod breadcrumb;
+mod buttons;
 mod camera;
 mod exported;
 mod gesture;
@@ -19,6 +20,7 @@ mod snap;
 mod toolbar;
 mod tools;
 
+use std::rc::Rc;
 use std::sync::Arc;
 
 use eframe::egui::{CursorIcon, Painter, PointerButton, Pos2, Response, Role, Sense, Ui, WidgetInfo};
@@ -28,6 +30,7 @@ use moorea_engine::unstable::{Stage, SymbolId};
 
 use self::authoring::Author;
 pub(super) use self::authoring::density_field;
+pub use self::buttons::state_note;
 pub use self::camera::Camera;
 use self::gesture::Gesture;
 use self::path::MotionPath;
@@ -71,6 +74,11 @@ pub fn tool_hint(tool: Tool) -> &'static str {
 }
 
 impl Viewport {
+    /// What the tool shows in place of the editor's own scene.
+    pub fn tool_scene(&self, editor: &Editor) -> Option<Rc<Scene>> {
+        self.author.as_ref()?.scene(editor)
+    }
+
     pub fn camera(&self) -> Option<Camera> {
         self.camera
     }
@@ -135,7 +143,7 @@ impl Viewport {
 
         let painter = ui.painter_at(area);
         picture::paint_backdrop(&painter, &camera, &editor.document().stage);
-        let stand_in = preview.clone().or_else(|| self.author.as_ref()?.scene(editor));
+        let stand_in = preview.clone().or_else(|| self.tool_scene(editor));
         match stand_in.map_or_else(|| editor.posed_scene(), Ok) {
             Ok(scene) if preview.is_some() => {
                 picture::paint_list(&painter, &camera, in_surroundings(editor, Arc::clone(scene.draw_list())));
@@ -160,6 +168,7 @@ impl Viewport {
             notes::paint_in_middle(&painter, area, "Drop pictures here, or choose File › Import images");
         }
         notes::paint_mode(&painter, editor, area);
+        buttons::paint_state_note(&painter, editor, area);
         notes::unkeyed_bar(ui, editor, area);
         self.simulation.bar(ui, editor, area);
     }

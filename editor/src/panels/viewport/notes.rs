@@ -29,7 +29,7 @@ pub fn paint_mode(painter: &Painter, editor: &Editor, area: Rect) {
     paint_chip(painter, area.left_bottom() + vec2(size::GAP, -size::GAP), Align2::LEFT_BOTTOM, &text, tint);
 }
 
-fn paint_chip(painter: &Painter, at: Pos2, anchor: Align2, text: &str, tint: Color32) {
+pub fn paint_chip(painter: &Painter, at: Pos2, anchor: Align2, text: &str, tint: Color32) {
     let galley = painter.layout_no_wrap(text.to_owned(), theme::body_font(), tint);
     let padding = vec2(6.0, 3.0);
     let rect = anchor.anchor_size(at, galley.size() + 2.0 * padding);

@@ -23,6 +23,9 @@ pub fn show(ui: &mut Ui, editor: &mut Editor, zoom: f64) {
     buttons(ui, editor, &[OnionSkin]);
     popover(&caret(ui, "Onion skin settings"), |ui| onion_settings(ui, editor));
     buttons(ui, editor, &[MotionPath, ShowBones, AsExported]);
+    if editor.has_buttons() || TryButtonsTool.is_on(editor) == Some(true) {
+        buttons(ui, editor, &[TryButtonsTool]);
+    }
     if !editor.document().skins.is_empty() {
         let button = widgets::icon_button(ui, icon::T_SHIRT, "Skins", !editor.skins().is_empty());
         popover(&button.on_hover_text("Choose the skins that the viewport shows"), |ui| skins(ui, editor));
@@ -63,7 +66,7 @@ pub fn context_menu(ui: &mut Ui, editor: &mut Editor) {
             &[AttachToBone, CreateIk, MirrorLimb],
             &[BindBones, AddSpring],
             &[MaskLayers, ClipLayers],
-            &[MakeSymbol, EditInPlace],
+            &[MakeSymbol, EditInPlace, MakeButton],
             &[FlipHorizontal, FlipVertical],
             &[FitSelection, FitStage],
         ],

@@ -7,6 +7,7 @@ mod mesh;
 mod pose;
 mod shape;
 mod text;
+mod try_buttons;
 
 use std::rc::Rc;
 
@@ -45,6 +46,7 @@ pub fn author(tool: Tool) -> Option<Box<dyn Author>> {
         Tool::Ellipse => Some(Box::new(shape::ShapeTool::ellipse())),
         Tool::Text => Some(Box::new(text::TextTool::default())),
         Tool::HitArea => Some(Box::<hit_area::HitAreaTool>::default()),
+        Tool::TryButtons => Some(Box::<try_buttons::TryButtonsTool>::default()),
         Tool::Move | Tool::Rotate | Tool::Scale | Tool::Skew | Tool::Pivot => None,
         Tool::Bone => Some(Box::<bone::BoneTool>::default()),
         Tool::Pose => Some(Box::<pose::PoseTool>::default()),
