@@ -142,9 +142,15 @@ fn add_visible(scene: &mut Builder, at: LayerId) {
     tween(scene, shine, Channel::X, -25.0, 25.0);
 }
 
-/// From frame 12, an unmasked part lies between two that are masked, and those two change places.
+/// From frame 12, an unmasked part lies between two that are masked, and those two change places. The mask is a few
+/// pixels, stretched, which must not blur what it cuts.
 fn add_split_run(scene: &mut Builder, at: LayerId) {
-    let mask = centred(scene, "shared", Some(at), "soft", None);
+    let ramp = RgbaImage::from_fn(3, 12, |x, _| Rgba([0, 0, 0, 255 - 90 * x as u8]));
+    scene.document.add_texture(texture("ramp", ramp));
+    let mask = centred(scene, "shared", Some(at), "ramp", None);
+    scene.edit(mask).setup.origin = dvec2(1.5, 6.0);
+    scene.edit(mask).setup.transform.scale = dvec2(22.0, 5.0);
+    tween(scene, mask, Channel::Rotation, 0.0, 35.0);
     let back = centred(scene, "back", Some(at), "slab", Some(mask));
     let front = centred(scene, "front", Some(at), "plaid", Some(mask));
     let loose = centred(scene, "loose", Some(at), "slab", None);

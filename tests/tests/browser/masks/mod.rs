@@ -7,9 +7,9 @@ use std::sync::Arc;
 
 use glam::{DAffine2, dvec2};
 use image::{Rgba, RgbaImage, imageops};
-use moorea_engine::unstable::{Document, Shown};
+use moorea_engine::unstable::{Document, Geometry, Shown};
 use moorea_engine::{CpuRenderer, DrawList, Renderer};
-use moorea_exporters::unstable::Browser;
+use moorea_exporters::unstable::{Browser, TOLERANCE_PIXELS};
 use moorea_exporters::{Module, Target};
 use serde_json::json;
 
@@ -82,6 +82,22 @@ fn as_exported_masks_are_the_editors() {
         view.draw(Some("main"), frame, skins, &mut list);
         let expected = engine_picture(&document, "main", frame, skins);
         assert_same_squares(&format!("as exported {frame}"), &expected, &render(&document, &list));
+    }
+}
+
+#[test]
+fn a_mask_that_is_never_drawn_is_baked_as_closely_as_any_layer() {
+    let (document, mut list) = (masked_squares(), DrawList::default());
+    let view = prepare(&document, |_| {}).exported_view().unwrap();
+    let mesh_points = |list: &DrawList| -> Vec<_> {
+        let meshes = list.masks().filter(|mask| matches!(mask.draw().geometry, Geometry::Mesh { .. }));
+        meshes.flat_map(|mask| mask.points()).collect()
+    };
+    for frame in (0..48).map(|half| f64::from(half) / 2.0) {
+        view.draw(Some("main"), frame, &[""; 0], &mut list);
+        let (baked, exact) = (mesh_points(&list), mesh_points(&engine_list(&document, "main", frame, &[])));
+        assert_eq!((baked.len(), exact.len()), (10, 10));
+        assert!(baked.iter().zip(exact).all(|(a, b)| a.distance(b) <= TOLERANCE_PIXELS), "frame {frame}");
     }
 }
 
