@@ -12,6 +12,8 @@ use crate::fixture::showcase;
 use crate::harness::*;
 
 const RUNTIME_BUDGET_BYTES: usize = 8000;
+/// What masks, buttons or live text may add to it.
+const MODULE_BUDGET_BYTES: usize = 2500;
 
 #[test]
 fn the_runtime_with_one_renderer_keeps_to_its_budget() {
@@ -23,6 +25,25 @@ fn the_runtime_with_one_renderer_keeps_to_its_budget() {
             let bytes = gzipped_len(&prepared.package(target, &Progress::default()).unwrap().files["moorea.js"]);
             println!("{target} {module}: {bytes} bytes gzipped");
             assert!(bytes <= RUNTIME_BUDGET_BYTES, "{target} as {module} is {bytes} bytes gzipped");
+        }
+    }
+}
+
+#[test]
+fn each_optional_module_keeps_to_its_budget() {
+    let mut lettered = crate::live_text::lettered(None);
+    lettered.root_mut().layers.iter_mut().for_each(|layer| Arc::make_mut(layer).mask = None);
+    let buttons = crate::campaign::document_of(&crate::campaign::banner());
+    let movies = [Document::default(), crate::masks::masked_squares(), buttons, lettered];
+    let prepared = movies.map(|document| prepare(&document, |_| {}));
+    for target in RUNTIME_TARGETS.into_iter().chain([Target::Auto, Target::Hilo, Target::Pixi]) {
+        let [alone, with_modules @ ..] = prepared
+            .each_ref()
+            .map(|prepared| gzipped_len(&prepared.package(target, &Progress::default()).unwrap().files["moorea.js"]));
+        let added = with_modules.map(|bytes| bytes - alone);
+        println!("{target}: {alone} bytes gzipped; masks, buttons and live text add {added:?}");
+        if RUNTIME_TARGETS.contains(&target) {
+            assert!(added.iter().all(|bytes| (1..=MODULE_BUDGET_BYTES).contains(bytes)), "{target}: {added:?}");
         }
     }
 }

@@ -15,7 +15,8 @@ use serde_json::json;
 
 use crate::engines::export_with_engine;
 use crate::harness::*;
-use fixture::{CASES, COLUMNS, SQUARE_SIDE, masked_squares, texture};
+pub use fixture::masked_squares;
+use fixture::{CASES, COLUMNS, SQUARE_SIDE, texture};
 
 /// Frames of `main`, and what is worn.
 const MOMENTS: [(f64, &[&str]); 5] =

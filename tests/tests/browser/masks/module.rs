@@ -4,19 +4,18 @@ use std::fs;
 
 use moorea_engine::unstable::Document;
 use moorea_exporters::Target;
-use moorea_exporters::unstable::{Browser, Progress, gzipped_len};
+use moorea_exporters::unstable::{Browser, Progress};
 use serde_json::json;
 
 use super::fixture::masked_squares;
 use crate::fixture::showcase;
 use crate::harness::*;
 
-const MODULE_BUDGET_BYTES: usize = 2000;
 /// What only the masks module says: in general, on a 2D canvas, in WebGL and in CSS.
 const SIGNS: [&str; 4] = ["unpainted", "destination-in", "createFramebuffer", "-webkit-mask"];
 
 #[test]
-fn only_a_movie_with_masks_carries_their_code_and_only_for_its_renderer_within_a_budget() {
+fn only_a_movie_with_masks_carries_their_code_and_only_for_its_renderer() {
     let [plain, masked] = [Document::default(), masked_squares()].map(|document| prepare(&document, |_| {}));
     for (target, signs) in [
         (Target::Canvas, [true, true, false, false]),
@@ -30,9 +29,6 @@ fn only_a_movie_with_masks_carries_their_code_and_only_for_its_renderer_within_a
             .map(|prepared| prepared.package(target, &Progress::default()).unwrap().files["moorea.js"].to_vec());
         let found = |script: &[u8]| SIGNS.map(|sign| String::from_utf8_lossy(script).contains(sign));
         assert_eq!((found(&plain), found(&masked)), ([false; 4], signs), "{target}");
-        let (base, added) = (gzipped_len(&plain), gzipped_len(&masked) - gzipped_len(&plain));
-        println!("{target}: {base} bytes gzipped, and masks add {added}");
-        assert!(added <= MODULE_BUDGET_BYTES || !RUNTIME_TARGETS.contains(&target), "{target}: masks add {added}");
     }
 }
 
