@@ -156,6 +156,27 @@ fn a_flash_button_shows_its_states_and_follows_its_link() {
 }
 
 #[test]
+fn a_flash_button_in_a_masked_symbol_shows_its_state_through_the_mask() {
+    let mut project = shop_json();
+    let layers = project["layers"].as_array_mut().unwrap().split_off(6);
+    project["symbols"]["offer"] = json!({ "fps": 24, "actions": project["actions"], "layers": layers });
+    project["layers"].as_array_mut().unwrap().extend([
+        json!({ "id": 30, "name": "porthole", "image": "disc", "setup": { "x": 220, "y": 135, "scaleX": 1.5 } }),
+        json!({ "id": 31, "name": "offer", "image": "it", "mask": 30, "setup": { "y": 6 },
+                "displays": { "it": { "type": "symbol", "symbol": "offer", "action": "loop" } } }),
+    ]);
+    let (document, mut options) = (open(&project), options(&[Target::Flash]));
+    options.actions = vec!["loop".into()];
+    let export = Export::new(&document, &options);
+    assert_eq!(prerendered(&export), ["cloud"]);
+    let browser = &mut visit(&export);
+    mouse(browser, "mouseMoved", ON_BUTTON);
+    assert_comes_to_show(browser, "flash hover in a symbol", &state_picture(&document, false, 6.0));
+    mouse(browser, "mouseMoved", [5, 5]);
+    assert_comes_to_show(browser, "flash left in a symbol", &engine_picture(&document, "loop", 6.0, &[]));
+}
+
+#[test]
 fn a_flash_button_works_from_the_keyboard() {
     let export = Export::new(&shop(), &options(&[Target::Flash]));
     fs::write(export.file(Target::Flash, "thanks.html"), "<title>Thanks</title>").unwrap();
