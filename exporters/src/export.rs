@@ -84,6 +84,7 @@ impl Built {
             package.notes.extend(edited);
             packages.push((target, package));
         }
+        progress.begin(1.0, "Measuring")?;
         let describe =
             |(target, package): &(Target, Package)| size::describe(*target, folder.join(target.name()), package);
         let mut report = Report { packages: packages.iter().map(describe).collect(), notes: Vec::new() };

@@ -78,7 +78,7 @@ impl Page {
     fn push_css_movie(&mut self, files: &mut Files, source: &Source) -> Result<(), ExportError> {
         let (css, html) = (take_text(files, "movie.css")?, take_text(files, "movie.html")?);
         // `</` can stand only in a string, where a backslash before the slash changes nothing.
-        let css = with_pictures_inside(css.replace("</", "<\\/"), files, source);
+        let css = with_pictures_inside(css.replace("</", "<\\/"), files, source)?;
         self.push(Kind::Rest, "<style>\n");
         self.push(Kind::Keys, &css);
         self.push(Kind::Rest, &format!("</style>\n{}", stage_tag(source, source.options.fit)));
@@ -121,14 +121,19 @@ fn inside_script(script: &str) -> String {
 }
 
 /// Moves each picture that a style sheet names into it. One that is named often is written once, as a variable.
-fn with_pictures_inside(mut css: String, files: &mut Files, source: &Source) -> String {
+fn with_pictures_inside(mut css: String, files: &mut Files, source: &Source) -> Result<String, ExportError> {
     let format = source.options.picture_format;
     for (name, contents) in files.extract_if(.., |name, _| name.ends_with(format.name())) {
         let by_name = format!("url({name})");
         let encoded = base64::engine::general_purpose::STANDARD.encode(&contents);
         let inside = format!("url(data:image/{format};base64,{encoded})");
-        if css.matches(&by_name).count() < 2 || inside.len() > LONGEST_CSS_VARIABLE {
+        if css.matches(&by_name).count() < 2 {
             css = css.replace(&by_name, &inside);
+        } else if inside.len() > LONGEST_CSS_VARIABLE {
+            return Err(ExportError::Limit(format!(
+                "in a single css file, {name} would pass the {LONGEST_CSS_VARIABLE} bytes that a browser allows; \
+                 export at a lower scale, with a palette, or as several files"
+            )));
         } else {
             let mut checksum = flate2::Crc::new();
             checksum.update(&contents);
@@ -136,5 +141,5 @@ fn with_pictures_inside(mut css: String, files: &mut Files, source: &Source) -> 
             css = css.replace(&by_name, &format!("var({variable})")) + &format!("#stage{{{variable}:{inside}}}\n");
         }
     }
-    css
+    Ok(css)
 }

@@ -3,6 +3,8 @@
 use std::fs;
 use std::sync::Arc;
 
+use image::{Rgb, RgbImage};
+use moorea_engine::Project;
 use moorea_engine::unstable::Document;
 use moorea_exporters::unstable::{Browser, Progress, export_document, file_url};
 use moorea_exporters::{ExportOptions, Target};
@@ -57,6 +59,32 @@ fn the_css_single_file_has_no_script_and_plays_with_javascript_off() {
     browser.evaluate(&hold).unwrap();
     let expected = engine_picture(&document, "main", 5.0, &[]);
     assert_same_picture("single css", &expected, &browser.screenshot_stage().unwrap());
+}
+
+#[test]
+fn a_picture_that_many_css_rules_name_is_written_once() {
+    let folder = tempfile::tempdir().unwrap();
+    // Each is wider than an atlas page, and so gets one of its own.
+    for (name, colour) in [("red", [255, 0, 0]), ("blue", [0, 0, 255])] {
+        RgbImage::from_pixel(2100, 8, Rgb(colour)).save(folder.path().join(format!("{name}.png"))).unwrap();
+    }
+    let layer = |id: u32| {
+        let image = ["red", "blue"][id as usize % 2];
+        json!({ "id": id, "name": format!("{id}"), "image": image, "setup": { "y": 12 * id } })
+    };
+    let project = json!({ "version": 2, "stage": { "width": 80, "height": 60, "fps": 24 },
+        "texture": { "red": { "file": "red.png" }, "blue": { "file": "blue.png" } },
+        "actions": { "still": { "length": 1 } }, "layers": ([1, 2, 3, 4].map(layer)) });
+    fs::write(folder.path().join("it.json"), project.to_string()).unwrap();
+    let project = Project::open(folder.path().join("it.json")).unwrap();
+
+    let export = Export::new(project.document(), &single(&[Target::Css]));
+    let page = fs::read_to_string(export.file(Target::Css, "index.html")).unwrap();
+    assert_eq!(page.matches("data:image/png").count(), 2);
+    let mut browser = Browser::launch().unwrap();
+    browser.open(&export.page(Target::Css)).unwrap();
+    let expected = engine_picture(project.document(), "still", 0.0, &[]);
+    assert_same_picture("single css of two pages", &expected, &browser.screenshot_stage().unwrap());
 }
 
 /// The showcase, with `text` as the name of its first action and of every layer.

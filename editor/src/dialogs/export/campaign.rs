@@ -1,15 +1,16 @@
 //! The export dialog's settings for a page where every byte counts: palette, single file, fit and poster.
 
-use eframe::egui::{Ui, vec2};
+use eframe::egui::{Button, Ui, vec2};
 use moorea_engine::unstable::Document;
 use moorea_exporters::{ExportOptions, Module, PictureFormat, Poster, Target};
 
 use super::routes::Setting;
 use crate::state::Editor;
-use crate::theme::{icon, size};
+use crate::theme::size;
 use crate::widgets::{self, NumberField};
 
 const ACTION_WIDTH: f32 = 160.0;
+const FRAME_WIDTH: f32 = 100.0;
 
 pub fn fields(ui: &mut Ui, options: &mut ExportOptions, editor: &Editor) {
     if has_png(options) {
@@ -30,7 +31,9 @@ pub fn fields(ui: &mut Ui, options: &mut ExportOptions, editor: &Editor) {
             ui.checkbox(&mut options.fit, "Fit the container's width").on_hover_text(tip)
         });
         if !editor.whole_document().root().actions.is_empty() {
-            widgets::property(ui, "CSS poster", |ui| poster_fields(ui, options, editor));
+            let actions = exported_actions(editor.whole_document(), options);
+            widgets::property(ui, "CSS poster", |ui| poster_fields(ui, &mut options.poster, &actions));
+            widgets::property(ui, "", |ui| playhead_button(ui, &mut options.poster, &actions, editor));
         }
     }
 }
@@ -59,11 +62,9 @@ fn has_png(options: &ExportOptions) -> bool {
     has_png_atlas || Setting::AlwaysPng.applies_to(&options.targets)
 }
 
-fn poster_fields(ui: &mut Ui, options: &mut ExportOptions, editor: &Editor) {
-    const NONE: &str = "The first frame";
-    let actions = exported_actions(editor.whole_document(), options);
+fn poster_fields(ui: &mut Ui, poster: &mut Option<Poster>, actions: &[(&str, u32)]) {
+    const NONE: &str = "Where it settles";
     let length_of = |name: &str| actions.iter().find(|(action, _)| *action == name).map(|(_, length)| *length);
-    let poster = &mut options.poster;
     poster.take_if(|poster| length_of(&poster.action).is_none());
 
     let before = poster.as_ref().map(|poster| poster.action.clone());
@@ -71,7 +72,7 @@ fn poster_fields(ui: &mut Ui, options: &mut ExportOptions, editor: &Editor) {
     let picker = ui.allocate_ui(vec2(ACTION_WIDTH, size::CONTROL), |ui| {
         widgets::drop_down(ui, "Poster action", action.unwrap_or(NONE), |ui| {
             ui.selectable_value(&mut action, None, NONE);
-            for (name, _) in &actions {
+            for (name, _) in actions {
                 ui.selectable_value(&mut action, Some(*name), *name);
             }
         });
@@ -82,18 +83,23 @@ fn poster_fields(ui: &mut Ui, options: &mut ExportOptions, editor: &Editor) {
     }
     if let Some(poster) = poster {
         let last = length_of(&poster.action).unwrap_or_default();
-        let field =
-            NumberField::new("Poster frame", poster.frame.into()).whole().per_point(0.25).range(0.0..=last.into());
-        poster.frame = field.width(size::PROPERTY_LABEL).show(ui).map_or(poster.frame, |change| change.value as u32);
+        let field = NumberField::new("Poster frame", poster.frame.into())
+            .prefix("Frame")
+            .whole()
+            .per_point(0.25)
+            .range(0.0..=last.into());
+        poster.frame = field.width(FRAME_WIDTH).show(ui).map_or(poster.frame, |change| change.value as u32);
     }
-    let here = playhead(editor).filter(|here| length_of(&here.action).is_some());
-    let button =
-        ui.add_enabled_ui(here.is_some(), |ui| widgets::icon_button(ui, icon::CROSSHAIR, "Use the playhead", false));
-    let tip = here.as_ref().map(|here| format!("Use the playhead: frame {} of {}", here.frame, here.action));
-    let button = button.inner.on_hover_text(tip.unwrap_or_default());
-    if button.on_disabled_hover_text("Use the playhead, once it is in an exported action").clicked() {
+}
+
+fn playhead_button(ui: &mut Ui, poster: &mut Option<Poster>, actions: &[(&str, u32)], editor: &Editor) {
+    let here = playhead(editor).filter(|here| actions.iter().any(|(name, _)| *name == here.action));
+    let tip = here.as_ref().map(|here| format!("Frame {} of {}", here.frame, here.action)).unwrap_or_default();
+    let button = ui.add_enabled(here.is_some(), Button::new("Use the playhead")).on_hover_text(tip);
+    if button.on_disabled_hover_text("The playhead is not in an exported action").clicked() {
         *poster = here;
     }
+    widgets::side_note(ui, "Shown under reduced motion");
 }
 
 /// Their names and lengths.
