@@ -43,11 +43,12 @@ impl Scene {
         std::iter::successors(outermost, |node| nodes.get(node.parent?)).any(|node| layer(node.layer.id))
     }
 
-    /// The box round what a layer and its children draw; its pivot if they draw nothing.
+    /// The box round a layer's own picture, whole, and what is seen of its symbol and children; or else its pivot.
     pub fn bounds(&self, id: LayerId) -> Option<Bounds> {
-        let parts = self.pictures().parts().filter(|part| self.is_carried_by(part.draw().node, |layer| layer == id));
-        let pivot: DVec2 = self.layer_pose(id)?.world.translation;
-        Bounds::around(parts.flat_map(|part| part.points())).or(Bounds::around([pivot]))
+        let (node, pivot) = (self.rig().node_of(id)?, self.layer_pose(id)?.world.translation);
+        let own = self.pictures().parts().filter(|part| part.draw().node == node);
+        let seen = self.draw_list().parts().filter(|part| self.is_carried_by(part.draw().node, |layer| layer == id));
+        Bounds::around(own.chain(seen).filter_map(|part| part.visible_box()).flatten()).or(Bounds::around([pivot]))
     }
 }
 

@@ -179,6 +179,12 @@ fn duplicating_deleting_and_making_a_symbol_keep_masks_sound() {
     driver.key(Key::F8);
     assert_eq!((driver.masks().len(), driver.painted()), (1, [true, false, false]));
 
+    let seen = driver.editor().scene().unwrap().bounds(driver.editor().selection.layers()[0]).unwrap();
+    assert!(
+        seen.min.abs_diff_eq(dvec2(175.0, 150.0), 2.0) && seen.max.abs_diff_eq(dvec2(320.0, 250.0), 2.0),
+        "{seen:?}"
+    );
+
     driver.enter("Position X", "100");
     driver.ctrl(Key::F8);
     let around = driver.editor().surroundings().unwrap();

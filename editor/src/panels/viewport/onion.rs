@@ -22,7 +22,8 @@ pub fn with_ghosts(editor: &Editor, scene: &Scene, picture: &DrawList) -> Option
     let is_selected = |node| scene.is_carried_by(node, |layer| editor.selection.contains(layer));
     let is_wanted = |part: &Part| {
         let node = part.draw().node;
-        (!onion.selection_only || is_selected(node)) && !current.get(&node).is_some_and(|now| is_same(now, part))
+        let is_chosen = || is_selected(node) || part.masks().any(|mask| is_selected(mask.draw().node));
+        (!onion.selection_only || is_chosen()) && !current.get(&node).is_some_and(|now| is_same(now, part))
     };
 
     let (mut pose, mut drawn, mut ghosts) = (scene.pose().clone(), DrawList::default(), DrawList::default());

@@ -2,8 +2,8 @@
 
 use eframe::egui::{Color32, Painter, Pos2, Rect, Shape, Stroke, Vec2};
 use glam::DVec2;
-use moorea_engine::Part;
 use moorea_engine::unstable::{Geometry, LayerId, Symbol};
+use moorea_engine::{DrawList, Part};
 
 use super::Camera;
 use crate::edit::arrange::Bounds;
@@ -160,16 +160,19 @@ pub fn paint_outlines(
             }
             _ => continue,
         };
-        let corners = if let [part] = own { outline(part, camera) } else { instance_box(scene, layer, own, camera) };
+        let corners = if let [part] = own { outline(part, camera) } else { instance_box(scene, layer, camera) };
         painter.add(Shape::closed_line(corners, stroke));
     }
 }
 
-/// One box round all that an instance draws, along its own axes.
-fn instance_box(scene: &Scene, layer: LayerId, parts: &[Part], camera: &Camera) -> Vec<Pos2> {
+/// One box round all that is seen of an instance, along its own axes.
+fn instance_box(scene: &Scene, layer: LayerId, camera: &Camera) -> Vec<Pos2> {
     let world = scene.layer_pose(layer).map(|pose| pose.world).filter(|it| it.matrix2.determinant().is_normal());
     let (world, inverse) = (world.unwrap_or_default(), world.unwrap_or_default().inverse());
-    let bounds = Bounds::around(parts.iter().flat_map(Part::points).map(|point| inverse.transform_point2(point)));
+    let (parts, mut own) = (scene.draw_list().parts(), DrawList::default());
+    parts.filter(|part| scene.layer_of(part.draw().node) == Some(layer)).for_each(|part| own.push_part(part));
+    own.transform(inverse);
+    let bounds = Bounds::around(own.parts().filter_map(|part| part.visible_box()).flatten());
     bounds
         .into_iter()
         .flat_map(Bounds::corners)
