@@ -1,7 +1,9 @@
 // Connects this page's controls. The movie itself needs no script.
 /* oxlint-disable no-unused-vars */
 
-/** @param {{ name: string, className: string, fps: number, length: number }[]} actions */
+/**
+ * @param {{ name: string, className: string, fps: number, length: number, plays: number, next: number | null }[]} actions
+ */
 function startCssDemo(actions) {
   const movie = /** @type {HTMLElement} */ (control("stage").firstElementChild);
   /** Lands on the near side of a jump in spite of rounding. */
@@ -14,7 +16,10 @@ function startCssDemo(actions) {
     const restarts = state === "running" && frame === 0;
     movie.classList.remove(current.className);
     // Asking for the animations while the class is off ends them, so that the first frame's events fire again.
-    if (restarts) movie.getAnimations();
+    // It also brings back those of an action that has handed over to the next.
+    if (restarts || next.next !== null) movie.getAnimations();
+    // Whoever asks for a frame gets it, and not the poster.
+    if (state === "paused") movie.dataset.motion = "";
     movie.classList.add(next.className);
     // The browser reports the events that a seek passes, just before its next frame.
     isSeeking = !restarts;
@@ -28,10 +33,21 @@ function startCssDemo(actions) {
     return Promise.all(movie.getAnimations().map((animation) => animation.ready));
   };
 
+  /** The frame of whichever action the chain has reached. */
+  const frameNow = () => {
+    let seconds = Number(movie.getAnimations()[0]?.currentTime ?? 0) / 1000;
+    for (let action = current; ; action = actions[action.next]) {
+      const frames = seconds * action.fps;
+      if (!action.plays || frames < action.length * action.plays) return Math.max(frames, 0) % (action.length || 1);
+      if (action.next === null) return action.length;
+      seconds -= (action.length * action.plays) / action.fps;
+    }
+  };
+
   startDemo(() => ({
     play: (name, frame) => void go("running", name, frame),
     show: (name, frame) => go("paused", name, frame),
-    frame: () => (movie.getAnimations()[0]?.effect?.getComputedTiming().progress ?? 0) * current.length,
+    frame: frameNow,
     onEvent(listener) {
       for (const type of ["animationstart", "animationiteration"]) {
         movie.addEventListener(type, ({ target }) => {

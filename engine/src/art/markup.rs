@@ -8,8 +8,7 @@ impl Art {
     /// An SVG of its [`Self::bounds`].
     pub(crate) fn svg(&self) -> Result<String, String> {
         let (frame, bounds) = (self.figure.frame()?, self.bounds()?);
-        let (fill, fill_definition) = paint(self.fill.as_ref(), "fill", frame);
-        let (stroke, stroke_definition) = paint(self.stroke.as_ref(), "stroke", frame);
+        let [(fill, fill_definition), (stroke, stroke_definition)] = self.svg_paints("")?;
         let style = format!(r#"fill="{fill}" stroke="{stroke}" stroke-width="{}""#, self.stroke_width);
         let body = match &self.figure {
             Figure::Rectangle(_, radius) => {
@@ -26,6 +25,13 @@ impl Art {
         Ok(format!(
             r#"<svg xmlns="http://www.w3.org/2000/svg" {size}>{fill_definition}{stroke_definition}{body}</svg>"#
         ))
+    }
+
+    /// For its fill and its stroke: an SVG paint, and the element that this refers to, whose id starts with `prefix`.
+    pub fn svg_paints(&self, prefix: &str) -> Result<[(String, String); 2], String> {
+        let frame = self.figure.frame()?;
+        let paints = [(&self.fill, "fill"), (&self.stroke, "stroke")];
+        Ok(paints.map(|(with, name)| paint(with.as_ref(), &format!("{prefix}{name}"), frame)))
     }
 
     /// The inner half of a text's stroke lies under the fill, and is cut away where that would not hide it.

@@ -17,6 +17,13 @@ const SLANT: f64 = 0.2;
 /// An imitated bold is struck again this far to each side, as a share of the size.
 const OVERSTRIKE: f64 = 0.02;
 
+impl TextStyle {
+    /// How far below a text's (0, 0) one of its lines stands, counted from 0.
+    pub fn baseline(&self, line: usize) -> f64 {
+        (self.size * (BASELINE + line as f64 * self.line_height)).round()
+    }
+}
+
 impl Fonts {
     /// Sets a text. The list says what had to be stood in for: a font that is missing, or characters that none has.
     pub fn outline(&self, content: &str, style: &TextStyle) -> Result<(Text, Vec<String>), String> {
@@ -26,8 +33,7 @@ impl Fonts {
         let mut setter = Setter::new(self, style).ok_or("no font can be read")?;
         let mut outlines = String::new();
         for (index, line) in content.lines().enumerate() {
-            let baseline = (style.size * (BASELINE + index as f64 * style.line_height)).round();
-            setter.set_line(line, baseline, &mut outlines)?;
+            setter.set_line(line, style.baseline(index), &mut outlines)?;
         }
         let mut warnings = Vec::new();
         if !self.has(&style.font) {

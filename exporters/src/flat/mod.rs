@@ -6,6 +6,7 @@
 
 mod buttons;
 mod keys;
+mod lettering;
 mod masks;
 mod prerender;
 mod stack;
@@ -27,6 +28,7 @@ use crate::prepare::{Prepared, Source};
 use crate::{ExportError, Note, Progress};
 pub(crate) use buttons::{Area, Button, Buttons, Entry, Staging};
 pub(crate) use keys::{Placing, round_to, thin};
+pub(crate) use lettering::Lettering;
 use masks::Cast;
 pub(crate) use prerender::Lack;
 pub(crate) use stack::Stack;
@@ -38,7 +40,7 @@ pub(crate) use triangles::{cut_triangle, folded_share, from_unit_triangle, thick
 pub(crate) const ON_FRAME_PIXELS: f64 = TOLERANCE_PIXELS / 2.0;
 pub(crate) const ALPHA_TOLERANCE: f64 = 1.0 / 255.0;
 /// How long before a moment its arrival is posed: too short to see, and longer than the engine's own rounding.
-const INSTANT_FRAMES: f64 = 1e-4;
+pub(crate) const INSTANT_FRAMES: f64 = 1e-4;
 const MOST_POINTS: usize = 50_000_000;
 
 /// One of the chosen actions, or the setup pose of a project that has none.

@@ -62,6 +62,13 @@ impl State {
     }
 }
 
+impl StateLayer {
+    /// The point that its [`Carry`] turns and scales it about.
+    pub fn anchor_on_stage(&self) -> DVec2 {
+        self.anchor.stage_from_setting.translation
+    }
+}
+
 impl Setting {
     fn takes(&self, node: usize) -> bool {
         self.state.nodes.binary_search(&node).is_ok()
@@ -124,6 +131,17 @@ impl Film<'_> {
                 let layers = self.layers(index, &state.setting, &shots).into_iter();
                 buttons.layers.extend(layers.map(|layer| StateLayer { is_mask: true, ..layer }));
             }
+        }
+        Ok(())
+    }
+
+    /// Adds a layer for every mask that a state takes over, for a target that moves masks apart from what they cut.
+    pub fn add_all_state_masks(&mut self, buttons: &mut Buttons, hold: usize) -> Result<(), ExportError> {
+        for (index, state) in buttons.states.iter().enumerate() {
+            let mut shots = self.record_masks(&state.clip, &state.moments, hold)?;
+            shots.iter_mut().for_each(|shot| shot.retain(|step| state.replaces(step.from.look.node)));
+            let layers = self.layers(index, &state.setting, &shots).into_iter();
+            buttons.layers.extend(layers.map(|layer| StateLayer { is_mask: true, ..layer }));
         }
         Ok(())
     }

@@ -13,10 +13,10 @@ use crate::fixture::{LENGTH, showcase};
 use crate::flat::*;
 use crate::harness::*;
 
-const MOVIE: &str = "document.querySelector('#stage > div')";
+pub const MOVIE: &str = "document.querySelector('#stage > div')";
 
 /// A page with nothing but the lines that the README says to paste, in the first export's folder.
-fn bare_page(exports: &[&Export]) -> String {
+pub fn bare_page(exports: &[&Export]) -> String {
     let paste = |(index, export): (usize, &&Export)| {
         let folder = file_url(&export.file(Target::Css, ""));
         let link = readme_block(export, Target::Css, "html").replace("href=\"", &format!("href=\"{folder}"));

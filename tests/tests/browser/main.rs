@@ -6,6 +6,7 @@ mod bake;
 mod buttons;
 mod campaign;
 mod css;
+mod css_campaign;
 mod dragonbones;
 mod engines;
 mod fixture;

@@ -2,156 +2,156 @@
 
 use indexmap::IndexMap;
 
-use super::STEPS_PER_FRAME;
-use super::elements::Sprite;
-use crate::bake::TOLERANCE_PIXELS;
-use crate::flat::{ALPHA_TOLERANCE, ON_FRAME_PIXELS, Piece, Placing, Step, round_to, thin};
-
-/// What rounding one number may move a corner.
-const ROUNDING_PIXELS: f64 = 0.025;
+use super::ease::{self, Ease};
+use crate::flat::{ALPHA_TOLERANCE, Piece, Step, round_to, thin};
 
 /// What a slot shows, with the step at which it does. The steps rise.
 pub(super) type Track<'a> = [(usize, &'a Step)];
-/// Times, rising, with a property's value.
-pub(super) type Keys = Vec<(Time, String)>;
+
+/// A property's value at one time.
+#[derive(Clone)]
+pub(super) struct Key<T = String> {
+    pub time: Time,
+    pub value: T,
+    /// How it goes on to the next key, if not linearly.
+    pub ease: Option<Ease>,
+}
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Time {
-    step: usize,
+    pub step: f64,
     /// It is an instant before that step, where a value arrives and then jumps.
     is_arrival: bool,
 }
 
-impl Time {
-    fn at(step: usize) -> Self {
-        Self { step, is_arrival: false }
-    }
+/// One play of a clip's keys, as part of an `@keyframes` rule.
+pub(super) struct Pass<'a> {
+    pub keys: &'a [Key],
+    pub last_step: usize,
+    pub seconds: f64,
+}
 
-    fn before(step: usize) -> Self {
-        Self { step, is_arrival: true }
-    }
-
-    /// Rounded down, so that a seek to a whole frame never shows the one before.
-    fn percent(self, last_step: usize) -> f64 {
-        let decimals = (last_step as f64).log10().ceil() as i32 + 1;
-        let steps = 10f64.powi(decimals);
-        let percent = (self.step as f64 * 100.0 * steps / last_step as f64).floor() / steps;
-        let instant_decimals = (decimals + 1).max(4);
-        if self.is_arrival { round_to(percent - 0.1f64.powi(instant_decimals), instant_decimals) } else { percent }
+impl<T> Key<T> {
+    pub fn linear(time: Time, value: T) -> Self {
+        Self { time, value, ease: None }
     }
 }
 
+impl Time {
+    pub fn at(step: f64) -> Self {
+        Self { step, is_arrival: false }
+    }
+
+    fn before(step: f64) -> Self {
+        Self { step, is_arrival: true }
+    }
+}
+
+/// Steps that a track can borrow.
+pub(super) fn track_of(steps: &[(usize, Step)]) -> Vec<(usize, &Step)> {
+    steps.iter().map(|(at, step)| (*at, step)).collect()
+}
+
 /// Each step's start, and its end where the next step does not carry on from there.
-fn samples<'a>(track: &Track<'a>, last_step: usize, joins: impl Fn(&Piece, &Piece) -> bool) -> Vec<(Time, &'a Piece)> {
+pub(super) fn samples<'a>(
+    track: &Track<'a>,
+    last_step: usize,
+    joins: impl Fn(&Piece, &Piece) -> bool,
+) -> Vec<(Time, &'a Piece)> {
     let mut samples = Vec::new();
     for (index, (at, step)) in track.iter().enumerate() {
-        samples.push((Time::at(*at), &step.from));
+        samples.push((Time::at(*at as f64), &step.from));
         let next = track.get(index + 1).filter(|(next_at, _)| *next_at == at + 1);
         if *at < last_step && !next.is_some_and(|(_, next)| joins(&step.to, &next.from)) {
-            samples.push((Time::before(at + 1), &step.to));
+            samples.push((Time::before((at + 1) as f64), &step.to));
         }
     }
     samples
 }
 
-fn steps_of<T>(samples: &[(Time, T)]) -> Vec<f64> {
-    samples.iter().map(|(time, _)| time.step as f64).collect()
+pub(super) fn steps_of<T>(samples: &[(Time, T)]) -> Vec<f64> {
+    samples.iter().map(|(time, _)| time.step).collect()
 }
 
-/// The keys of each sprite. The triangles of a mesh share their times, or their edges would part.
-pub(super) fn transforms(sprites: &[Sprite], track: &Track, last_step: usize) -> Vec<Keys> {
-    let corners = || sprites.iter().flat_map(|sprite| sprite.outline.iter().map(|corner| corner + sprite.pivot));
-    let samples = samples(track, last_step, |a, b| a.joins(b, corners()));
-    let placings_of = |sprite: &Sprite| -> Vec<Placing> {
-        let follow = |last: &mut Placing, (_, piece): &(Time, &Piece)| {
-            *last = last.followed_by(&sprite.stage_from_pixels(piece), sprite.pivot);
-            Some(*last)
-        };
-        samples.iter().scan(Placing::IDENTITY, follow).collect()
-    };
-    let placings: Vec<_> = sprites.iter().map(placings_of).collect();
-    let kept = thin(&steps_of(&samples), |from, to, progress, at| {
-        let miss = |(sprite, all): (&Sprite, &Vec<Placing>)| {
-            all[from].lerp(&all[to], progress).distance(&all[at], &sprite.outline)
-        };
-        let is_on_frame = samples[at].0.step.is_multiple_of(STEPS_PER_FRAME as usize);
-        sprites.iter().zip(&placings).map(miss).fold(0.0, f64::max)
-            / if is_on_frame { ON_FRAME_PIXELS } else { TOLERANCE_PIXELS }
-    });
-    let keys_of = |(sprite, all): (&Sprite, &Vec<Placing>)| {
-        let values = transform_values(sprite, &kept.iter().map(|index| all[*index]).collect::<Vec<_>>());
-        kept.iter().map(|index| samples[*index].0).zip(values).collect()
-    };
-    sprites.iter().zip(&placings).map(keys_of).collect()
-}
-
-/// Every key lists the same functions, so that each number tweens by itself. Those that do nothing are left out.
-/// `matrix()` is shorter, but Firefox tweens it the long way round when its angle passes 180°.
-fn transform_values(sprite: &Sprite, placings: &[Placing]) -> Vec<String> {
-    let radius = sprite.outline.iter().map(|corner| corner.length()).fold(1.0, f64::max);
-    let largest_scale = placings.iter().map(|placing| placing.scale.abs().max_element()).fold(0.0, f64::max);
-    let decimals =
-        |pixels_per_unit: f64| (pixels_per_unit / 2.0 / ROUNDING_PIXELS).log10().ceil().clamp(0.0, 8.0) as i32;
-    let (of_scale, of_angle) = (decimals(radius), decimals((radius * largest_scale).to_radians()));
-    let offset = |placing: &Placing| (placing.position - sprite.pivot).to_array().map(|at| number(at, decimals(1.0)));
-    let functions = |placing: &Placing| {
-        let [x, y] = offset(placing);
-        let [scale_x, scale_y] = placing.scale.to_array().map(|scale| number(scale, of_scale));
-        [
-            format!("translate({x}px,{y}px)"),
-            format!("rotate({}deg)", number(placing.rotation, of_angle)),
-            format!("skewX({}deg)", number(placing.slant, of_angle + if placing.slant.abs() > 60.0 { 2 } else { 0 })),
-            if scale_x == scale_y { format!("scale({scale_x})") } else { format!("scale({scale_x},{scale_y})") },
-        ]
-    };
-    let lists: Vec<_> = placings.iter().map(functions).collect();
-    let idle = ["", "rotate(0deg)", "skewX(0deg)", "scale(1)"];
-    let used: Vec<_> = (0..idle.len()).filter(|index| lists.iter().any(|list| list[*index] != idle[*index])).collect();
-    lists.iter().map(|list| used.iter().map(|index| list[*index].as_str()).collect()).collect()
+pub(super) fn constant(value: &str) -> Vec<Key> {
+    vec![Key::linear(Time::at(0.0), value.to_owned())]
 }
 
 /// Alpha, and 0 wherever the slot shows nothing.
-pub(super) fn opacities(track: &Track, last_step: usize) -> Keys {
-    let (mut alphas, mut next_step) = (Vec::new(), 0);
+pub(super) fn opacities(track: &Track, last_step: usize) -> Vec<Key> {
+    let (mut alphas, mut next_step) = (Vec::new(), 0.0);
     for (time, piece) in samples(track, last_step, |a, b| (a.alpha - b.alpha).abs() < ALPHA_TOLERANCE) {
         if !time.is_arrival && time.step > next_step {
             alphas.extend([(Time::at(next_step), 0.0), (Time::before(time.step), 0.0)]);
         }
         alphas.push((time, piece.alpha));
-        next_step = time.step + usize::from(!time.is_arrival);
+        next_step = time.step + f64::from(!time.is_arrival);
     }
-    if next_step <= last_step {
+    if next_step <= last_step as f64 {
         alphas.push((Time::at(next_step), 0.0));
     }
-    let kept = thin(&steps_of(&alphas), |from, to, progress, at| {
-        (alphas[from].1 + (alphas[to].1 - alphas[from].1) * progress - alphas[at].1).abs() / ALPHA_TOLERANCE
-    });
-    kept.into_iter().map(|index| (alphas[index].0, number(alphas[index].1, 3))).collect()
+    let (steps, alpha) = (steps_of(&alphas), |index: usize| alphas[index].1);
+    let miss = |from, to, progress: f64, at| {
+        (alpha(from) + (alpha(to) - alpha(from)) * progress - alpha(at)).abs() / ALPHA_TOLERANCE
+    };
+    let progress = |from, to, at| (alpha(at) - alpha(from)) / (alpha(to) - alpha(from));
+    let key = |(index, ease): (usize, _)| Key { time: alphas[index].0, value: number(alpha(index), 3), ease };
+    ease::merge(&steps, &thin(&steps, miss), progress, miss).into_iter().map(key).collect()
 }
 
 /// A value that cannot tween: it holds from each step at which it changes.
-pub(super) fn stepped(track: &Track, mut value_of: impl FnMut(&Piece) -> String) -> Keys {
-    let mut keys = Keys::new();
-    for (at, step) in track {
-        let (value, held) = (value_of(&step.from), keys.last().map(|(_, held)| held.clone()));
+pub(super) fn stepped(values: impl IntoIterator<Item = (usize, String)>) -> Vec<Key> {
+    let mut keys = Vec::<Key>::new();
+    for (step, value) in values {
+        let held = keys.last().map(|key| key.value.clone());
         if held.as_ref() != Some(&value) {
-            keys.extend(held.map(|held| (Time::before(*at), held)));
-            keys.push((Time::at(*at), value));
+            keys.extend(held.map(|held| Key::linear(Time::before(step as f64), held)));
+            keys.push(Key::linear(Time::at(step as f64), value));
         }
     }
     keys
 }
 
-/// The inside of an `@keyframes` rule. The first and last values hold out to the ends.
-pub(super) fn frames(property: &str, keys: &Keys, last_step: usize) -> String {
-    let first = keys.first().filter(|(time, _)| time.step > 0).map(|(_, value)| (Time::at(0), value));
-    let last = keys.last().filter(|(time, _)| *time != Time::at(last_step));
-    let last = last.map(|(_, value)| (Time::at(last_step), value));
-    let mut selectors = IndexMap::<_, Vec<_>>::new();
-    for (time, value) in first.into_iter().chain(keys.iter().map(|(time, value)| (*time, value))).chain(last) {
-        selectors.entry(value).or_default().push(format!("{}%", time.percent(last_step)));
+/// The inside of an `@keyframes` rule that plays passes one after another.
+pub(super) fn frames(property: &str, passes: &[Pass]) -> String {
+    let seconds: f64 = passes.iter().map(|pass| pass.seconds).sum();
+    let share = |pass: &Pass| if passes.len() == 1 { 1.0 } else { pass.seconds / seconds };
+    let steps_in_all = passes.iter().map(|pass| pass.last_step as f64 / share(pass)).fold(1.0, f64::max);
+    let decimals = steps_in_all.log10().ceil() as i32 + 1;
+    let (mut selectors, mut start) = (IndexMap::<_, Vec<_>>::new(), 0.0);
+    for (index, pass) in passes.iter().enumerate() {
+        for key in pass.keys_to_both_ends(index + 1 == passes.len()) {
+            let at = start + share(pass) * key.time.step / pass.last_step.max(1) as f64;
+            let selector = percent(at, key.time.is_arrival, decimals);
+            let ease = key.ease.map(|ease| format!(";animation-timing-function:{ease}")).unwrap_or_default();
+            selectors.entry(format!("{property}:{}{ease}", key.value)).or_default().push(selector);
+        }
+        start += share(pass);
     }
-    selectors.iter().map(|(value, times)| format!("{}{{{property}:{value}}}", times.join(","))).collect()
+    selectors.iter().map(|(declarations, times)| format!("{}{{{declarations}}}", times.join(","))).collect()
+}
+
+impl Pass<'_> {
+    /// The first and last values hold out to the ends. Where another pass follows, the last is an arrival.
+    fn keys_to_both_ends(&self, is_last: bool) -> Vec<Key> {
+        let (start, end) = (Time::at(0.0), Time { step: self.last_step.max(1) as f64, is_arrival: !is_last });
+        let held = |key: &Key, time| Key::linear(time, key.value.clone());
+        let mut keys = Vec::from_iter(self.keys.first().filter(|key| key.time != start).map(|key| held(key, start)));
+        keys.extend(self.keys.iter().filter(|key| is_last || key.time != Time::at(end.step)).cloned());
+        if keys.last().is_none_or(|key| key.time != end) {
+            keys.extend(self.keys.last().map(|key| held(key, end)));
+        }
+        keys
+    }
+}
+
+/// Rounded down, so that a seek to a whole frame never shows the one before.
+fn percent(share: f64, is_arrival: bool, decimals: i32) -> String {
+    const ROUNDING: f64 = 1e-6;
+    let (steps, instant_decimals) = (10f64.powi(decimals), (decimals + 1).max(4));
+    let percent = (share * 100.0 * steps + ROUNDING).floor() / steps;
+    let percent = if is_arrival { percent - 0.1f64.powi(instant_decimals) } else { percent };
+    if percent == 100.0 { "to".to_owned() } else { number(percent.max(0.0), instant_decimals) + "%" }
 }
 
 /// The shortest spelling: `-.5`.

@@ -1,5 +1,6 @@
 //! Masks in the baked movie and the browser runtime, held square by square to the CPU renderer.
 
+mod css;
 mod fixture;
 mod module;
 
