@@ -18,14 +18,6 @@ pub(super) enum Cast {
     Masks,
 }
 
-impl Piece {
-    /// Whether the two, when one is drawn straight after the other, are masked as one picture.
-    pub fn shares_run(&self, next: &Self) -> bool {
-        let [own, other] = [self, next].map(|piece| piece.masks.iter().map(|mask| mask.look.node));
-        !self.masks.is_empty() && self.look.blend == next.look.blend && own.eq(other)
-    }
-}
-
 impl Film<'_> {
     /// Like [`Self::record`], for every mask that shows a picture, whether or not it cuts anything then. None is a
     /// mesh: those are pre-rendered.

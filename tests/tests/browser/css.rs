@@ -97,7 +97,8 @@ fn a_class_plays_its_action_at_its_speed_as_often_as_it_says() {
             const div = {MOVIE}, heard = new Set(), console = {{ log: (...event) => heard.add(JSON.stringify(event)) }};
             div.classList.replace('sample-main', 'sample-fast');
             {listen}
-            div.onanimationend = ({{ target, elapsedTime }}) => target === div && done([elapsedTime, [...heard]]);
+            div.onanimationend = ({{ target, elapsedTime }}) =>
+                target === div && setTimeout(() => done([elapsedTime, [...heard]]));
         }})"
     );
     let outcome = browser.evaluate(&script).unwrap();

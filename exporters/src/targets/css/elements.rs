@@ -8,7 +8,7 @@ use moorea_engine::Blend;
 use super::SCOPE;
 use super::keying::Keying;
 use super::links::{Link, links};
-use super::masks::Mask;
+use super::masks::{self, Mask};
 use super::mount::blend_class;
 use super::order::{Block, Order};
 use super::pictures::{Picture, Sprite, pictures};
@@ -80,6 +80,7 @@ impl<'a> Elements<'a> {
         }
         css.extend(self.pictures.iter().map(Picture::rules));
         css.extend(self.masks.values().map(Mask::rules));
+        css.extend((!self.masks.is_empty()).then(masks::property_rules));
         css.extend(self.links.iter().map(Link::rule));
         for blend in self.blocks.iter().map(|block| block.blend).collect::<IndexSet<_>>() {
             let mode = if blend == Blend::Add { "plus-lighter" } else { blend.name() };

@@ -8,7 +8,7 @@ use glam::DVec2;
 use image::{Rgba, RgbaImage};
 
 use super::SCOPE;
-use super::keyframes::{self, Track, track_of};
+use super::keyframes::{self, Key, Track, track_of};
 use super::keying::Keying;
 use super::motion::{self, Body};
 use super::mount::Mount;
@@ -18,6 +18,10 @@ use crate::{ExportError, PictureFormat};
 
 /// Ends the class of the element that undoes another's transform.
 const UNDOING: &str = "u";
+/// A property, and the variable in [`SCOPE`] that is animated in its place while a mask moves askew. That keeps the
+/// mask off the compositor, which would resample what it cuts on the way in and again on the way out.
+const TRANSFORM: (&str, &str) = ("transform", "--\u{1}-t");
+const OPACITY: (&str, &str) = ("opacity", "--\u{1}-o");
 /// Browsers drop a custom property that is longer.
 const LONGEST_ADDRESS: usize = 2_000_000;
 
@@ -43,9 +47,7 @@ impl<'a> Mask<'a> {
         let pieces = || in_actions.iter().chain(state_tracks.values().flatten()).map(|(_, step)| &step.from);
         let pictures: BTreeSet<_> = pieces().map(|piece| piece.look.picture).collect();
         let size = pictures.iter().map(|picture| size_of(&film.pictures[*picture])).fold(DVec2::ZERO, DVec2::max);
-        // A collapsed piece has no pivot.
-        let pivot = pieces().map(|piece| piece.pivot).find(|pivot| *pivot != DVec2::ZERO).unwrap_or_default();
-        let body = Body::boxed(DVec2::ZERO, size, pivot.clamp(DVec2::ZERO, size).round());
+        let body = Body::of_picture(size, pieces());
         let mount = Mount::new(format!("{SCOPE}-m{node}"), body, true);
         let mount = mount.in_states(film, buttons, node, state_tracks.keys().copied());
         Self { node, mount, size, pictures, state_tracks }
@@ -101,10 +103,26 @@ fn key_pair(keying: &mut Keying, class: &str, body: &Body, track: &Track) {
         track.iter().map(|(at, step)| (*at, Step { from: hidden(&step.from), to: hidden(&step.to) })).collect();
     let ([doing, undoing], inner) =
         (motion::transforms_and_inverses(body, track, keying.last_step), format!("{class}{UNDOING}"));
-    keying.fade(class, &track_of(&steps));
-    keying.set(class, "transform", doing);
-    keying.show(&inner);
-    keying.set(&inner, "transform", undoing);
+    let is_askew = |key: &Key| key.value.contains("deg");
+    let is_painted = doing.iter().any(is_askew) && doing.windows(2).any(|pair| pair[0].value != pair[1].value);
+    let opacities = keyframes::opacities(&track_of(&steps), keying.last_step);
+    for (class, (property, variable), keys) in
+        [(class, OPACITY, opacities), (class, TRANSFORM, doing), (&inner, TRANSFORM, undoing)]
+    {
+        keying.show(class);
+        if is_painted {
+            keying.set(class, property, keyframes::constant(&format!("var({variable})")));
+        }
+        keying.set(class, if is_painted { variable } else { property }, keys);
+    }
+}
+
+/// The rules that let a browser tween the variables of [`TRANSFORM`] and [`OPACITY`].
+pub(super) fn property_rules() -> String {
+    let rule = |(name, syntax, initial)| {
+        format!("@property {name}{{syntax:\"<{syntax}>\";inherits:false;initial-value:{initial}}}\n")
+    };
+    [(TRANSFORM.1, "transform-list", "scale(1)"), (OPACITY.1, "number", "1")].map(rule).concat()
 }
 
 fn key_picture(keying: &mut Keying, class: &str, track: &Track) {

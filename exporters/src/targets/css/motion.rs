@@ -40,6 +40,12 @@ impl Body {
         Self { pivot, outline, triangle: None }
     }
 
+    /// It turns about the pivot of the first of its pieces that has one. A collapsed piece has none.
+    pub fn of_picture<'a>(size: DVec2, pieces: impl Iterator<Item = &'a Piece>) -> Self {
+        let pivot = pieces.map(|piece| piece.pivot).find(|pivot| *pivot != DVec2::ZERO).unwrap_or_default();
+        Self::boxed(DVec2::ZERO, size, (pivot.clamp(DVec2::ZERO, size) * 2.0).round() / 2.0)
+    }
+
     pub fn triangle(vertices: [usize; 3], corners: [DVec2; 3], pivot: DVec2) -> Self {
         let triangle = Some((vertices, from_unit_triangle(corners).inverse()));
         Self { pivot, outline: corners.map(|corner| corner - pivot).into(), triangle }

@@ -48,9 +48,8 @@ pub(super) fn pictures<'a>(film: &Film, buttons: &Buttons, slots: &'a [Slot]) ->
     let picture = |(index, slot): (usize, &'a Slot)| {
         let (class, origin) = (format!("{SCOPE}-{index}"), slot.look.picture);
         let (pixels, size) = (Rc::clone(&shared[origin]), size_of(&shared[origin]));
-        let first = slot.tracks.values().chain(slot.roles.values().map(|role| &role.track)).flatten().next();
-        let pivot = first.map_or(DVec2::ZERO, |(_, step)| step.from.pivot).clamp(DVec2::ZERO, size).round();
-        let body = Body::boxed(DVec2::ZERO, size, pivot);
+        let steps = slot.tracks.values().chain(slot.roles.values().map(|role| &role.track)).flatten();
+        let body = Body::of_picture(size, steps.map(|(_, step)| &step.from));
         let content = match (slot.look.mesh.map(|mesh| film.mesh(mesh)), film.live_text(&slot.look)) {
             (Some(mesh), _) => {
                 let triangle = |index| Sprite::triangle(format!("{class}-{index}"), (origin, &pixels), mesh, index);
