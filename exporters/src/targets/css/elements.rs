@@ -42,6 +42,10 @@ impl<'a> Elements<'a> {
         self.pictures.iter().flat_map(Picture::sprites)
     }
 
+    pub fn first_live_layer(&self) -> Option<&str> {
+        self.pictures.iter().rev().find_map(Picture::live_layer)
+    }
+
     /// The nodes that cut something.
     pub fn mask_nodes(&self) -> impl Iterator<Item = usize> {
         self.masks.keys().copied()

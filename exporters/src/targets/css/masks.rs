@@ -11,7 +11,7 @@ use super::SCOPE;
 use super::keyframes::{self, Key, Track, track_of};
 use super::keying::Keying;
 use super::motion::{self, Body};
-use super::mount::Mount;
+use super::mount::{Mount, Mover};
 use super::take::Take;
 use crate::flat::{Buttons, Film, Piece, Step, size_of};
 use crate::{ExportError, PictureFormat};
@@ -62,9 +62,8 @@ impl<'a> Mask<'a> {
     }
 
     pub fn rules(&self) -> String {
-        let origin = |mover: &super::mount::Mover| {
-            format!(".{0},.{0}{UNDOING}{{{1}}}\n", mover.class, mover.body.origin_declaration())
-        };
+        let origin =
+            |mover: &Mover| format!(".{0},.{0}{UNDOING}{{{1}}}\n", mover.class, mover.body.origin_declaration());
         let (class, DVec2 { x: width, y: height }) = (&self.mount.class, self.size);
         let mask = "-webkit-mask:var(--m) no-repeat;mask:var(--m) no-repeat";
         let own = format!(".{class}{{width:{width}px;height:{height}px;{mask}}}\n");

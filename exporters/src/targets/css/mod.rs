@@ -63,7 +63,7 @@ pub(super) fn package(prepared: &Prepared, progress: &Progress) -> Result<Packag
 
     let mut package = Package { notes: film.notes(|picture| Ok(format.encode(picture)?.len()))?, ..Package::default() };
     package.notes.extend(recording.buttons.states.iter().flat_map(|state| state.notes.clone()));
-    package.notes.extend(elements.mask_nodes().filter_map(|node| live_mask_note(source, node)));
+    package.notes.extend(elements.mask_nodes().filter_map(|node| live_mask_note(prepared, node)));
     let mask_pictures = masks::alpha_pictures(&film, elements.mask_pictures());
     let sprites = || elements.sprites().map(|sprite| (sprite.origin, &*sprite.pixels));
     package.ledger = film.ledger(format, sprites().chain(mask_pictures.iter().map(|(at, pixels)| (*at, pixels))))?;
@@ -89,7 +89,7 @@ pub(super) fn package(prepared: &Prepared, progress: &Progress) -> Result<Packag
     let scope = scope(package.files.values().map(Vec::as_slice).chain([css.as_bytes(), html.as_bytes()]));
     let (css, html) = (css.replace(SCOPE, &scope), html.replace(SCOPE, &scope));
     package.add("index.html", pages::index(source, &recording, &html)?);
-    package.add("README.md", pages::readme(source, &recording)?);
+    package.add("README.md", pages::readme(source, &recording, elements.first_live_layer())?);
     package.add("movie.css", css);
     package.add("movie.html", html);
     Ok(package)
@@ -164,8 +164,9 @@ fn base_rules(source: &Source, buttons: &Buttons) -> String {
     templates.iter().filter(|(is_used, _)| *is_used).map(|(_, template)| fill(template, &values)).collect()
 }
 
-fn live_mask_note(source: &Source, node: usize) -> Option<Note> {
-    let layer = source.rig.nodes()[node].layer.live.then(|| source.rig.path(node))?;
+fn live_mask_note(prepared: &Prepared, node: usize) -> Option<Note> {
+    let layer = Some(prepared.source.rig.path(node))
+        .filter(|path| prepared.movie.live_layers().iter().any(|live| live == path))?;
     Some(Note::Other(format!("layer {layer:?} is live text, but as a mask it keeps the lettering that is exported")))
 }
 

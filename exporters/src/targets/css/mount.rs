@@ -5,6 +5,7 @@
 //! [`super::states`] switch off whichever of these does not apply, while their animations run on.
 
 use glam::DVec2;
+use moorea_engine::Blend;
 
 use super::SCOPE;
 use super::keyframes::{Track, track_of};
@@ -133,8 +134,8 @@ impl Mover<'_> {
 }
 
 /// The class that lays an element on what is behind it with a blend mode.
-pub(super) fn blend_class(blend: moorea_engine::Blend) -> Option<String> {
-    (blend != moorea_engine::Blend::Normal).then(|| format!("{SCOPE}-{}", blend.name()))
+pub(super) fn blend_class(blend: Blend) -> Option<String> {
+    (blend != Blend::Normal).then(|| format!("{SCOPE}-{}", blend.name()))
 }
 
 /// The box on the stage around all that some shots show.

@@ -24,7 +24,7 @@ pub(super) fn index(source: &Source, recording: &Recording, html: &str) -> Resul
     DemoPage { head: &head, stage: html, scripts: &scripts }.html(source, Target::Css)
 }
 
-pub(super) fn readme(source: &Source, recording: &Recording) -> Result<String, ExportError> {
+pub(super) fn readme(source: &Source, recording: &Recording, live_layer: Option<&str>) -> Result<String, ExportError> {
     let cell = |text: &str| {
         let literal = script_literal(&text)?.replace('`', "\\u0060").replace('|', "\\u007c");
         Ok::<_, ExportError>(format!("`{literal}`"))
@@ -47,8 +47,8 @@ pub(super) fn readme(source: &Source, recording: &Recording) -> Result<String, E
     if !recording.buttons.all.is_empty() {
         readme += include_str!("../../../page/css-readme-buttons.md");
     }
-    if let Some(node) = source.rig.nodes().iter().find(|node| node.layer.live) {
-        let name = script_literal(&node.layer.name)?.replace('`', "\\u0060");
+    if let Some(layer) = live_layer {
+        let name = script_literal(&layer)?.replace('`', "\\u0060");
         readme += &fill(include_str!("../../../page/css-readme-text.md"), &[("layer", &name)]);
     }
     Ok(readme)

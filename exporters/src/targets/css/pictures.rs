@@ -96,6 +96,11 @@ impl Picture<'_> {
         }
     }
 
+    /// The name of its layer, if it is live text.
+    pub fn live_layer(&self) -> Option<&str> {
+        if let Content::Text(text) = &self.content { Some(&text.layer) } else { None }
+    }
+
     pub fn html(&self) -> String {
         let movers = self.mount.movers();
         let (tag, inside) = match &self.content {
@@ -118,13 +123,10 @@ impl Picture<'_> {
 
     /// All that is the same in every action, but for its sprites' rules.
     pub fn rules(&self) -> String {
-        let mut movers = self.mount.movers();
-        let own = match &self.content {
-            Content::Text(text) => text.rule.clone(),
-            _ => movers.pop().map(|_| String::new()).unwrap_or_default(),
-        };
-        let origins = movers.iter().map(|mover| format!(".{}{{{}}}\n", mover.class, mover.body.origin_declaration()));
-        origins.chain([own]).collect()
+        let text = if let Content::Text(text) = &self.content { Some(&text.rule) } else { None };
+        let movers = self.mount.movers().into_iter().filter(|it| text.is_some() || it.class != self.mount.class);
+        let origins = movers.map(|mover| format!(".{}{{{}}}\n", mover.class, mover.body.origin_declaration()));
+        origins.chain(text.cloned()).collect()
     }
 
     /// Returns whether the take, or a state over it, can show the picture.

@@ -1,7 +1,7 @@
 //! The selectors and switches by which a button's `:hover`, `:focus-visible` and `:active` show its states.
 
 use super::SCOPE;
-use crate::flat::Buttons;
+use crate::flat::{Button, Buttons};
 
 /// An important declaration beats an animation without stopping it.
 const SWITCHED_OFF: &str = "transform:none!important;opacity:1!important;filter:none!important";
@@ -43,7 +43,7 @@ pub(super) fn conditions(buttons: &Buttons, node_count: usize) -> Vec<String> {
 }
 
 fn wanted(buttons: &Buttons, state: usize) -> String {
-    let trigger = |(index, button): (usize, &crate::flat::Button)| {
+    let trigger = |(index, button): (usize, &Button)| {
         let when = match [button.hover, button.pressed].map(|own| own == Some(state)) {
             [true, true] => ":is(:hover,:focus-visible,:active)",
             [true, false] => ":is(:hover,:focus-visible):not(:active)",

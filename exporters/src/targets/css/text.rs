@@ -8,6 +8,8 @@ use crate::flat::Lettering;
 use crate::text::escape_html;
 
 pub(super) struct LiveText {
+    /// The name by which a page finds it.
+    pub layer: String,
     pub html: String,
     pub rule: String,
 }
@@ -35,7 +37,7 @@ impl LiveText {
             "<svg width=1 height=1>{fill_definition}{stroke_definition}\
              <text transform=\"matrix({matrix})\" y={baseline} data-text=\"{name}\">{lines}</text></svg>"
         );
-        Ok(Self { html, rule: format!(".{class} text{{{declarations}}}\n") })
+        Ok(Self { layer: (*layer).to_owned(), html, rule: format!(".{class} text{{{declarations}}}\n") })
     }
 }
 

@@ -146,3 +146,34 @@ fn the_front_button_takes_the_pointer_and_one_with_no_link_is_a_button() {
         assert_eq!(browser.evaluate(hovered).unwrap(), wanted);
     }
 }
+
+#[test]
+fn a_state_in_a_placed_symbol_swaps_images_bends_a_mesh_and_brings_in_a_mask() {
+    let mut project = banner_json();
+    let hovered = |image: &str| json!({ "action": "hover", "at": 0, "image": image });
+    let sheet = json!({ "type": "mesh", "texture": "face", "vertices": [-70, -26, 70, -26, 70, 26, -70, 26],
+                        "uvs": [0, 0, 1, 0, 1, 1, 0, 1], "triangles": [0, 1, 2, 0, 2, 3] });
+    let bent = json!({ "action": "hover", "at": 2, "elem": { "deform": { "sheet": [0, 0, 0, -14, 0, 14, 0, 0] } } });
+    project["symbols"] = json!({ "button": { "fps": 30, "actions": { "idle": { "length": 0 }, "hover": { "length": 6, "plays": 1 } }, "layers": [
+        layer(&mut project, "buy").clone(),
+        { "id": 2, "name": "label", "image": "label", "frames": [hovered("price")] },
+        { "id": 3, "name": "window", "frames": [hovered("spark")], "setup": { "x": -50, "scaleY": 4 } },
+        { "id": 4, "name": "patch", "image": "glow", "mask": 3 },
+        { "id": 6, "name": "face", "image": "sheet", "displays": { "sheet": sheet }, "frames": [bent] },
+        { "id": 5, "name": "holder" },
+    ] } });
+    let layers = project["layers"].as_array_mut().unwrap();
+    layers.retain(|layer| layer["parent"].is_null());
+    let host = layer(&mut project, "button");
+    (host["image"], host["displays"]) = ("it".into(), json!({ "it": { "type": "symbol", "symbol": "button" } }));
+    host["setup"]["tint"] = json!([1, 1, 0.5]);
+    project["symbols"]["button"]["layers"][0]["button"] = json!({ "label": "Buy", "hover": "hover" });
+    let document = open(&project);
+    let export = export(&document, |_| ());
+    let mut browser = without_script(&bare_page(&[&export]));
+    seek(&mut browser, 1.5);
+    assert_banner(&mut browser, "symbol", &engine_picture(&document, "loop", 15.0, &[]));
+    mouse(&mut browser, "mouseMoved", BUTTON);
+    wait_for_state(&mut browser);
+    assert_banner(&mut browser, "symbol hovered", &in_state(&document, "loop", 15.0, false));
+}
