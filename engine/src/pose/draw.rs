@@ -46,6 +46,19 @@ impl Pose {
         });
     }
 
+    /// Like [`Self::draw`], as if every mask let all through. It is for an exporter that moves masks by other means.
+    #[cfg(feature = "unstable")]
+    pub fn draw_uncut(&self, rig: &Rig, list: &mut DrawList) {
+        list.clear();
+        self.back_to_front(rig, self.top, &mut |node| {
+            if rig.outward(node).all(|node| rig.nodes()[node].is_drawn())
+                && let Some(draw) = self.node_draw(rig, node, list)
+            {
+                list.add(draw, list.cuts.len());
+            }
+        });
+    }
+
     /// The frontmost node whose hit area holds a point of the document.
     pub fn hit_area_at(&self, rig: &Rig, point: DVec2) -> Option<usize> {
         self.frontmost_area_at(rig, point, |_| true)

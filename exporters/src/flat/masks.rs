@@ -44,6 +44,14 @@ pub(super) fn list_masks(rig: &Rig, pose: &Pose, list: &mut DrawList) {
     }
 }
 
+/// Replaces `list` with what the wanted nodes would show if no mask cut them.
+pub(super) fn list_uncut(rig: &Rig, pose: &Pose, is_wanted: impl Fn(usize) -> bool, list: &mut DrawList) {
+    let mut whole = DrawList::default();
+    pose.draw_uncut(rig, &mut whole);
+    list.clear();
+    whole.parts().filter(|part| is_wanted(part.draw().node)).for_each(|part| list.push_part(part));
+}
+
 pub(super) fn lack_of_mask(mask: &Part) -> Option<Lack> {
     matches!(mask.draw().geometry, Geometry::Mesh { .. }).then_some(Lack::MeshAsMask)
 }

@@ -151,6 +151,8 @@ pub(crate) struct Film<'a> {
     pose: Pose,
     /// Pixels of a pre-rendered picture to one of the stage.
     pub prerender_scale: f64,
+    /// Whether pieces are recorded with no masks, and even while a mask hides them.
+    pub is_uncut: bool,
     /// With straight alpha, and two clear pixels on each side.
     pub pictures: IndexSet<RgbaImage>,
     picture_of: HashMap<TextureId, usize>,
@@ -170,6 +172,7 @@ impl<'a> Film<'a> {
             lack_of: Box::new(lack_of),
             pose: prepared.source.pose(),
             prerender_scale: prepared.source.options.scale,
+            is_uncut: false,
             pictures: IndexSet::new(),
             picture_of: HashMap::new(),
             meshes: IndexMap::new(),
@@ -274,6 +277,8 @@ impl<'a> Film<'a> {
         }
         if cast == Cast::Masks {
             masks::list_masks(rig, &self.pose, list);
+        } else if self.is_uncut {
+            masks::list_uncut(rig, &self.pose, |node| clip.setting.as_ref().is_none_or(|it| it.takes(node)), list);
         }
         let sharpen = |draw: &mut Draw| {
             let packed = self.prepared.textures.by_id.get(&draw.texture_id);

@@ -70,7 +70,7 @@ impl StateLayer {
 }
 
 impl Setting {
-    fn takes(&self, node: usize) -> bool {
+    pub(super) fn takes(&self, node: usize) -> bool {
         self.state.nodes.binary_search(&node).is_ok()
     }
 

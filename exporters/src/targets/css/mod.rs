@@ -57,6 +57,7 @@ struct Recording {
 pub(super) fn package(prepared: &Prepared, progress: &Progress) -> Result<Package, ExportError> {
     let (source, format) = (&prepared.source, prepared.source.options.picture_format);
     let mut film = Film::new(prepared, lack_of, progress);
+    film.is_uncut = states_meet_masks(source);
     let recording = Recording::new(&mut film, source)?;
     let order = Order::new(&source.rig, &recording.buttons, &recording.takes);
     let elements = Elements::new(&film, &order, &recording.buttons, &recording.takes)?;
@@ -148,6 +149,13 @@ impl Recording {
     }
 }
 
+/// A state may then bring to light what a mask hides in the actions.
+fn states_meet_masks(source: &Source) -> bool {
+    let states = source.buttons.iter().flat_map(|button| button.hover.iter().chain(&button.pressed));
+    let mut nodes = states.flat_map(|state| &state.nodes).map(|node| &source.rig.nodes()[*node]);
+    nodes.any(|node| node.is_mask || !node.masks.is_empty())
+}
+
 fn base_rules(source: &Source, buttons: &Buttons) -> String {
     let stage = &source.rig.document().stage;
     let values = [
@@ -165,8 +173,7 @@ fn base_rules(source: &Source, buttons: &Buttons) -> String {
 }
 
 fn live_mask_note(prepared: &Prepared, node: usize) -> Option<Note> {
-    let layer = Some(prepared.source.rig.path(node))
-        .filter(|path| prepared.movie.live_layers().iter().any(|live| live == path))?;
+    let layer = Some(prepared.source.rig.path(node)).filter(|path| prepared.movie.live_layers().contains(&**path))?;
     Some(Note::Other(format!("layer {layer:?} is live text, but as a mask it keeps the lettering that is exported")))
 }
 

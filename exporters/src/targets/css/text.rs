@@ -37,7 +37,7 @@ impl LiveText {
             "<svg width=1 height=1>{fill_definition}{stroke_definition}\
              <text transform=\"matrix({matrix})\" y={baseline} data-text=\"{name}\">{lines}</text></svg>"
         );
-        Ok(Self { layer: (*layer).to_owned(), html, rule: format!(".{class} text{{{declarations}}}\n") })
+        Ok(Self { layer: layer.clone(), html, rule: format!(".{class} text{{{declarations}}}\n") })
     }
 }
 
