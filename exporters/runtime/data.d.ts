@@ -27,6 +27,16 @@ export interface Data {
   /** Outer ones first. */
   buttons?: ButtonData[];
   texts?: TextData[];
+  scene?: SceneData;
+}
+
+export interface SceneData {
+  /** Left, top, right and bottom of the stage and the still pictures, in stage pixels. */
+  bounds: number[];
+  /** The layers that ignore the camera. */
+  fixed: number[];
+  /** Each lists still layers back to front, between which no other picture ever comes. */
+  runs: number[][];
 }
 
 /** Fits an optional module to a new player of a movie that needs it, before the first action starts. */

@@ -156,6 +156,8 @@ pub struct ExportOptions {
     pub fit: bool,
     /// What the css target shows to a visitor who prefers reduced motion.
     pub poster: Option<Poster>,
+    /// Whether the browser runtime carries the camera even for a small movie. A large one always has it.
+    pub camera: bool,
 }
 
 /// One frame that stands for a whole movie.
@@ -193,6 +195,7 @@ impl Default for ExportOptions {
             single_file: false,
             fit: false,
             poster: None,
+            camera: false,
         }
     }
 }

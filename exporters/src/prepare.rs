@@ -236,6 +236,7 @@ impl Prepared {
     pub fn package(&self, target: Target, progress: &Progress) -> Result<Package, ExportError> {
         let mut package = targets::package(self, target, progress)?;
         package.notes.extend(campaign::live_text_notes(&self.movie, target));
+        package.notes.extend(self.movie.camera_note(target));
         Ok(package)
     }
 

@@ -74,7 +74,7 @@ fn mend(key: &str, value: &mut Value) {
     match key {
         "scale" | "fps" | "frame" => from_text(value),
         "background" => value.as_array_mut().into_iter().flatten().for_each(from_text),
-        "transparent" | "tahiti_script" | "palette" | "single_file" | "fit" => {
+        "transparent" | "tahiti_script" | "palette" | "single_file" | "fit" | "camera" => {
             from_text(value);
             if let Some(number) = value.as_f64() {
                 *value = (number != 0.0).into();

@@ -34,6 +34,9 @@ pub struct ExportArgs {
     /// Write the tahiti package as the Flash plug-in did: a script, `var name = {…};`
     #[arg(long)]
     tahiti_script: bool,
+    /// Give the browser runtime its camera even for a small movie; a large one always has it
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    camera: Option<bool>,
     #[command(flatten)]
     package: PackageArgs,
     #[command(flatten)]
@@ -131,6 +134,7 @@ impl ExportArgs {
         options.module = self.module.unwrap_or(options.module);
         options.fps = self.fps.or(options.fps);
         options.tahiti_script |= self.tahiti_script;
+        options.camera = self.camera.unwrap_or(options.camera);
         self.campaign.apply(options, project, &mut outcome.warnings)?;
         let folder = self.destination(&self.batch.files[index], &settings)?;
         self.claim(index, &folder, &settings.options.targets, owners)?;

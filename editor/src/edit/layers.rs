@@ -13,6 +13,11 @@ pub fn change(document: &mut Document, id: LayerId, change: impl FnOnce(&mut Lay
     }
 }
 
+/// Makes layers ignore the camera, or move with it again.
+pub fn set_fixed(document: &mut Document, chosen: &[LayerId], fixed: bool) {
+    chosen.iter().for_each(|&id| change(document, id, |layer| layer.fixed = fixed));
+}
+
 /// Makes a layer show `new` wherever it showed `old`: in the setup pose, every key and every skin.
 pub(super) fn show_instead(document: &mut Document, layer: LayerId, old: Shown, new: Shown) {
     let swap = |shown: Shown| if shown == old { new } else { shown };

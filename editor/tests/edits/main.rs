@@ -17,6 +17,7 @@ mod random;
 mod relinking;
 mod reuse;
 mod rigging;
+mod scenes;
 
 use std::collections::BTreeSet;
 use std::path::Path;

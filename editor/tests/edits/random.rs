@@ -48,6 +48,7 @@ pub fn edit(editor: &mut Editor, rng: &mut Rng) {
         (4..7, Some(action)) => edit_keys(editor, rng, action),
         (7, _) if rng.u8(..3) == 0 => crate::photoshop::edit(editor, rng),
         (7, _) if rng.u8(..3) == 0 => crate::relinking::edit(editor, rng),
+        (8, _) if rng.u8(..3) == 0 => crate::scenes::edit(editor, rng),
         (7, _) => edit_images(editor, rng),
         _ => edit_layers(editor, rng),
     }

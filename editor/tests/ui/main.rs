@@ -30,6 +30,7 @@ mod psd;
 mod recovery;
 mod relinking;
 mod saving;
+mod scenes;
 mod sequences;
 mod shapes;
 mod shell;

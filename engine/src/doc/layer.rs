@@ -29,6 +29,8 @@ pub struct Layer {
     pub visible_mask: bool,
     /// Whether a page or a game may change the text that it shows.
     pub live: bool,
+    /// Whether it, its children and what they place ignore the browser runtime's camera.
+    pub fixed: bool,
     /// Present when the hit area that it shows is a button.
     pub button: Option<Button>,
     /// Present when it takes part in the editor's rigid-body simulation. Posing ignores it.
@@ -58,6 +60,7 @@ impl Layer {
             mask: None,
             visible_mask: false,
             live: false,
+            fixed: false,
             button: None,
             body: None,
             displays: Vec::new(),

@@ -57,6 +57,7 @@ fn layer_reason(layer: &Layer) -> Option<&'static str> {
         (layer.body.is_some(), "a rigid body"),
         (layer.mask.is_some() || layer.visible_mask, "a mask"),
         (layer.live, "live text"),
+        (layer.fixed, "a place fixed to the screen"),
         (layer.button.is_some(), "a button"),
         (layer.inherit != Inherit::default(), "an inherit flag"),
         (!layer.displays.is_empty(), "a display"),

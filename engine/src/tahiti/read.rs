@@ -21,7 +21,7 @@ const SYMBOL_KEYS: [&str; 4] = ["fps", "actions", "layers", "constraints"];
 #[rustfmt::skip]
 const LAYER_KEYS: &[&str] = &[
     "id", "name", "parent", "length", "boneColor", "image", "setup", "inherit", "blend", "mask", "hidden", "locked",
-    "displays", "frames", "body", "visibleMask", "live", "button",
+    "displays", "frames", "body", "visibleMask", "live", "fixed", "button",
 ];
 
 /// What the names and numbers inside one symbol refer to.
@@ -269,6 +269,7 @@ fn read_layer(json: Json, id: LayerId, names: &Names, document: &mut Document) -
     layer.mask = json.optional("mask", |id| names.layer(id))?;
     layer.visible_mask = json.flag_or("visibleMask", false)?;
     layer.live = json.flag_or("live", false)?;
+    layer.fixed = json.flag_or("fixed", false)?;
     layer.button = json.optional("button", button::read)?;
     layer.length = json.optional("length", Json::number)?;
     layer.bone_colour = json.optional("boneColor", colour)?;

@@ -138,6 +138,7 @@ fn write_layer(document: &Document, symbol: &Symbol, layer: &Layer) -> Value {
         .maybe("mask", existing(layer.mask))
         .flag_unless("visibleMask", layer.visible_mask, false)
         .flag_unless("live", layer.live, false)
+        .flag_unless("fixed", layer.fixed, false)
         .maybe("button", layer.button.as_ref().map(button::write))
         .editor_flags(layer)
         .maybe("body", layer.body.as_ref().map(physics::write_body))

@@ -12,6 +12,7 @@ mod movie;
 mod place;
 mod reduce;
 mod sampler;
+mod scene;
 mod texts;
 
 use std::collections::BTreeSet;
@@ -65,6 +66,8 @@ pub(crate) fn bake(
         let (must_detach, action_notes) = bake_actions(source, &layout, &mut movie, progress)?;
         if must_detach.is_empty() {
             movie.modules.extend((!movie.buttons.is_empty()).then_some("buttons"));
+            movie.scene = scene::Scene::of(rig, &movie, source.options.camera);
+            movie.modules.extend(movie.scene.is_some().then_some("scene"));
             notes.extend(action_notes);
             return Ok((movie, textures));
         }

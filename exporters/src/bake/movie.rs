@@ -7,6 +7,7 @@ use moorea_engine::unstable::Track as DocumentTrack;
 use serde::{Serialize, Serializer};
 
 use super::buttons::Button;
+use super::scene::Scene;
 use super::texts::LiveText;
 
 /// Key times are whole ticks, which halves, thirds and fifths of a frame all are. Keys one tick apart are a jump.
@@ -51,6 +52,8 @@ pub struct Movie {
     pub(super) buttons: Vec<Button>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(super) texts: Vec<LiveText>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) scene: Option<Scene>,
 }
 
 #[derive(Clone, Debug, Default, Serialize)]

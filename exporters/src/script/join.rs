@@ -42,6 +42,7 @@ const MODULES: &[(&str, &str)] = modules![
     "player.js",
     "pose.js",
     "raster.js",
+    "scene.js",
     "stage.js",
     "surface.js",
     "texts.js",

@@ -1,4 +1,4 @@
-//! The export dialog's settings for a page where every byte counts: palette, single file, fit and poster.
+//! The export dialog's settings for a page where every byte counts: palette, single file, camera, fit and poster.
 
 use eframe::egui::{Button, Ui, vec2};
 use moorea_engine::unstable::Document;
@@ -25,6 +25,13 @@ pub fn fields(ui: &mut Ui, options: &mut ExportOptions, editor: &Editor) {
             ui.checkbox(&mut options.single_file, "A single HTML file").on_hover_text(tip)
         });
     }
+    if Setting::Camera.applies_to(&options.targets) {
+        let tip = "For a game that scrolls over small movies. A large scene always has the camera.\n\
+                   On the command line: --camera";
+        widgets::property(ui, "Camera", |ui| {
+            ui.checkbox(&mut options.camera, "Even for a small movie").on_hover_text(tip)
+        });
+    }
     if Setting::FitAndPoster.applies_to(&options.targets) {
         let tip = "It scales with no script, and keeps its proportions\nOn the command line: --fit";
         widgets::property(ui, "CSS size", |ui| {
@@ -49,6 +56,7 @@ pub fn as_shown(options: &ExportOptions) -> ExportOptions {
     let mut shown = options.clone();
     shown.palette &= has_png(options);
     shown.single_file &= Setting::SingleFile.applies_to(&options.targets);
+    shown.camera &= Setting::Camera.applies_to(&options.targets);
     shown.poster.take_if(|_| !Setting::FitAndPoster.applies_to(&options.targets));
     if !has_script_files(options) {
         shown.module = Module::Standalone;

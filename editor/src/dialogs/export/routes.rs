@@ -33,6 +33,7 @@ pub enum Setting {
     AlwaysPng,
     SingleFile,
     FitAndPoster,
+    Camera,
 }
 
 pub struct Route {
@@ -45,7 +46,7 @@ pub struct Route {
 }
 
 const RUNTIME: &[Setting] = &[Setting::AtlasFormat, Setting::Module];
-const PAGE: &[Setting] = &[Setting::AtlasFormat, Setting::Module, Setting::SingleFile];
+const PAGE: &[Setting] = &[Setting::AtlasFormat, Setting::Module, Setting::SingleFile, Setting::Camera];
 const CSS: &[Setting] = &[Setting::AtlasFormat, Setting::SingleFile, Setting::FitAndPoster];
 const ATLAS: &[Setting] = &[Setting::AtlasFormat];
 const RENDERED: &[Setting] = &[Setting::FrameRate];

@@ -84,6 +84,7 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor, id: LayerId) {
         appearance::tint(ui, editor, &subjects, &values);
         appearance::blend(ui, editor, &layer);
         super::mask::rows(ui, editor, &layer);
+        super::fixed::row(ui, editor, &layer);
     });
     super::skins::show(ui, editor, &layer);
     if !is_meshing {

@@ -2,6 +2,7 @@
 
 mod appearance;
 mod button;
+mod fixed;
 mod hit_area;
 mod instance;
 mod key_button;
