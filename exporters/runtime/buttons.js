@@ -1,22 +1,23 @@
 // The optional module for buttons: where their hit areas are, and their states over the main action.
 // Pointer and keyboard are left to buttons-stage.js, or to a game engine's own events.
 
-import { IDENTITY, append, identity, multiply } from "./matrix.js";
-import { decodeTrack, modules, sample } from "./movie.js";
-import { CHANNEL_COUNT, COLOR, DEPTH, ORIGIN } from "./pose.js";
+import { IDENTITY, identity, multiply } from "./matrix.js";
+import { decodeTrack, modules } from "./movie.js";
+import { CHANNEL_COUNT, COLOR, DEPTH, createPlayhead, sample } from "./values.js";
 /** @import { Matrix } from "./moorea.js" */
 /** @import { ButtonData, Mesh, StateData, Track } from "./data.js" */
 /** @import { Player } from "./player.js" */
 /** @import { Pose } from "./pose.js" */
 
 /** @typedef {Omit<StateData, "tracks"> & { tracks: Track[] }} State */
+/** @typedef {ReturnType<typeof createPlayhead<State>>} StatePlayhead */
 
 /** Sampling runs a hair late, so a key of 0 that starts a tween reads as a little more. */
 const LEAST_BUTTON_ALPHA = 1 / 512;
 const LEAST_BUTTON_AREA_SCALE = 1e-8;
 
-/** @type {(state: StateData | undefined) => State | undefined} */
-const decodeState = (state) => state && { ...state, tracks: state.tracks.map(decodeTrack) };
+/** @type {(state: StateData | undefined) => StatePlayhead | undefined} */
+const decodeState = (state) => state && createPlayhead({ ...state, tracks: state.tracks.map(decodeTrack) });
 
 /** One button of one player. */
 export class Button {
@@ -28,7 +29,7 @@ export class Button {
   /** @type {Matrix} */
   surfaceFromArea = identity();
   depth = 0;
-  /** @type {State | undefined} */
+  /** @type {StatePlayhead | undefined} */
   state;
   stateSeconds = 0;
   #player;
@@ -56,18 +57,15 @@ export class Button {
   }
 
   /** @param {Pose} pose Without any state, so that hovering cannot move the hit area from under the pointer. */
-  follow({ values, worlds, shown }) {
-    const { displays, meshes } = this.#player.movie, { layer } = this.data, at = layer * CHANNEL_COUNT;
-    const shows = shown[layer] >= 0 && values[at + COLOR + 3] >= LEAST_BUTTON_ALPHA;
-    const display = shows ? displays[shown[layer]] : undefined;
-    const matrix = this.surfaceFromArea;
+  follow(pose) {
+    const { values } = pose, { layer } = this.data, at = layer * CHANNEL_COUNT;
+    const shows = pose.shown[layer] >= 0 && values[at + COLOR + 3] >= LEAST_BUTTON_ALPHA;
+    const placement = shows ? pose.placementOf(pose.shown[layer]) : undefined;
     this.area = undefined;
-    if (display?.mesh !== undefined && display.image === undefined) {
-      append(matrix, worlds[layer], 1, 0, 0, 1, -values[at + ORIGIN], -values[at + ORIGIN + 1]);
-      multiply(matrix, matrix, display.matrix ?? IDENTITY);
-      if (display.pivot) append(matrix, matrix, 1, 0, 0, 1, -display.pivot[0], -display.pivot[1]);
-      const areaScale = Math.abs(matrix[0] * matrix[3] - matrix[1] * matrix[2]);
-      if (areaScale > LEAST_BUTTON_AREA_SCALE) this.area = meshes[display.mesh];
+    if (placement?.mesh && !placement.picture) {
+      pose.place(layer);
+      const matrix = multiply(this.surfaceFromArea, placement.matrix, IDENTITY);
+      if (Math.abs(matrix[0] * matrix[3] - matrix[1] * matrix[2]) > LEAST_BUTTON_AREA_SCALE) this.area = placement.mesh;
       this.depth = values[at + DEPTH];
     }
     if (!this.area) this.isHovered = this.isFocused = this.isPressed = false;
@@ -111,9 +109,11 @@ export class Buttons {
     const own = this.#stateValues;
     for (let index = 0; index < this.all.length; index++) {
       const { state, stateSeconds } = this.all[index];
-      if (!state) continue;
-      const { length, plays, ranges, carried } = state, elapsed = stateSeconds * state.rate;
-      sample(own, this.#setup, state, !length || (plays && elapsed >= plays * length) ? length : elapsed % length);
+      if (!state?.action) continue;
+      const { length, plays, rate, ranges, carried } = state.action, elapsed = stateSeconds * rate;
+      state.frame = !length || (plays && elapsed >= plays * length) ? length : elapsed % length;
+      own.set(this.#setup);
+      sample(own, state);
       for (let i = 0; i < ranges.length; i++) for (let at = ranges[i][0]; at < ranges[i][1]; at++) values[at] = own[at];
       for (let i = 0; i < carried.length; i++) {
         const to = carried[i][0] * CHANNEL_COUNT + COLOR, from = carried[i][1] * CHANNEL_COUNT + COLOR;

@@ -86,6 +86,8 @@ export interface Mesh {
   binds?: Matrix[];
   /** For each vertex, pairs of bone and weight. */
   weights?: number[][];
+  /** Made when it is first placed, and shared by all players. */
+  flat?: Float64Array;
 }
 
 export interface Skin {
@@ -162,7 +164,7 @@ export interface Track {
   start: number;
   count: number;
   /** Per key: its tick, then its values. */
-  keys: number[];
+  keys: Float64Array;
 }
 
 export interface Action extends Omit<ActionData, "tracks"> {
@@ -180,7 +182,7 @@ export interface LoadedMovie extends Omit<Data, "actions"> {
   pictures: PlacedPicture[];
 }
 
-export type MutablePart = { -readonly [Key in keyof Part]: Part[Key] } & { vertices: number[]; color: number[] };
+export type MutablePart = { -readonly [Key in keyof Part]: Part[Key] } & { color: number[] };
 
 /** What a pose is drawn with, back to front. */
 export interface Visitor {

@@ -36,7 +36,8 @@ export class Emitter {
 
   /** @param {string} type */
   hears(type) {
-    return this.#entries.some((entry) => entry.type === type);
+    for (let i = 0; i < this.#entries.length; i++) if (this.#entries[i].type === type) return true;
+    return false;
   }
 
   /**

@@ -7,7 +7,7 @@ import { copyToCanvas, toByte } from "./guest.js";
 /** @import { HiloBatchEntry, HiloRenderer } from "./hilo-internals.js" */
 
 const WORDS_PER_CORNER = 5;
-const QUAD_CORNERS = [0, 1, 3, 2];
+const HILO_CORNERS = [0, 1, 3, 2];
 
 /** @type {WeakMap<ImageSource, HiloBatchEntry>} */
 const batchEntries = new WeakMap();
@@ -39,7 +39,7 @@ const addQuads = (renderer, { matrix, vertices, triangles, color, picture }) => 
   for (let first = 0; first < (matrix ? 1 : triangles.length); first += 3) {
     if (renderer.batchIndex >= renderer.maxBatchNum) renderer._renderBatches();
     for (let corner = 0; corner < 4; corner++) {
-      const vertex = 4 * (matrix ? QUAD_CORNERS[corner] : triangles[first + Math.min(corner, 2)]);
+      const vertex = 4 * (matrix ? HILO_CORNERS[corner] : triangles[first + Math.min(corner, 2)]);
       const at = (renderer.batchIndex * 4 + corner) * WORDS_PER_CORNER;
       floats[at] = vertices[vertex];
       floats[at + 1] = vertices[vertex + 1];

@@ -111,7 +111,8 @@ export const createFramebufferMasks = (gl, draw, flush) => {
     // A browser may give a very large canvas fewer pixels than it asks for.
     const perX = width / canvas.width, perY = height / canvas.height;
     gl.enable(gl.SCISSOR_TEST);
-    gl.scissor(area[0] * perX, height - (area[1] + area[3]) * perY, area[2] * perX + 2, area[3] * perY + 2);
+    const left = area[0] * perX, bottom = height - (area[1] + area[3]) * perY;
+    gl.scissor(left | 0, bottom | 0, (area[2] * perX + 2) | 0, (area[3] * perY + 2) | 0);
     // Factors of zero clear a target, and leave the owner's clear colour alone.
     blend(stencil, content, gl.ZERO, gl.ZERO);
     for (let i = 0; i < parts.length; i++) {

@@ -3,27 +3,34 @@
 import { runArea } from "./masks.js";
 import { identity, multiply } from "./matrix.js";
 import { operationOf, paint } from "./paint.js";
+import { createPart } from "./pose.js";
 import { contextOf, createCanvas, resize } from "./surface.js";
-/** @import { Matrix, Part } from "./moorea.js" */
+/** @import { Part } from "./moorea.js" */
 /** @import { MutablePart } from "./data.js" */
 
 /** By a run's first part. @type {WeakMap<Part, HTMLCanvasElement>} */
 const runCanvases = new WeakMap();
-/** Each part as it lies on such a canvas. @type {WeakMap<Part, { copy: MutablePart, matrix: Matrix, vertices: number[] }>} */
+/** Each part as it lies on such a canvas, by its vertices. @type {WeakMap<Float32Array, MutablePart>} */
 const movedParts = new WeakMap();
+const movedMatrix = identity();
 const canvasFromSurface = identity();
 
 /** @param {Part} part */
 const movedOntoCanvas = (part) => {
-  let moved = movedParts.get(part);
-  if (!moved) movedParts.set(part, (moved = { copy: /** @type {MutablePart} */ ({}), matrix: identity(), vertices: [] }));
-  const copy = /** @type {MutablePart} */ (Object.assign(moved.copy, part)), { vertices } = part;
-  copy.matrix &&= multiply(moved.matrix, canvasFromSurface, copy.matrix);
-  copy.vertices = moved.vertices;
+  const { vertices, matrix } = part;
+  let copy = movedParts.get(vertices);
+  if (!copy) {
+    movedParts.set(vertices, (copy = createPart({ name: part.layer })));
+    copy.vertices = vertices.slice();
+    copy.triangles = part.triangles;
+  }
+  copy.picture = part.picture;
+  copy.blend = part.blend;
+  copy.color = /** @type {number[]} */ (part.color);
+  copy.matrix = matrix && multiply(movedMatrix, canvasFromSurface, matrix);
   for (let i = 0; i < vertices.length; i++) {
     copy.vertices[i] = i & 2 ? vertices[i] : vertices[i] * canvasFromSurface[0] + canvasFromSurface[4 + (i & 1)];
   }
-  copy.vertices.length = vertices.length;
   return copy;
 };
 

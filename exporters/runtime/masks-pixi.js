@@ -24,7 +24,7 @@ const partOfCanvas = (canvas, { layer, blend }) => {
     blend,
     picture: { source: canvas, x: 0, y: 0, width: 0, height: 0 },
     matrix: null,
-    vertices: [],
+    vertices: new Float32Array(16),
     triangles: RUN_TRIANGLES,
     color: [1, 1, 1, 1],
   };

@@ -1,6 +1,7 @@
 // The masks module: it groups what masks cut into runs, and leaves drawing them to the renderer.
 
 import { modules } from "./movie.js";
+import { createPart } from "./pose.js";
 /** @import { Part } from "./moorea.js" */
 /** @import { MutablePart, Visitor } from "./data.js" */
 
@@ -65,8 +66,7 @@ modules.masks = (player, pose) => {
   /** By layer, if it is a mask. @type {MutablePart[]} */
   const stencils = [];
   /** @param {number} index */
-  const stencilOf = (index) => (stencils[index] ??=
-    /** @type {MutablePart} */ ({ layer: layers[index].name, blend: "normal", color: [1, 1, 1, 0] }));
+  const stencilOf = (index) => (stencils[index] ??= createPart({ name: layers[index].name }));
   /** @type {Record<string, MutablePart[]>} */
   const lists = {};
   /** By layer, its stencils. Layers with the same masks have the same list. */

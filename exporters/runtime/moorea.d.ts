@@ -172,14 +172,14 @@ export interface Picture {
   readonly height: number;
 }
 
-/** What one layer draws, in device pixels. Each layer of a player reuses one part from frame to frame. */
+/** What one layer draws, in device pixels. Each layer of a player reuses one part: change nothing in it. */
 export interface Part {
   readonly layer: string;
   readonly picture: Picture;
   /** Places the picture's rectangle, from its top-left corner. Null for a mesh. */
   readonly matrix: Matrix | null;
   /** Four numbers a vertex: x and y on the surface, then x and y in `picture.source`. */
-  readonly vertices: readonly number[];
+  readonly vertices: Float32Array;
   /** Three vertex indices a triangle. */
   readonly triangles: readonly number[];
   /** Red, green and blue multipliers, then alpha, from 0 to 1. */

@@ -1,9 +1,9 @@
 // Keeps PixiJS objects in step with a player: a mesh for each part, and a holder for each layer with attachments.
 
 import { copyToCanvas, toByte } from "./guest.js";
-import { IDENTITY } from "./matrix.js";
+import { IDENTITY, identity, multiply } from "./matrix.js";
 import { indexNamed } from "./movie.js";
-import { CHANNEL_COUNT, COLOR } from "./pose.js";
+import { CHANNEL_COUNT, COLOR } from "./values.js";
 /** @import { Container, Mesh, Texture } from "pixi.js" */
 /** @import { ImageSource, Part } from "./moorea.js" */
 /** @import { Pixi } from "./moorea-pixi.js" */
@@ -24,6 +24,8 @@ import { CHANNEL_COUNT, COLOR } from "./pose.js";
  * @type {WeakMap<ImageSource, Texture>}
  */
 export const pixiTextures = new WeakMap();
+
+const containerFromLayer = identity();
 
 /** @type {(pixi: Pixi, source: LiveSource) => Texture} */
 const textureOf = (pixi, source) => {
@@ -94,11 +96,12 @@ export class PixiParts {
    * @param {number} index
    * @param {Pose} pose
    */
-  reachLayer(index, { worlds, values, shown }) {
+  reachLayer(index, { root, worlds, values, shown }) {
     this.#zIndex += 2;
     const holder = this.#holders.get(index);
     if (!holder) return;
-    const { displays, layers } = this.#movie, { host } = layers[index], [a, b, c, d, x, y] = worlds[index];
+    const { displays, layers } = this.#movie, { host } = layers[index];
+    const [a, b, c, d, x, y] = multiply(containerFromLayer, root, worlds[index]);
     holder.position.set(x, y);
     holder.skew.set(Math.atan2(c, d), Math.atan2(b, a));
     holder.scale.set(Math.hypot(a, b), Math.hypot(c, d));

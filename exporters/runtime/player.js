@@ -1,21 +1,17 @@
 // One playing copy of a movie. It knows nothing of the DOM. moorea.d.ts documents the public methods.
 
 import { Emitter } from "./emitter.js";
-import { IDENTITY, append } from "./matrix.js";
-import { SAME_FRAME, found, indexNamed, modules, sample } from "./movie.js";
-import { CHANNEL_COUNT, Pose, TRANSFORM_CHANNELS, covers, mix } from "./pose.js";
+import { IDENTITY, identity, multiply } from "./matrix.js";
+import { found, indexNamed, modules } from "./movie.js";
+import { Pose, covers } from "./pose.js";
+import { CHANNEL_COUNT, SAME_FRAME, TRANSFORM_CHANNELS, createPlayhead, mix, sample } from "./values.js";
 /** @import { ImageSource, Matrix, PlayOptions, Player as PublicPlayer, Transform } from "./moorea.js" */
 /** @import { Action, LoadedMovie, Visitor } from "./data.js" */
 /** @import { Buttons } from "./buttons.js" */
 
-/**
- * A place in an action. Playing or seeking makes a new one, which tells `advance` that a listener did so.
- * @typedef {object} Playhead
- * @property {Action} [action]
- * @property {number} frame
- * @property {number} playsLeft 0 once complete.
- * @property {string} [next] The action that follows, unless one is queued.
- */
+/** @typedef {ReturnType<typeof createPlayhead<Action>>} Playhead */
+
+const stageFromDocument = identity(), surfaceFromDocument = identity();
 
 /** @implements {PublicPlayer} */
 export class Player extends Emitter {
@@ -29,18 +25,19 @@ export class Player extends Emitter {
   buttons;
   /** From the texts module. @type {(() => void) | undefined} */
   refreshTexts;
-  /** @type {Playhead} */
-  #head = { frame: 0, playsLeft: 0 };
-  /** What is fading out. With no action, it holds `#fadingValues`. */
-  #fadingHead = this.#head;
-  #fadeSeconds = 0;
-  #fadeSecondsLeft = 0;
+  /** Playing or seeking makes a new one, which tells `advance` that a listener did so. @type {Playhead} */
+  #head = createPlayhead();
+  /** What is fading out, from frame `start`. With no action, it holds `#fadingValues`. */
+  #fade = { head: this.#head, start: 0, seconds: 0, secondsLeft: 0 };
+  #secondsToAdvance = 0;
   /** @type {[Action, PlayOptions?][]} */
   #queue = [];
-  /** @type {Map<number, Partial<Transform>>} */
-  #overrides = new Map();
+  /** What `setTransform` holds. @type {{ layer: number, at: number, value: number }[]} */
+  #overrides = [];
+  /** The action whose keys are all that the pose has over the setup, if there is one. @type {Action | undefined} */
+  #soleAction;
   #fadingValues;
-  #setup;
+  #mixedValues;
   #pose;
   #onDestroy;
 
@@ -53,8 +50,8 @@ export class Player extends Emitter {
     this.movie = movie;
     this.#onDestroy = onDestroy;
     this.#pose = new Pose(movie);
-    this.#setup = this.#pose.values.slice();
-    this.#fadingValues = this.#setup.slice();
+    this.#fadingValues = this.#pose.values.slice();
+    this.#mixedValues = this.#pose.values.slice();
     for (const name of movie.modules) modules[name](this, this.#pose);
     this.setSkins(movie.worn).play(movie.actions[0]?.name);
   }
@@ -97,10 +94,10 @@ export class Player extends Emitter {
 
   /** @param {number} frame */
   seek(frame) {
-    const head = this.#head;
-    frame = Math.min(Math.max(frame || 0, 0), head.action?.length ?? 0);
-    this.#head = { ...head, frame, playsLeft: head.playsLeft || 1 };
-    this.#fadeSecondsLeft = 0;
+    const { action, playsLeft, next } = this.#head;
+    this.#head = createPlayhead(action, playsLeft || 1, next);
+    this.#head.frame = Math.min(Math.max(frame || 0, 0), action?.length ?? 0);
+    this.#fade.secondsLeft = 0;
     return this;
   }
 
@@ -109,7 +106,7 @@ export class Player extends Emitter {
     const { displays, skins } = this.movie;
     const swaps = displays.map((_, index) => index);
     for (const name of names) for (const [keyed, shown] of skins[indexNamed(skins, name)].swaps) swaps[keyed] = shown;
-    this.#pose.swaps = swaps;
+    this.#pose.wear(swaps);
     return this;
   }
 
@@ -119,11 +116,13 @@ export class Player extends Emitter {
    */
   setImage(name, source) {
     const { displays, layers } = this.movie;
-    const display = displays.find(({ layer, image }) => image !== undefined && layers[layer].name === name);
+    const display = displays.find((each) => each.image !== undefined && layers[each.layer].name === name);
     const width = /** @type {HTMLImageElement | null} */ (source)?.naturalWidth ?? source?.width ?? 0;
     const height = /** @type {HTMLImageElement | null} */ (source)?.naturalHeight ?? source?.height ?? 0;
-    this.#pose.replacements[found(display?.layer ?? -1, name)] =
+    const layer = found(display?.layer ?? -1, name);
+    this.#pose.replacements[layer] =
       source && { source, x: 0, y: 0, width, height, box: [0, 0, width, height], size: [width, height] };
+    this.#pose.touch(layer * CHANNEL_COUNT);
     return this;
   }
 
@@ -140,9 +139,9 @@ export class Player extends Emitter {
   /** @param {string} name */
   getTransform(name) {
     const index = indexNamed(this.movie.layers, name);
-    const { values, worlds } = this.#posed(IDENTITY);
+    const { values, root, worlds } = this.#posed(IDENTITY);
     const channels = TRANSFORM_CHANNELS.map((channel, i) => [channel, values[index * CHANNEL_COUNT + i]]);
-    return { .../** @type {Transform} */ (Object.fromEntries(channels)), world: [...worlds[index]] };
+    return { .../** @type {Transform} */ (Object.fromEntries(channels)), world: multiply(identity(), root, worlds[index]) };
   }
 
   /**
@@ -150,7 +149,12 @@ export class Player extends Emitter {
    * @param {Partial<Transform> | null} transform
    */
   setTransform(name, transform) {
-    this.#overrides.set(indexNamed(this.movie.layers, name), { ...transform });
+    const layer = indexNamed(this.movie.layers, name);
+    this.#overrides = this.#overrides.filter((override) => override.layer !== layer);
+    TRANSFORM_CHANNELS.forEach((channel, i) => {
+      const value = transform?.[channel];
+      if (value !== undefined && value !== null) this.#overrides.push({ layer, at: layer * CHANNEL_COUNT + i, value });
+    });
     return this;
   }
 
@@ -168,7 +172,7 @@ export class Player extends Emitter {
   }
 
   destroy() {
-    this.off().#head = { frame: 0, playsLeft: 0 };
+    this.off().#head = createPlayhead();
     this.#onDestroy?.();
   }
 
@@ -177,8 +181,8 @@ export class Player extends Emitter {
    * @param {number} seconds
    */
   advance(seconds) {
-    seconds *= this.speed;
-    while (!this.paused && seconds > 0 && seconds < Infinity) seconds = this.#advanceOnePass(seconds);
+    this.#secondsToAdvance = seconds * this.speed;
+    while (!this.paused && this.#secondsToAdvance > 0 && this.#secondsToAdvance < Infinity) this.#advanceOnePass();
   }
 
   /**
@@ -192,51 +196,44 @@ export class Player extends Emitter {
     pose.visit(renderer);
   }
 
-  /**
-   * Advances at most to the action's end, and returns the seconds that are left over.
-   * @param {number} seconds
-   */
-  #advanceOnePass(seconds) {
-    const head = this.#head, { action, frame: from } = head;
+  /** Advances at most to the action's end, and leaves the seconds that are left over. */
+  #advanceOnePass() {
+    const head = this.#head, { action, frame: from } = head, seconds = this.#secondsToAdvance;
+    this.#secondsToAdvance = 0;
     if (!action || !head.playsLeft) {
-      this.#advanceFade(seconds);
-      return 0;
+      this.#fade.secondsLeft -= seconds;
+      return;
     }
-    const framesPerSecond = this.movie.fps * action.speed;
-    const ends = from + seconds * framesPerSecond > action.length - SAME_FRAME;
-    const used = ends ? (action.length - from) / framesPerSecond || 0 : seconds;
-    const to = (head.frame = ends ? action.length : from + seconds * framesPerSecond);
-    this.#advanceFade(used);
-    for (const event of action.events) {
-      if (head === this.#head && event.frame >= from && (ends || event.frame < to)) {
-        const { needs, ...heard } = event;
-        if (needs?.some(([keyed, shown]) => this.#pose.swaps[keyed] !== shown)) continue;
-        this.emit("event", { ...heard, action: action.name });
+    const framesPerSecond = this.movie.fps * action.speed, { events, length } = action;
+    const ends = from + seconds * framesPerSecond > length - SAME_FRAME;
+    const used = ends ? (length - from) / framesPerSecond || 0 : seconds;
+    const to = (head.frame = ends ? length : from + seconds * framesPerSecond);
+    this.#fade.secondsLeft -= used;
+    if (events.length && this.hears("event")) {
+      for (let i = 0; i < events.length && head === this.#head; i++) {
+        if (events[i].frame >= from && (ends || events[i].frame < to)) this.#emitKeyed(events[i], action.name);
       }
     }
-    if (!ends || head !== this.#head) return 0;
+    if (!ends || head !== this.#head) return;
 
     // A still pose has nothing to repeat, and completes at once.
-    head.playsLeft = !action.length || (this.#queue.length && head.playsLeft === Infinity) ? 0 : head.playsLeft - 1;
+    head.playsLeft = !length || (this.#queue.length && head.playsLeft === Infinity) ? 0 : head.playsLeft - 1;
     if (head.playsLeft) head.frame = 0;
-    this.emit(head.playsLeft ? "loop" : "complete", { action: action.name });
-    if (head !== this.#head) return 0;
+    const type = head.playsLeft ? "loop" : "complete";
+    if (this.hears(type)) this.emit(type, { action: action.name });
+    if (head !== this.#head) return;
     const next = !head.playsLeft && this.#queue.shift();
     if (next) this.#start(...next);
     else if (!head.playsLeft && head.next !== undefined) this.#start(this.#actionNamed(head.next));
-    return seconds - used;
+    this.#secondsToAdvance = seconds - used;
   }
 
-  /** @param {number} seconds */
-  #advanceFade(seconds) {
-    const head = this.#fadingHead, { action } = head;
-    if (this.#fadeSecondsLeft <= 0) return;
-    this.#fadeSecondsLeft -= seconds;
-    if (action?.length) {
-      const frame = head.frame + seconds * this.movie.fps * action.speed;
-      head.playsLeft -= Math.floor(frame / action.length);
-      head.frame = head.playsLeft > 0 ? frame % action.length : action.length;
-    }
+  /**
+   * @param {Action["events"][number]} event
+   * @param {string} action
+   */
+  #emitKeyed({ needs = [], ...heard }, action) {
+    if (needs.every(([keyed, shown]) => this.#pose.swaps[keyed] === shown)) this.emit("event", { ...heard, action });
   }
 
   /** @param {string} name */
@@ -250,20 +247,27 @@ export class Player extends Emitter {
    */
   #start(action, { loop, speed = this.speed, fade = 0 } = {}) {
     // A fade that interrupts another starts from the pose reached so far.
-    this.#fadingValues.set(this.#sampled());
-    this.#fadingHead = this.#fadeSecondsLeft > 0 ? { frame: 0, playsLeft: 0 } : { ...this.#head };
-    this.#fadeSeconds = this.#fadeSecondsLeft = fade;
+    if (fade > 0) this.#fadingValues.set(this.#mixed());
+    const head = this.#fade.secondsLeft > 0 ? createPlayhead() : this.#head;
+    this.#fade = { head, start: head.frame, seconds: fade, secondsLeft: fade };
     const plays = loop === undefined ? action.plays : loop ? 0 : 1;
-    this.#head = { action, frame: 0, playsLeft: plays || Infinity, next: loop === undefined ? action.next : undefined };
+    this.#head = createPlayhead(action, plays || Infinity, loop === undefined ? action.next : undefined);
     this.speed = speed;
   }
 
-  #sampled() {
-    const { values } = this.#pose, fading = this.#fadingHead;
-    sample(values, this.#setup, this.#head.action, this.#head.frame);
-    if (this.#fadeSecondsLeft > 0) {
-      if (fading.action) sample(this.#fadingValues, this.#setup, fading.action, fading.frame);
-      mix(values, this.#fadingValues, this.#fadeSecondsLeft / this.#fadeSeconds, this.movie.layers.length);
+  /** Every value of the action, with what is fading out mixed in. */
+  #mixed() {
+    const values = this.#mixedValues, fade = this.#fade, { head } = fade, { setup, fps, layers } = this.movie;
+    values.set(setup);
+    sample(values, this.#head);
+    if (fade.secondsLeft > 0) {
+      if (head.action) {
+        const { length, speed } = head.action, frame = fade.start + (fade.seconds - fade.secondsLeft) * fps * speed;
+        head.frame = frame < head.playsLeft * length ? frame % length : length;
+        this.#fadingValues.set(setup);
+        sample(this.#fadingValues, head);
+      }
+      mix(values, this.#fadingValues, fade, layers.length);
     }
     return values;
   }
@@ -273,15 +277,20 @@ export class Player extends Emitter {
    * @param {Buttons} [buttons] Their states take over.
    */
   #posed(surfaceFromStage, buttons) {
-    const pose = this.#pose, values = this.#sampled(), { scaleX, scaleY } = this, { origin } = this.movie;
-    buttons?.overlay(values);
-    for (const [index, transform] of this.#overrides) {
-      TRANSFORM_CHANNELS.forEach((channel, i) => {
-        values[index * CHANNEL_COUNT + i] = transform[channel] ?? values[index * CHANNEL_COUNT + i];
-      });
+    const pose = this.#pose, overrides = this.#overrides, { origin } = this.movie;
+    const soleAction = buttons || overrides.length || this.#fade.secondsLeft > 0 ? undefined : this.#head.action;
+    if (soleAction && soleAction === this.#soleAction) {
+      sample(pose.values, this.#head, pose);
+    } else {
+      const values = this.#mixed();
+      buttons?.overlay(values);
+      for (let i = 0; i < overrides.length; i++) values[overrides[i].at] = overrides[i].value;
+      pose.take(values);
     }
-    append(pose.root, surfaceFromStage, scaleX, 0, 0, scaleY, this.x + origin[0] * scaleX, this.y + origin[1] * scaleY);
-    pose.update();
+    this.#soleAction = soleAction;
+    stageFromDocument[4] = this.x + origin[0] * (stageFromDocument[0] = this.scaleX);
+    stageFromDocument[5] = this.y + origin[1] * (stageFromDocument[3] = this.scaleY);
+    pose.update(multiply(surfaceFromDocument, surfaceFromStage, stageFromDocument));
     return pose;
   }
 }

@@ -1,35 +1,37 @@
-// From sampled values to parts: the hierarchy, skins, draw order and skinning.
+// From sampled values to parts: the hierarchy, skins and draw order. Only what has changed is worked out again.
 
-import { IDENTITY, append, identity, multiply } from "./matrix.js";
+import { IDENTITY, identity } from "./matrix.js";
+import { Placement } from "./placement.js";
+import { CHANNEL_COUNT, COLOR, DEPTH, DISPLAY, ROTATION, SCALE, SKEW } from "./values.js";
 /** @import { Matrix } from "./moorea.js" */
-/** @import { Display, LoadedMovie, Mesh, MutablePart, PlacedPicture, Visitor } from "./data.js" */
+/** @import { Layer, LoadedMovie, MutablePart, PlacedPicture, Visitor } from "./data.js" */
 
-/** A layer's first channels. Those below follow them. */
-export const TRANSFORM_CHANNELS = /** @type {const} */ (["x", "y", "rotation", "skew", "scaleX", "scaleY"]);
-const ROTATION = 2, SKEW = 3, SCALE = 4, DISPLAY = 12;
-export const ORIGIN = 6, COLOR = 8, DEPTH = 13;
-export const CHANNEL_COUNT = 14;
-
-const RADIANS = Math.PI / 180;
-const NO_PIVOT = [0, 0];
-/** @type {Mesh} */
-const QUAD = { vertices: [0, 0, 1, 0, 1, 1, 0, 1], uvs: [], triangles: [0, 1, 2, 0, 2, 3] };
-/** @type {Matrix[]} */
-const boneMatrices = [];
-const placement = identity();
+/** A table and a short series are several times faster than `Math.sin`, and within a billionth of it. */
+const STEPS_PER_TURN = 256, RADIANS_PER_STEP = (2 * Math.PI) / STEPS_PER_TURN;
+const SINES = new Float64Array(STEPS_PER_TURN).map((_, step) => Math.sin(step * RADIANS_PER_STEP));
 
 /**
- * Moves `values` toward `other`. Angles take the short way; displays and depths stay.
- * @type {(values: Float64Array, other: Float64Array, share: number, layerCount: number) => void}
+ * Sets `world` to `parent` × the transform whose channels start `at`.
+ * @type {(world: Matrix, parent: Matrix, values: Float64Array, at: number) => void}
  */
-export const mix = (values, other, share, layerCount) => {
-  for (let i = 0; i < values.length; i++) {
-    const channel = i < layerCount * CHANNEL_COUNT ? i % CHANNEL_COUNT : 0;
-    let change = other[i] - values[i];
-    if (channel === ROTATION || channel === SKEW) change -= 360 * Math.round(change / 360);
-    if (channel < DISPLAY) values[i] += change * share;
+const solve = (world, parent, values, at) => {
+  const a = parent[0], b = parent[1], c = parent[2], d = parent[3];
+  for (let axis = 0; axis < 2; axis++) {
+    const steps = (values[at + ROTATION] + axis * (values[at + SKEW] + 90)) * (STEPS_PER_TURN / 360);
+    const step = Math.floor(steps + 0.5), rest = (steps - step) * RADIANS_PER_STEP, scale = values[at + SCALE + axis];
+    const sine = SINES[step & (STEPS_PER_TURN - 1)], cosine = SINES[(step + STEPS_PER_TURN / 4) & (STEPS_PER_TURN - 1)];
+    const restSine = rest - rest * rest * rest * (1 / 6), restCosine = 1 - rest * rest * 0.5;
+    const x = (cosine * restCosine - sine * restSine) * scale, y = (sine * restCosine + cosine * restSine) * scale;
+    world[axis * 2] = a * x + c * y;
+    world[axis * 2 + 1] = b * x + d * y;
   }
+  world[4] = a * values[at] + c * values[at + 1] + parent[4];
+  world[5] = b * values[at] + d * values[at + 1] + parent[5];
 };
+
+/** @type {(layer: Layer) => MutablePart} */
+export const createPart = ({ name, blend = "normal" }) => /** @type {MutablePart} */ (/** @type {unknown} */ (
+  { layer: name, blend, picture: null, matrix: null, vertices: null, triangles: null, color: [1, 1, 1, -0] }));
 
 /** One player's layers, in buffers that are reused from frame to frame. */
 export class Pose {
@@ -41,46 +43,106 @@ export class Pose {
   replacements = [];
   /** By display, what `setText` drew. @type {(PlacedPicture | undefined)[]} */
   redrawn = [];
-  /** By layer, its display or -1. @type {number[]} */
-  shown = [];
+  /** Counts updates. Keep it, to ask `changedSince` later. */
+  stamp = 0;
+  /** A module may set this to leave layers out of a drawing before they are placed.
+   * @type {((index: number) => boolean) | undefined} */
+  skips;
+  /** The stamp of the last change: by layer, then for each as many deform offsets as a layer has channels. */
+  #changedAt;
+  #rootChangedAt = 0;
+  /** By display. @type {Placement[]} */
+  #placements = [];
   #movie;
+  #parents;
+  #hosts;
   #parts;
-  #matrices;
-  #order;
+  #depths;
 
   /** @param {LoadedMovie} movie */
   constructor(movie) {
     const { layers } = (this.#movie = movie);
+    /** Whoever changes one must `touch` it. */
     this.values = new Float64Array(movie.setup);
+    /** By layer, from its space to the document's. */
     this.worlds = layers.map(identity);
-    this.#matrices = layers.map(identity);
-    this.#order = layers.map((_, index) => index);
-    this.#parts = layers.map(({ name, blend = "normal" }) =>
-      /** @type {MutablePart} */ (/** @type {unknown} */ ({ layer: name, blend, vertices: [], color: [] })));
+    /** By layer, its display or -1. */
+    this.shown = layers.map(() => -1);
+    /** The layers, back to front. */
+    this.order = layers.map((_, index) => index);
+    this.#changedAt = Array(Math.ceil(this.values.length / CHANNEL_COUNT)).fill(0);
+    this.#parents = layers.map(({ parent }, index) => parent ?? index);
+    this.#hosts = layers.map(({ host }) => host);
+    this.#parts = layers.map(createPart);
+    this.#depths = new Float64Array(layers.length);
   }
 
-  /** Works out world matrices, displays and draw order from `values` and `root`. */
-  update() {
-    const { values, worlds, root } = this, { layers } = this.#movie, shown = this.shown, order = this.#order;
-    for (let index = 0, at = 0; index < layers.length; index++, at += CHANNEL_COUNT) {
-      const { parent, host } = layers[index];
-      const xAngle = values[at + ROTATION] * RADIANS, yAngle = xAngle + values[at + SKEW] * RADIANS;
-      const scaleX = values[at + SCALE], scaleY = values[at + SCALE + 1];
-      append(
-        worlds[index], parent === undefined ? root : worlds[parent],
-        Math.cos(xAngle) * scaleX, Math.sin(xAngle) * scaleX, -Math.sin(yAngle) * scaleY, Math.cos(yAngle) * scaleY,
-        values[at], values[at + 1],
-      );
-      const keyed = values[at + DISPLAY];
-      shown[index] = keyed < 0 || (host && shown[host[0]] !== host[1]) ? -1 : this.swaps[keyed];
+  /**
+   * Notes that a value has changed or, given any channel of a layer, the layer's picture.
+   * @param {number} value Its index.
+   */
+  touch(value) {
+    this.#changedAt[(value / CHANNEL_COUNT) | 0] = this.stamp;
+  }
 
-      // An insertion sort, since the order is nearly always that of the frame before.
-      const layer = order[index], depth = values[layer * CHANNEL_COUNT + DEPTH];
-      let place = index;
-      for (; place && values[order[place - 1] * CHANNEL_COUNT + DEPTH] > depth; place--) {
-        order[place] = order[place - 1];
-      }
-      order[place] = layer;
+  /** @param {number[]} swaps */
+  wear(swaps) {
+    this.swaps = swaps;
+    this.#changedAt.fill(this.stamp);
+  }
+
+  /** @param {Float64Array} values */
+  take(values) {
+    for (let i = 0; i < values.length; i++) if (values[i] !== this.values[i]) this.touch(i);
+    this.values.set(values);
+  }
+
+  /**
+   * Works out the world matrices, displays and draw order of the touched layers, and of those that they hold.
+   * @param {Matrix} root
+   */
+  update(root) {
+    const { values, worlds, shown, stamp } = this, changedAt = this.#changedAt, depths = this.#depths;
+    let isSorted = true;
+    for (let i = 0; i < 6; i++) {
+      if (this.root[i] !== root[i]) this.#rootChangedAt = stamp;
+      this.root[i] = root[i];
+    }
+    for (let index = 0, at = 0; index < worlds.length; index++, at += CHANNEL_COUNT) {
+      const parent = this.#parents[index], host = this.#hosts[index];
+      if (changedAt[index] < stamp && changedAt[parent] < stamp && !(host && changedAt[host[0]] === stamp)) continue;
+      changedAt[index] = stamp;
+      solve(worlds[index], parent === index ? IDENTITY : worlds[parent], values, at);
+      const keyed = values[at + DISPLAY] | 0;
+      shown[index] = keyed < 0 || (host && shown[host[0]] !== host[1]) ? -1 : this.swaps[keyed];
+      if (depths[index] !== values[at + DEPTH]) isSorted = false;
+      depths[index] = values[at + DEPTH];
+    }
+    if (!isSorted) this.#sort();
+    this.stamp++;
+  }
+
+  /**
+   * Whether a layer may look different, in the document's space, than when `stamp` was read. The root does not count.
+   * @param {number} index
+   * @param {number} stamp
+   */
+  changedSince(index, stamp) {
+    const changedAt = this.#changedAt, display = this.shown[index];
+    if (changedAt[index] >= stamp) return true;
+    const inputs = display < 0 ? undefined : this.placementOf(display).inputs;
+    for (let i = 0; inputs && i < inputs.length; i++) if (changedAt[inputs[i]] >= stamp) return true;
+    return false;
+  }
+
+  /**
+   * Brings the part of a layer that shows something up to date.
+   * @param {number} index
+   */
+  place(index) {
+    const display = this.shown[index], placement = this.placementOf(display), { stamp } = placement;
+    if (this.#rootChangedAt >= stamp || this.changedSince(index, stamp)) {
+      placement.place(this.#parts[index], this, index, this.replacements[index] ?? this.redrawn[display]);
     }
   }
 
@@ -90,92 +152,36 @@ export class Pose {
    * @param {boolean} [withHitAreas] Their parts have no picture.
    */
   visit(visitor, withHitAreas) {
-    const { displays, pictures } = this.#movie;
-    for (const index of this.#order) {
+    const { values, order, shown } = this;
+    for (let place = 0; place < order.length; place++) {
+      const index = order[place], at = index * CHANNEL_COUNT + COLOR;
       visitor.reachLayer?.(index, this);
-      if (this.shown[index] < 0) continue;
-      const display = displays[this.shown[index]], part = this.#parts[index];
-      for (let i = 0; i < 4; i++) part.color[i] = this.values[index * CHANNEL_COUNT + COLOR + i];
-      const picture = display.image === undefined ? undefined : pictures[display.image];
-      if (picture ? part.color[3] > 0 : withHitAreas && display.mesh !== undefined) {
-        this.#place(part, index, display, picture);
+      if (shown[index] < 0 || (!withHitAreas && this.skips?.(index))) continue;
+      const { picture, mesh } = this.placementOf(shown[index]), part = this.#parts[index];
+      if (picture ? values[at + 3] > 0 : withHitAreas && mesh) {
+        for (let i = 0; i < 4; i++) part.color[i] = values[at + i];
+        this.place(index);
         visitor.draw(part);
       }
     }
   }
 
-  /**
-   * @param {MutablePart} part
-   * @param {number} index
-   * @param {Display} display
-   * @param {PlacedPicture | undefined} keyedPicture
-   */
-  #place(part, index, display, keyedPicture) {
-    const { values } = this, pivot = display.pivot ?? NO_PIVOT;
-    const originX = values[index * CHANNEL_COUNT + ORIGIN], originY = values[index * CHANNEL_COUNT + ORIGIN + 1];
-    const replacement = this.replacements[index] ?? this.redrawn[this.shown[index]];
-    const picture = /** @type {PlacedPicture} */ (keyedPicture && (replacement ?? keyedPicture));
-    const mesh = display.mesh === undefined ? QUAD : this.#movie.meshes[display.mesh];
-    append(placement, this.worlds[index], 1, 0, 0, 1, -originX, -originY);
-    multiply(placement, placement, display.matrix ?? IDENTITY);
-    append(placement, placement, 1, 0, 0, 1, -pivot[0], -pivot[1]);
-    part.matrix = null;
-    if (keyedPicture && mesh === QUAD) {
-      // The shift is 0 unless the image was replaced by one of another size.
-      const { box, size } = picture;
-      const shiftX = (originX + pivot[0]) * (1 - size[0] / keyedPicture.size[0]);
-      const shiftY = (originY + pivot[1]) * (1 - size[1] / keyedPicture.size[1]);
-      append(placement, placement, box[2], 0, 0, box[3], box[0] + shiftX, box[1] + shiftY);
-      part.matrix = append(this.#matrices[index], placement, 1 / picture.width, 0, 0, 1 / picture.height, 0, 0);
-    }
-    part.picture = picture;
-    part.triangles = mesh.triangles;
-    this.#placeVertices(part.vertices, display, mesh);
-    if (picture) mapVertices(part.vertices, picture, mesh);
+  /** @param {number} display */
+  placementOf(display) {
+    return (this.#placements[display] ??= new Placement(this.#movie, display));
   }
 
-  /**
-   * @param {number[]} out
-   * @param {Display} display
-   * @param {Mesh} mesh
-   */
-  #placeVertices(out, { bones, deform }, { vertices, binds, weights }) {
-    const rootX = this.root[4], rootY = this.root[5];
-    if (bones && binds) {
-      for (let i = 0; i < bones.length; i++) {
-        multiply((boneMatrices[i] ??= identity()), this.worlds[bones[i]], binds[i]);
-      }
+  /** An insertion sort, since the order is nearly that of the frame before. */
+  #sort() {
+    const { order } = this, depths = this.#depths;
+    for (let i = 1; i < order.length; i++) {
+      const layer = order[i];
+      let place = i;
+      for (; place && depths[order[place - 1]] > depths[layer]; place--) order[place] = order[place - 1];
+      order[place] = layer;
     }
-    for (let i = 0; i < vertices.length; i += 2) {
-      const x = vertices[i] + (deform ? this.values[deform + i] : 0);
-      const y = vertices[i + 1] + (deform ? this.values[deform + i + 1] : 0);
-      const pulls = weights?.[i / 2];
-      // Weights need not add up to 1, so they apply about the document's origin.
-      let sumX = rootX, sumY = rootY;
-      for (let pull = 0; pull < (pulls ? pulls.length : 1); pull += 2) {
-        const matrix = pulls ? boneMatrices[pulls[pull]] : placement, weight = pulls ? pulls[pull + 1] : 1;
-        sumX += (matrix[0] * x + matrix[2] * y + matrix[4] - rootX) * weight;
-        sumY += (matrix[1] * x + matrix[3] * y + matrix[5] - rootY) * weight;
-      }
-      out[i * 2] = sumX;
-      out[i * 2 + 1] = sumY;
-      out[i * 2 + 2] = out[i * 2 + 3] = 0;
-    }
-    out.length = vertices.length * 2;
   }
 }
-
-/**
- * Gives each vertex its place in the picture's source.
- * @type {(out: number[], picture: PlacedPicture, mesh: Mesh) => void}
- */
-const mapVertices = (out, { x, y, width, height, box, size }, mesh) => {
-  for (let i = 0; i < mesh.vertices.length; i++) {
-    const axis = i & 1;
-    const across = mesh === QUAD ? mesh.vertices[i] : (mesh.uvs[i] * size[axis] - box[axis]) / box[axis + 2];
-    out[i * 2 + 2 - axis] = axis ? y + across * height : x + across * width;
-  }
-};
 
 /**
  * Whether a point is in any of a part's triangles or, for a hit area, in an odd number of them.

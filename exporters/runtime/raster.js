@@ -100,7 +100,7 @@ export const rasterize = (canvas, part, surfaceWidth, surfaceHeight) => {
 
 /**
  * Number `i` of a vertex's four, where the edge between two vertices crosses row `y`.
- * @type {(vertices: readonly number[], from: number, to: number, y: number, i: number) => number}
+ * @type {(vertices: Float32Array, from: number, to: number, y: number, i: number) => number}
  */
 const along = (vertices, from, to, y, i) =>
   vertices[from + i] +

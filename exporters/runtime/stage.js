@@ -40,6 +40,11 @@ export class Stage {
   #listeners = new AbortController();
   #onScreen = true;
   #lastMilliseconds = 0;
+  /** The size that the element's style was last set for. */
+  #styledWidth = 0;
+  #styledHeight = 0;
+  /** A copy of `players`, since a listener may add and destroy them. @type {Player[]} */
+  #advancing = [];
   #observer;
   #options;
 
@@ -78,13 +83,15 @@ export class Stage {
   /** @param {number} seconds */
   tick(seconds) {
     const { renderer, players } = this;
-    // A copy, since a listener may add and destroy players.
-    for (const player of players.slice()) player.advance(seconds);
+    const advancing = this.#advancing;
+    for (let i = 0; i < players.length; i++) advancing[i] = players[i];
+    advancing.length = players.length;
+    for (let i = 0; i < advancing.length; i++) advancing[i].advance(seconds);
     if (this.#listeners.signal.aborted) return;
     const pixelRatio = this.#options.pixelRatio ?? devicePixelRatio;
     this.#fit(pixelRatio);
     renderer.begin(this.#surfaceWidth, this.#surfaceHeight, this.#options.background ?? null, pixelRatio);
-    for (const player of players) player.draw(renderer, this.#surfaceFromStage);
+    for (let i = 0; i < players.length; i++) players[i].draw(renderer, this.#surfaceFromStage);
     renderer.end?.();
     stageHooks.drawn?.(this, this.#point, this.#surfaceWidth, this.#surfaceHeight);
   }
@@ -110,16 +117,18 @@ export class Stage {
   #fit(pixelRatio) {
     const { width = 1, height = 1, fit = "none" } = this.#options;
     const { element } = this.renderer, { style } = element, isFixed = fit === "none";
-    style.width = isFixed ? `${width}px` : "100%";
-    style.height = isFixed ? `${height}px` : "100%";
-    // For an element with no size of its own, which a canvas's pixel count must not then inflate.
-    style.aspectRatio = `${width}/${height}`;
-    style.containIntrinsicSize = `${width}px ${height}px`;
+    if (width !== this.#styledWidth || height !== this.#styledHeight) {
+      style.width = isFixed ? `${width}px` : "100%";
+      style.height = isFixed ? `${height}px` : "100%";
+      // For an element with no size of its own, which a canvas's pixel count must not then inflate.
+      style.aspectRatio = `${(this.#styledWidth = width)}/${(this.#styledHeight = height)}`;
+      style.containIntrinsicSize = `${width}px ${height}px`;
+    }
     const cssWidth = isFixed ? width : element.clientWidth, cssHeight = isFixed ? height : element.clientHeight;
     const surfaceWidth = (this.#surfaceWidth = Math.round(cssWidth * pixelRatio) || 1);
     const surfaceHeight = (this.#surfaceHeight = Math.round(cssHeight * pixelRatio) || 1);
     let scaleX = surfaceWidth / width, scaleY = surfaceHeight / height;
-    if (fit !== "fill") scaleX = scaleY = (fit === "cover" ? Math.max : Math.min)(scaleX, scaleY);
+    if (fit !== "fill") scaleX = scaleY = fit === "cover" ? Math.max(scaleX, scaleY) : Math.min(scaleX, scaleY);
     const matrix = this.#surfaceFromStage;
     matrix[0] = scaleX;
     matrix[3] = scaleY;

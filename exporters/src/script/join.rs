@@ -39,6 +39,7 @@ const MODULES: &[(&str, &str)] = modules![
     "paint.js",
     "pixi-parts.js",
     "pixi.js",
+    "placement.js",
     "player.js",
     "pose.js",
     "raster.js",
@@ -46,6 +47,7 @@ const MODULES: &[(&str, &str)] = modules![
     "stage.js",
     "surface.js",
     "texts.js",
+    "values.js",
     "webgl.js",
 ];
 

@@ -16,7 +16,7 @@ const RECORD: &str = "(action, skins, frames) => {
     const renderer = {
         element: document.createElement('div'),
         begin: () => (parts = []),
-        draw: (part) => parts.push(structuredClone([part.layer, part.color, part.blend, part.vertices])),
+        draw: (part) => parts.push(structuredClone([part.layer, part.color, part.blend, [...part.vertices]])),
     };
     const stage = new demo.runtime.Stage(document.body, { renderer, autoTick: false, pixelRatio: 1 });
     const player = stage.add(demo.player.movie).play(action).setSkins(skins);
