@@ -1,15 +1,19 @@
 // Draws parts as an element each. An image is a background; a mesh is a small canvas.
 
 import { rasterize } from "./raster.js";
-import { createCanvas } from "./surface.js";
-/** @import { ImageSource, Part, Renderer } from "./moorea.js" */
+import { differs } from "./surface.js";
+/** @import { ImageSource, Part, Picture, Renderer } from "./moorea.js" */
 
 /**
+ * An element, and what its style was last made from. A style is a string, so it is made only when that changes.
  * @typedef {object} PartElement
  * @property {HTMLElement} element
  * @property {boolean} isImage
  * @property {number} frame The last frame that drew it.
- * @property {string} [style]
+ * @property {number[]} place
+ * @property {number[]} color
+ * @property {number} depth
+ * @property {Picture | null} picture
  */
 
 /**
@@ -56,7 +60,7 @@ export const createElementRenderer = () => {
   /** A long `data:` address is parsed once, in a rule, and not for each element.
    * @type {WeakMap<ImageSource, string>} */
   const classNames = new WeakMap();
-  let frame = 0, depth = 0, surfaceWidth = 0, surfaceHeight = 0, cssPerPixel = 1;
+  let frame = 0, depth = 0, surfaceWidth = 0, surfaceHeight = 0, pixelRatio = 0, isRescaled = false;
   element.style.cssText = "position:relative;overflow:hidden;isolation:isolate";
 
   /** @param {ImageSource} source */
@@ -70,54 +74,60 @@ export const createElementRenderer = () => {
     return name;
   };
 
-  /** @type {(entry: PartElement, part: Part) => string} */
-  const imageStyle = (entry, { matrix, color, picture: { source, x, y, width, height } }) => {
-    const className = classOf(source), tint = color.slice(0, 3).join();
-    if (entry.element.className !== className) entry.element.className = className;
-    const filter = tint === "1,1,1" ? "" : tintFilter(entry.element, color);
-    return `matrix(${matrix});width:${width}px;height:${height}px;background-position:${-x}px ${-y}px;${filter}`;
+  /** @type {(image: HTMLElement, part: Part) => string} */
+  const imageStyle = (image, { color, picture: { source, x, y, width, height } }) => {
+    const filter = color[0] * color[1] * color[2] < 1 ? tintFilter(image, color) : "";
+    image.className = classOf(source);
+    return `width:${width}px;height:${height}px;background-position:${-x}px ${-y}px;${filter}`;
   };
 
-  /** @type {(entry: PartElement, part: Part) => string} */
-  const meshStyle = (entry, part) => {
-    const area = rasterize(/** @type {HTMLCanvasElement} */ (entry.element), part, surfaceWidth, surfaceHeight);
-    return area ? `translate(${area[0]}px,${area[1]}px);max-width:none` : "scale(0)";
+  /** @type {(entry: PartElement, part: Part) => void} */
+  const removeIfStale = (entry, part) => {
+    if (entry.frame === frame) return;
+    entry.element.remove();
+    drawn.delete(part);
   };
 
   return {
     element,
 
-    begin(width, height, background, pixelRatio) {
+    begin(width, height, background, ratio) {
       element.style.background = background ?? "";
-      [surfaceWidth, surfaceHeight, cssPerPixel, depth] = [width, height, 1 / pixelRatio, 0];
+      isRescaled = pixelRatio !== ratio;
+      surfaceWidth = width;
+      surfaceHeight = height;
+      pixelRatio = ratio;
+      depth = 0;
       frame++;
     },
 
     draw(part) {
-      const isImage = !needsCanvas(part);
+      const { color, picture } = part, isImage = !needsCanvas(part);
+      const sheet = isImage ? undefined : rasterize(part, surfaceWidth, surfaceHeight);
       let entry = drawn.get(part);
       if (entry?.isImage !== isImage) {
         entry?.element.remove();
-        entry = { element: isImage ? document.createElement("div") : createCanvas(), isImage, frame };
-        element.append(entry.element);
-        drawn.set(part, entry);
+        const own = element.appendChild(sheet?.canvas ?? document.createElement("div"));
+        drawn.set(part, (entry = { element: own, isImage, frame, place: [], color: [], depth, picture: null }));
       }
       entry.frame = frame;
-      const style =
-        `${CSS_PART}z-index:${++depth};opacity:${part.color[3]};mix-blend-mode:${cssBlend(part.blend)};` +
-        `transform:scale(${cssPerPixel}) ${(isImage ? imageStyle : meshStyle)(entry, part)}`;
-      if (entry.style !== style) entry.element.style.cssText = entry.style = style;
+      depth++;
+      const isRestyled = differs(entry.color, color, 4) || entry.depth !== depth || entry.picture !== picture;
+      if (isRestyled) {
+        entry.picture = picture;
+        entry.element.style.cssText =
+          `${CSS_PART}z-index:${(entry.depth = depth)};opacity:${color[3]};mix-blend-mode:${cssBlend(part.blend)};` +
+          (isImage ? imageStyle(entry.element, part) : "max-width:none");
+      }
+      const place = /** @type {number[]} */ (sheet?.area ?? part.matrix);
+      if (differs(entry.place, place, isImage ? 6 : 2) || isRestyled || isRescaled) {
+        entry.element.style.transform = `scale(${1 / pixelRatio})matrix(${isImage ? place : [1, 0, 0, 1, ...entry.place]})`;
+      }
       return entry.element;
     },
 
     nextDepth: () => ++depth,
 
-    end() {
-      for (const [part, entry] of drawn) {
-        if (entry.frame === frame) continue;
-        entry.element.remove();
-        drawn.delete(part);
-      }
-    },
+    end: () => drawn.forEach(removeIfStale),
   };
 };

@@ -4,18 +4,31 @@
 import { CSS_PART, cssBlend, cssUrl, needsCanvas, uniqueName } from "./elements.js";
 import { paintRun } from "./masks-paint.js";
 import { runArea } from "./masks.js";
+import { differs } from "./surface.js";
 /** @import { ImageSource, Matrix, Part } from "./moorea.js" */
 /** @import { ElementRenderer } from "./elements.js" */
 
 /** By a run's first part, two for each mask, outermost first. @type {WeakMap<Part, HTMLElement[]>} */
 const wrappersOfRuns = new WeakMap();
-/** @type {WeakMap<HTMLElement, string>} */
-const lastStyles = new WeakMap();
+/** What each element's style was last made from. @type {WeakMap<HTMLElement, number[]>} */
+const styleInputs = new WeakMap();
+/** The run's depth and the pixel ratio, then the element's own. */
+const newInputs = Array(13).fill(-0);
+/** Reading `className` would make a string. @type {WeakMap<HTMLElement, string>} */
+const classesGiven = new WeakMap();
 
-/** @type {(element: HTMLElement, style: string) => void} */
-const restyle = (element, style) => {
-  if (lastStyles.get(element) !== style) lastStyles.set(element, (element.style.cssText = style));
+/**
+ * Whether an element needs a new style, given that the first `count` of `newInputs` decide it.
+ * @type {(element: HTMLElement, count: number) => boolean}
+ */
+const needsStyle = (element, count) => {
+  let kept = styleInputs.get(element);
+  if (!kept) styleInputs.set(element, (kept = []));
+  return differs(kept, newInputs, count);
 };
+
+/** @type {(depth: number, first: Part) => string} */
+const runStyle = (depth, { blend }) => `${CSS_PART}z-index:${depth};mix-blend-mode:${cssBlend(blend)};`;
 
 /** @type {(parent: HTMLElement, child: HTMLElement) => unknown} */
 const hold = (parent, child) => child.parentNode === parent || parent.append(child);
@@ -47,8 +60,8 @@ export const addElementMasks = (renderer) => {
     return name;
   };
 
-  /** @type {(parts: readonly Part[], masks: readonly Part[], outerStyle: string) => HTMLElement} */
-  const wrap = (parts, masks, outerStyle) => {
+  /** @type {(parts: readonly Part[], masks: readonly Part[], depth: number) => HTMLElement} */
+  const wrap = (parts, masks, depth) => {
     const wrappers = wrappersOfRuns.get(parts[0]) ?? [];
     wrappersOfRuns.set(parts[0], wrappers);
     for (let i = 0; i < masks.length; i++) {
@@ -56,13 +69,18 @@ export const addElementMasks = (renderer) => {
       const masked = (wrappers[i * 2] ??= document.createElement("div"));
       const undone = (wrappers[i * 2 + 1] ??= masked.appendChild(document.createElement("div")));
       if (i) hold(wrappers[i * 2 - 1], masked);
-      if (masked.className !== className) masked.className = className;
-      restyle(
-        masked,
-        `${i ? CSS_PART : outerStyle}opacity:${color[3]};width:${width}px;height:${height}px;` +
-          `-webkit-mask-position:${-x}px ${-y}px;transform:scale(${1 / pixelRatio})matrix(${matrix})`,
-      );
-      restyle(undone, `${CSS_PART}transform:${cssInverse(/** @type {Matrix} */ (matrix))}scale(${pixelRatio})`);
+      if (classesGiven.get(masked) !== className) classesGiven.set(masked, (masked.className = className));
+      newInputs[2] = x;
+      newInputs[3] = y;
+      newInputs[4] = width;
+      newInputs[5] = height;
+      newInputs[6] = color[3];
+      for (let at = 0; at < 6; at++) newInputs[7 + at] = /** @type {Matrix} */ (matrix)[at];
+      if (!needsStyle(masked, 13)) continue;
+      masked.style.cssText =
+        `${i ? CSS_PART : runStyle(depth, parts[0])}opacity:${color[3]};width:${width}px;height:${height}px;` +
+        `-webkit-mask-position:${-x}px ${-y}px;transform:scale(${1 / pixelRatio})matrix(${matrix})`;
+      undone.style.cssText = `${CSS_PART}transform:${cssInverse(/** @type {Matrix} */ (matrix))}scale(${pixelRatio})`;
     }
     for (let i = 0; i < parts.length; i++) hold(wrappers[wrappers.length - 1], renderer.draw(parts[i]));
     return wrappers[0];
@@ -83,11 +101,17 @@ export const addElementMasks = (renderer) => {
   renderer.drawMasked = (parts, masks) => {
     const area = runArea(parts, masks, surfaceWidth, surfaceHeight);
     if (!area) return;
-    const style = `${CSS_PART}z-index:${renderer.nextDepth()};mix-blend-mode:${cssBlend(parts[0].blend)};`;
+    const depth = (newInputs[0] = renderer.nextDepth());
+    newInputs[1] = pixelRatio;
     const isCanvas = parts.some(needsCanvas) || masks.some(needsCanvas);
-    const element = isCanvas ? paintRun(parts, masks, area) : wrap(parts, masks, style);
+    const element = isCanvas ? paintRun(parts, masks, area) : wrap(parts, masks, depth);
     if (isCanvas) {
-      restyle(element, `${style}transform:scale(${1 / pixelRatio})translate(${area[0]}px,${area[1]}px);max-width:none`);
+      newInputs[2] = area[0];
+      newInputs[3] = area[1];
+      if (needsStyle(element, 4)) {
+        element.style.cssText =
+          `${runStyle(depth, parts[0])}transform:scale(${1 / pixelRatio})translate(${area[0]}px,${area[1]}px);max-width:none`;
+      }
     }
     hold(surface, element);
     drawn.set(element, frame);

@@ -1,42 +1,13 @@
 // Draws parts on a 2D canvas.
 
-import { rasterize, show, texelsOf } from "./raster.js";
-import { createCanvas } from "./surface.js";
-/** @import { Part, Picture } from "./moorea.js" */
-
-/**
- * For a mesh or a tinted image, a canvas of its own, and the tinted picture that is on it.
- * @typedef {{ canvas: HTMLCanvasElement, picture?: Picture, tint?: string }} Scratch
- * @type {WeakMap<Part, Scratch>}
- */
-const scratches = new WeakMap();
-
-/** @type {(part: Part) => Scratch} */
-const scratchOf = (part) => {
-  const scratch = scratches.get(part) ?? { canvas: createCanvas() };
-  scratches.set(part, scratch);
-  return scratch;
-};
-
-/**
- * Multiplies the pixels themselves, since the `multiply` operation is wrong on translucent ones.
- * @param {Part} part
- */
-const tintedCopy = (part) => {
-  const { picture, color } = part, scratch = scratchOf(part), tint = color.slice(0, 3).join();
-  if (scratch.picture !== picture || scratch.tint !== tint) {
-    show(scratch.canvas, texelsOf(picture).slice(), picture.width + 2, picture.height + 2, color);
-    Object.assign(scratch, { picture, tint });
-  }
-  return scratch.canvas;
-};
+import { rasterize, tintedCopy } from "./raster.js";
+/** @import { Part } from "./moorea.js" */
 
 /** @type {(context: CanvasRenderingContext2D, part: Part) => void} */
 const paintMesh = (context, part) => {
-  const scratch = scratchOf(part), area = rasterize(scratch.canvas, part, context.canvas.width, context.canvas.height);
-  scratch.picture = undefined;
+  const { canvas, area } = rasterize(part, context.canvas.width, context.canvas.height);
   context.resetTransform();
-  if (area) context.drawImage(scratch.canvas, area[0], area[1]);
+  if (area[2] && area[3]) context.drawImage(canvas, area[0], area[1]);
 };
 
 /** @type {(blend: Part["blend"]) => GlobalCompositeOperation} */

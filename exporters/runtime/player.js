@@ -248,6 +248,7 @@ export class Player extends Emitter {
   #start(action, { loop, speed = this.speed, fade = 0 } = {}) {
     // A fade that interrupts another starts from the pose reached so far.
     if (fade > 0) this.#fadingValues.set(this.#mixed());
+    /** @type {Playhead} */
     const head = this.#fade.secondsLeft > 0 ? createPlayhead() : this.#head;
     this.#fade = { head, start: head.frame, seconds: fade, secondsLeft: fade };
     const plays = loop === undefined ? action.plays : loop ? 0 : 1;

@@ -13,3 +13,14 @@ export const resize = (canvas, width, height) => {
   if (canvas.width !== width) canvas.width = width;
   if (canvas.height !== height) canvas.height = height;
 };
+
+/**
+ * Whether the first `count` numbers differ from those in `kept`, which then takes them.
+ * @type {(kept: number[], numbers: ArrayLike<number>, count: number) => boolean}
+ */
+export const differs = (kept, numbers, count) => {
+  let same = 0;
+  while (same < count && same < kept.length && kept[same] === numbers[same]) same++;
+  for (let i = same; i < count; i++) kept[i] = numbers[i];
+  return same < count;
+};

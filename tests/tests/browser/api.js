@@ -144,7 +144,7 @@ const cases = {
     player.setImage("tail", source);
     stage.tick(0);
     expect([player.getTransform("tail").x, drawn.get("tail").picture.source === source], [130, true]);
-    expect([...drawn.get("tail").vertices.slice(-2)], [source.width, source.height]);
+    expect([...drawn.get("tail").vertices.subarray(-2)], [source.width, source.height]);
   },
 
   "a replaced image keeps its pivot"() {
