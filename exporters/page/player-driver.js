@@ -8,6 +8,8 @@
  * @returns {DemoDriver & { player: Player }}
  */
 function playerDriver(player, wornSkins, run) {
+  // A button's states need the clock even while the player is paused. A page that asks for one frame gets no more.
+  const showsStates = "buttons" in player.movie && !new URLSearchParams(location.search).has("frame");
   return {
     player,
     skins: player.movie.skins.map(({ name }) => name),
@@ -21,7 +23,7 @@ function playerDriver(player, wornSkins, run) {
     },
     show(action, frame) {
       player.play(action).seek(frame).pause();
-      run(false);
+      run(showsStates);
     },
   };
 }

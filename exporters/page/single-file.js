@@ -2,6 +2,7 @@
 
 /**
  * Plays the first action in the element before this script, or does what `?action=A&frame=N&skin=S` says.
+ * The event `mooreaready` then hands the player to the page around it.
  * @param {typeof import("../runtime/moorea.js")} runtime
  * @param {{ worn: string[], actions: { name: string }[] }} data
  * @param {string[]} atlas
@@ -20,6 +21,9 @@ async function startMovie(runtime, data, atlas) {
   const action = names.find((name) => name === query.get("action")) ?? names[0];
   driver.setSkins?.(query.getAll("skin").filter((skin) => driver.skins?.includes(skin)));
   driver[query.has("frame") ? "show" : "play"](action, Number(query.get("frame")) || 0);
+  const detail = { player: driver.player, stage };
+  element.dispatchEvent(new CustomEvent("mooreaready", { bubbles: true, detail }));
+  stage.tick(0);
   for (let frame = 0; frame < 2; frame++) await new Promise(requestAnimationFrame);
   element.dataset.ready = "";
 }

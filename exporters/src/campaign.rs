@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use moorea_engine::unstable::{Action, Rig, RigButton};
+use indexmap::IndexSet;
+use moorea_engine::unstable::{Action, DisplayKind, Rig, RigButton};
 
 use crate::bake::Movie;
 use crate::prepare::Source;
@@ -53,6 +54,31 @@ impl Source {
         Some(&self.next_of(self.rig.document().root().action_named(action)?)?.name)
     }
 
+    /// Names the masks, buttons, live texts and following actions that cannot do their work on any target.
+    pub(crate) fn idle_notes(&self) -> Vec<Note> {
+        let (rig, mut faults) = (&self.rig, IndexSet::new());
+        for (index, node) in rig.nodes().iter().enumerate().filter(|(index, _)| !is_hidden(rig, *index)) {
+            let (document, symbol, layer) = (rig.document(), rig.instances()[node.instance].symbol(), &node.layer);
+            let has_area = || layer.displays.iter().any(|display| matches!(display.kind, DisplayKind::HitArea(_)));
+            let checks = [
+                (
+                    node.is_mask && document.textures_of(symbol, layer).next().is_none(),
+                    "is a mask with no image, shape, text or mesh, so it hides all that it masks",
+                ),
+                (layer.button.is_some() && !has_area(), "is a button with no hit area, so it cannot be clicked"),
+                (layer.live && !document.shows_text(symbol, layer), "is marked live, and shows no text"),
+            ];
+            let found = checks.into_iter().filter(|(is_found, _)| *is_found);
+            faults.extend(found.map(|(_, fault)| format!("layer {:?} {fault}", rig.path(index))));
+        }
+        let placed = rig.instances().iter().skip(1).flat_map(|instance| &instance.symbol().actions);
+        faults.extend(self.actions.iter().chain(placed).filter(|action| action.plays == 0).filter_map(|action| {
+            let (name, next) = (&action.name, action.next.as_ref()?);
+            Some(format!("action {name:?} loops, so {next:?} never follows it; give it a number of plays"))
+        }));
+        faults.into_iter().map(Note::Other).collect()
+    }
+
     /// Names each following action that the export leaves out.
     pub(crate) fn next_notes(&self) -> impl Iterator<Item = Note> {
         self.actions.iter().filter_map(|action| {
@@ -67,15 +93,13 @@ impl Source {
     }
 }
 
-/// Says, on the targets where text is live, whose fonts draw it.
+/// Says whose fonts draw live text in the browser runtime.
 pub(crate) fn live_text_notes(movie: &Movie, target: Target) -> Vec<Note> {
-    let when = match target {
-        Target::Css => "",
-        Target::Dom | Target::Canvas | Target::WebGl | Target::Auto | Target::Hilo | Target::Pixi => {
-            " once setText changes it"
-        }
-        _ => return Vec::new(),
-    };
-    let note = |layer| Note::Info(format!("layer {layer:?} is live text, so the viewer's fonts apply{when}"));
-    movie.live_layers().into_iter().map(note).collect()
+    use Target::{Auto, Canvas, Dom, Hilo, Pixi, WebGl};
+    let layers = movie.live_layers().into_iter().filter(|_| [Dom, Canvas, WebGl, Auto, Hilo, Pixi].contains(&target));
+    layers.map(|layer| Note::Info(viewers_fonts(layer) + " once setText changes it")).collect()
+}
+
+pub(crate) fn viewers_fonts(layer: &str) -> String {
+    format!("layer {layer:?} is live text, so the viewer's fonts apply")
 }

@@ -91,6 +91,8 @@ impl Built {
         if let Some(prepared) = &prepared {
             report.notes.clone_from(&prepared.notes);
             size::point_at_oversized(prepared, &report.packages, &mut report.notes, progress)?;
+        } else {
+            report.notes = source.idle_notes();
         }
         Ok(Self { report, folder: folder.to_owned(), packages })
     }

@@ -223,7 +223,7 @@ impl Prepared {
     pub(crate) fn from_source(source: Source, progress: &Progress) -> Result<Self, ExportError> {
         let mut notes = source.bounds_notes(progress)?;
         let (movie, textures) = bake(&source, progress, &mut notes)?;
-        notes.extend(textures.notes(source.rig.document()).chain(source.next_notes()));
+        notes.extend(textures.notes(source.rig.document()).chain(source.next_notes()).chain(source.idle_notes()));
         progress.begin(0.6, "Encoding pictures")?;
         let (format, mut ledger) = (source.options.picture_format, Ledger::default());
         ledger.weigh_images(&source, format, textures.pictures())?;

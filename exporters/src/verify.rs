@@ -11,6 +11,7 @@ use crate::browser::{Browser, BrowserError, Difference};
 use crate::prepare::Prepared;
 use crate::preview::http::Server;
 use crate::preview::{Built, Shared, serve};
+use crate::targets::unheld::listed;
 use crate::text::script_literal;
 use crate::{ExportError, ExportOptions, Note, Progress, Target};
 
@@ -120,9 +121,26 @@ impl Verifier {
 fn prepare(document: &Document, name: &str, options: &ExportOptions, shared: &Shared) -> Result<Prepared, ExportError> {
     let background = options.background.or(document.stage.background.filter(|_| !options.transparent)).or(Some(GREY));
     let served = ExportOptions { background, ruffle: None, ..options.clone() };
-    let prepared = Prepared::new(document, name, &served, &Progress::default())?;
+    let (document, live_names) = without_live_text(document);
+    let mut prepared = Prepared::new(&document, name, &served, &Progress::default())?;
+    let lead = "live text takes the viewer's fonts, so these are compared as ordinary text";
+    prepared.notes.extend(listed(lead, live_names.into_iter()).map(Note::Info));
     let mut site = shared.site();
     site.targets.clear();
     site.ruffle.clone_from(&options.ruffle);
     Ok(prepared)
+}
+
+/// The document with no layer marked live, and the names of those that were.
+fn without_live_text(document: &Document) -> (Document, Vec<String>) {
+    let (mut plain, mut names) = (document.clone(), Vec::new());
+    for (id, symbol) in document.symbols() {
+        for live in symbol.layers.iter().filter(|layer| layer.live) {
+            if let Some(layer) = plain.symbol_mut(id).and_then(|symbol| symbol.layer_mut(live.id)) {
+                layer.live = false;
+                names.push(layer.name.clone());
+            }
+        }
+    }
+    (plain, names)
 }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use clap::Args;
 use moorea_engine::Project;
 use moorea_exporters::unstable::{Comparison, Difference, Verifier, VerifyError};
-use moorea_exporters::{ExportOptions, Target};
+use moorea_exporters::{ExportOptions, Note, Target};
 
 use super::package::PackageArgs;
 use super::{Choices, Failure, print, warn, write_png};
@@ -31,7 +31,12 @@ impl VerifyArgs {
         let options = self.package.options(choices, &project)?;
         let moments = moments(&project, &options);
         let mut verifier = Verifier::start(project.document(), project.name(), &options)?;
-        verifier.notes().iter().for_each(|note| warn(&note.to_string()));
+        for note in verifier.notes() {
+            match note {
+                Note::Info(text) => eprintln!("note: {text}"),
+                _ => warn(&note.to_string()),
+            }
+        }
         print(&format!(
             "{:<8}{:>6}{:>9}  {:<8} worst of {} frames\n",
             "target",

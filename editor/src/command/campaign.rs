@@ -14,7 +14,7 @@ impl Command {
         Some(match self {
             Self::MakeButton => selected(editor).any(|layer| layer.button.is_none()),
             Self::RemoveButton => selected(editor).any(|layer| layer.button.is_some()),
-            Self::LiveText => selected(editor).any(|layer| layer.live || live_text::shows_text(document, root, layer)),
+            Self::LiveText => selected(editor).any(|layer| layer.live || document.shows_text(root, layer)),
             Self::PlaySequence => editor.action().is_some(),
             _ => return None,
         })

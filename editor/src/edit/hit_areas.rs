@@ -11,7 +11,6 @@ use super::arrange::Bounds;
 
 /// The least width and height, in pixels.
 pub const SMALLEST: f64 = 1.0;
-const ELLIPSE_CORNERS: u32 = 48;
 
 /// Adds a hit area in front of all layers.
 ///
@@ -67,13 +66,6 @@ pub fn corners(shape: &HitShape) -> Vec<DVec2> {
         }
         HitShape::Polygon(corners) => corners.clone(),
     }
-}
-
-/// The shape's edge as a closed line.
-pub fn outline(shape: &HitShape) -> Vec<DVec2> {
-    let HitShape::Ellipse(size) = shape else { return corners(shape) };
-    let angle = |step| std::f64::consts::TAU * f64::from(step) / f64::from(ELLIPSE_CORNERS);
-    (0..ELLIPSE_CORNERS).map(|step| DVec2::from_angle(angle(step)) * *size / 2.0).collect()
 }
 
 /// The shape with one of its [`corners`] at `to`, and its shift for [`reshape`]. A box keeps its opposite corner.

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use moorea_engine::unstable::{Document, Layer, Symbol, SymbolId};
 
 use super::{Place, Problem};
-use crate::edit::{buttons, live_text};
+use crate::edit::buttons;
 
 pub(super) fn find(document: &Document) -> Vec<Problem> {
     let mut live_names: HashMap<&str, usize> = HashMap::new();
@@ -30,7 +30,7 @@ pub(super) fn find(document: &Document) -> Vec<Problem> {
         }
         for layer in &symbol.layers {
             let mut faults = button_faults(symbol, layer);
-            if layer.live && !live_text::shows_text(document, symbol, layer) {
+            if layer.live && !document.shows_text(symbol, layer) {
                 faults.push(format!("The layer “{}” is marked live, and shows no text", layer.name));
             }
             if layer.live && live_names.get(&*layer.name).is_some_and(|count| *count > 1) {

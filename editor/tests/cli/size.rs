@@ -124,6 +124,17 @@ fn an_image_is_oversized_only_if_nothing_ever_draws_it_large() {
         project["skins"] = json!({ "tall": { "swaps": [{ "layer": 1, "image": "ball", "with": "post" }] } });
     };
     assert!(!oversized("", &dressed));
+    let masks = |project: &mut Value| project["layers"][0]["mask"] = 2.into();
+    assert!(
+        oversized("", &masks) && !oversized("", &|project| [masks, grows].iter().for_each(|change| change(project)))
+    );
+    let hovered = |project: &mut Value| {
+        grows(project);
+        let area = json!({ "area": { "type": "hit", "shape": "rectangle", "w": 9, "h": 9 } });
+        let button = json!({ "image": "area", "displays": area, "button": { "hover": "hop" } });
+        project["layers"].as_array_mut().unwrap().push(button);
+    };
+    assert!(!oversized("--action roll", &hovered));
     let as_mesh = |far_corner: u32| {
         move |project: &mut Value| {
             let net = json!({ "type": "mesh", "texture": "post", "uvs": [0, 0, 1, 0, 0, 1, 1, 1],

@@ -18,6 +18,15 @@ const SLANT: f64 = 0.2;
 const OVERSTRIKE: f64 = 0.02;
 
 impl TextStyle {
+    /// As CSS counts it. The bundled face is a medium one.
+    pub fn weight(&self) -> u16 {
+        match self.bold {
+            true => 700,
+            false if self.font.eq_ignore_ascii_case(BUNDLED_FAMILY) => 500,
+            false => 400,
+        }
+    }
+
     /// How far below a text's (0, 0) one of its lines stands, counted from 0.
     pub fn baseline(&self, line: usize) -> f64 {
         (self.size * (BASELINE + line as f64 * self.line_height)).round()

@@ -106,6 +106,17 @@ pub enum HitShape {
 }
 
 impl HitShape {
+    /// Its edge as a polygon, which for an ellipse has corners enough to pass for round.
+    pub fn outline(&self) -> Vec<DVec2> {
+        const ELLIPSE_CORNERS: u32 = 48;
+        let on_circle = |step| DVec2::from_angle(std::f64::consts::TAU * f64::from(step) / f64::from(ELLIPSE_CORNERS));
+        match self {
+            Self::Rectangle(size) => [DVec2::ZERO, DVec2::X, DVec2::ONE, DVec2::Y].map(|at| (at - 0.5) * size).into(),
+            Self::Ellipse(size) => (0..ELLIPSE_CORNERS).map(|step| on_circle(step) * size / 2.0).collect(),
+            Self::Polygon(corners) => corners.clone(),
+        }
+    }
+
     /// Whether a point of the display's space is inside.
     pub fn contains(&self, point: DVec2) -> bool {
         match self {

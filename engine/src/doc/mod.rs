@@ -188,6 +188,25 @@ impl Document {
         Arc::make_mut(&mut self.textures).insert(id, Arc::new(texture));
     }
 
+    /// The textures that a layer of `symbol` shows in its setup pose, at any key or in any skin. Some may repeat.
+    pub fn textures_of<'a>(&'a self, symbol: &'a Symbol, layer: &'a Layer) -> impl Iterator<Item = &'a Texture> {
+        let tracks = symbol.actions.iter().filter_map(|action| action.track(layer.id, Channel::Image));
+        let keys = tracks.flat_map(|track| track.keys());
+        let keyed = keys.filter_map(|key| if let Value::Image(image) = key.value { image } else { None });
+        let swaps = self.skins.iter().flat_map(|skin| &skin.swaps).filter(|((swapped, _), _)| *swapped == layer.id);
+        let shown = layer.setup.image.into_iter().chain(keyed).chain(swaps.filter_map(|(_, with)| *with));
+        let texture = |shown| match shown {
+            Shown::Texture(id) => Some(id),
+            Shown::Display(id) => layer.display(id)?.texture(),
+        };
+        shown.filter_map(texture).filter_map(|id| self.textures.get(&id).map(Arc::as_ref))
+    }
+
+    /// Whether any of [`Self::textures_of`] a layer is a text.
+    pub fn shows_text(&self, symbol: &Symbol, layer: &Layer) -> bool {
+        self.textures_of(symbol, layer).any(|texture| texture.art().is_some_and(|art| art.text().is_some()))
+    }
+
     /// The texture of that name.
     pub fn texture_named(&self, name: &str) -> Option<TextureId> {
         self.textures.iter().find(|(_, texture)| texture.name == name).map(|(id, _)| *id)

@@ -190,11 +190,6 @@ impl DrawList {
         &mut self.draws
     }
 
-    /// The masks' draws, to give sharper textures.
-    pub fn masks_mut(&mut self) -> &mut [Draw] {
-        &mut self.masks
-    }
-
     /// The draws and their masks.
     pub fn pictures_mut(&mut self) -> impl Iterator<Item = &mut Draw> {
         self.draws.iter_mut().chain(&mut self.masks)

@@ -1,7 +1,6 @@
 //! What does not change with time: a movie's layers, displays, meshes and skins.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::f64::consts::TAU;
 
 use glam::{DAffine2, DVec2};
 use indexmap::IndexMap;
@@ -11,8 +10,6 @@ use moorea_engine::unstable::{
 };
 
 use super::movie::{Display, Layer, Mesh, Movie, Skin, channel, rounded};
-
-const ELLIPSE_CORNERS: u32 = 48;
 
 /// Ties a movie's indices to the rig's.
 pub(super) struct Layout {
@@ -216,13 +213,7 @@ fn bind_spare_weight(mesh: &mut Mesh) -> bool {
 
 /// A fan. A point is inside the outline when it is in an odd number of the triangles.
 fn hit_mesh(shape: &HitShape) -> Mesh {
-    let corners: Vec<DVec2> = match shape {
-        HitShape::Rectangle(size) => [DVec2::ZERO, DVec2::X, DVec2::ONE, DVec2::Y].map(|at| (at - 0.5) * size).into(),
-        HitShape::Ellipse(size) => (0..ELLIPSE_CORNERS)
-            .map(|corner| DVec2::from_angle(TAU * f64::from(corner) / f64::from(ELLIPSE_CORNERS)) * size / 2.0)
-            .collect(),
-        HitShape::Polygon(corners) => corners.clone(),
-    };
+    let corners = shape.outline();
     let triangles = (2..corners.len() as u32).flat_map(|corner| [0, corner - 1, corner]).collect();
     Mesh { vertices: numbers(corners, 2), triangles, ..Mesh::default() }
 }

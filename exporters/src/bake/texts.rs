@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use moorea_engine::unstable::art::{Align, Art, BUNDLED_FAMILY, Course, Paint, Rgba, rgba_text};
+use moorea_engine::unstable::art::{Align, Art, Course, Paint, Rgba, rgba_text};
 use moorea_engine::unstable::{Rig, Texture};
 use serde::Serialize;
 
@@ -71,12 +71,7 @@ impl LiveText {
             density: scale,
             font: style.font.clone(),
             size: style.size,
-            weight: match style.bold {
-                true => 700,
-                // The bundled face is a medium one.
-                false if style.font == BUNDLED_FAMILY => 500,
-                false => 400,
-            },
+            weight: style.weight(),
             italic: style.italic,
             align: match style.align {
                 Align::Left => 0.0,

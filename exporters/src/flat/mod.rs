@@ -286,8 +286,7 @@ impl<'a> Film<'a> {
                 draw.texture = Arc::clone(redrawn);
             }
         };
-        list.draws_mut().iter_mut().for_each(sharpen);
-        list.masks_mut().iter_mut().for_each(sharpen);
+        list.pictures_mut().for_each(sharpen);
         self.progress.check()
     }
 

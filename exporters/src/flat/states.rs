@@ -8,6 +8,7 @@ use moorea_engine::unstable::{ActionId, ButtonState, Pose, Rig};
 
 use super::buttons::Buttons;
 use super::{Clip, Film, Step};
+use crate::campaign::parent_or_host;
 use crate::{ExportError, Note};
 
 /// An anchor whose area has shrunk by more cannot be undone.
@@ -160,8 +161,11 @@ impl Film<'_> {
     }
 
     /// The moment at which the anchors are most opaque and least shrunk, so that every other can be had from it.
-    /// Among equals the last of a loop wins, since that is where a button is mostly met.
+    /// Among equals, one at which most of the masks around it show, since a blank one leaves nothing to record; and then
+    /// the last of a loop, since that is where a button is mostly met.
     fn clearest_setting(&mut self, state: ButtonState, counting: &[(&Clip, f64)]) -> Result<Setting, ExportError> {
+        let masks = state.nodes.iter().flat_map(|node| &self.prepared.source.rig.nodes()[*node].masks);
+        let outer_masks = BTreeSet::from_iter(masks.filter(|mask| state.nodes.binary_search(mask).is_err()));
         let mut best = (None, None, 0.0);
         for &(clip, frame) in counting {
             self.progress.check()?;
@@ -171,7 +175,9 @@ impl Film<'_> {
                 let shares = [anchor.alpha, anchor.tint.iter().sum::<f64>() / 3.0, area_scale.min(1.0)];
                 (area_scale > LEAST_AREA_SCALE, shares.map(|share| (share * 255.0).ceil() as u8))
             };
-            let merit = Some((state.tops.iter().map(|top| merit(self.anchor(*top))).min(), clip.plays == 0));
+            let masks = outer_masks.iter().map(|mask| &self.pose.nodes()[**mask]);
+            let showing = masks.filter(|mask| mask.shown.is_some() && mask.alpha > 0.0).count();
+            let merit = Some((state.tops.iter().map(|top| merit(self.anchor(*top))).min(), showing, clip.plays == 0));
             if merit >= best.0 {
                 best = (merit, clip.id, frame);
             }
@@ -182,9 +188,7 @@ impl Film<'_> {
     /// What a layer has from its parent, or from the layer that places its symbol, in the current pose.
     fn anchor(&self, top: usize) -> Carry {
         let rig = &self.prepared.source.rig;
-        let node = &rig.nodes()[top];
-        let above = node.parent.or(rig.instances()[node.instance].host.map(|(host, _)| host));
-        let above = above.map(|above| &self.pose.nodes()[above]);
+        let above = parent_or_host(rig, top).map(|above| &self.pose.nodes()[above]);
         Carry {
             stage_from_setting: DAffine2::from_translation(self.stage_origin()) * self.pose.parent_world(rig, top),
             alpha: above.map_or(1.0, |above| above.alpha),

@@ -9,7 +9,7 @@ mod page;
 mod runtime;
 pub(crate) mod single_file;
 mod tahiti;
-mod unheld;
+pub(crate) mod unheld;
 
 use crate::prepare::Prepared;
 use crate::{ExportError, Package, Progress, Target};

@@ -22,7 +22,7 @@ fn layers(source: &Source, lead: &str, is_meant: fn(&Layer) -> bool) -> Option<N
 }
 
 /// `None` if there are no names.
-pub(super) fn listed(lead: &str, names: impl Iterator<Item = String>) -> Option<String> {
+pub(crate) fn listed(lead: &str, names: impl Iterator<Item = String>) -> Option<String> {
     let names = Vec::from_iter(names.map(|name| format!("{name:?}")).collect::<IndexSet<_>>());
     (!names.is_empty()).then(|| format!("{lead}: {}", names.join(", ")))
 }

@@ -200,3 +200,49 @@ fn set_text_is_as_sharp_as_the_screen_and_refuses_other_layers() {
     browser.open_frame(&plain.page(Target::Canvas), "main", 0.0).unwrap();
     assert!(refusal(&mut browser).contains(r#"no live text is called "plate""#));
 }
+
+#[test]
+fn set_text_keeps_bold_and_italic_and_cuts_off_no_letter_of_any_script() {
+    let styled = |bold: bool, italic: bool| json!({"art": {"type": "text", "text": "I", "bold": bold, "italic": italic, "fill": "#ffffff", "outlines": "M0 0L9 0L0 9Z"}});
+    let layer = |name: &str| json!({"name": name, "image": name, "live": true});
+    let document = document_of(&json!({
+        "version": 2,
+        "stage": {"width": 200, "height": 100, "fps": 10},
+        "texture": {"plain": styled(false, false), "bold": styled(true, false), "italic": styled(false, true)},
+        "actions": {"main": {"length": 1}},
+        "layers": (["plain", "bold", "italic"].map(layer)),
+    }));
+    let export = Export::new(&document, &options(&[Target::Canvas]));
+    let mut browser = export.open(Target::Canvas, "main");
+    // The sum of a picture's alphas, that of its outermost pixels, and how far its top half lies right of its bottom half.
+    let mut measure = |layer: &str, text: &str| -> [f64; 3] {
+        let script = format!(
+            "{{ let found;
+               const draw = (part) => {{
+                 if (part.layer !== '{layer}') return;
+                 const {{ source }} = part.picture, {{ width, height }} = source, sums = [0, 0, 0, 0];
+                 const {{ data }} = source.getContext('2d').getImageData(0, 0, width, height);
+                 let rim = 0;
+                 for (let y = 0; y < height; y++) for (let x = 0; x < width; x++) {{
+                   const alpha = data[(y * width + x) * 4 + 3], half = y < height / 2 ? 0 : 2;
+                   sums[half] += alpha;
+                   sums[half + 1] += alpha * x;
+                   if (!x || !y || x === width - 1 || y === height - 1) rim += alpha;
+                 }}
+                 found = [sums[0] + sums[2], rim, sums[1] / sums[0] - sums[3] / sums[2]];
+               }};
+               const renderer = {{ element: document.createElement('div'), begin() {{}}, draw }};
+               const stage = new demo.runtime.Stage(document.body, {{ renderer, autoTick: false }});
+               stage.add(demo.player.movie).setText('{layer}', '{text}');
+               stage.tick(0);
+               found }}"
+        );
+        serde_json::from_value(browser.evaluate(&script).unwrap()).unwrap()
+    };
+    let [plain, bold, italic] = ["plain", "bold", "italic"].map(|layer| measure(layer, "HH"));
+    assert!(bold[0] > 1.15 * plain[0] && plain[2].abs() < 0.5 && italic[2] > 1.5, "{plain:?} {bold:?} {italic:?}");
+    for layer in ["plain", "bold", "italic"] {
+        let [latin, mixed] = ["jf¥9Åf", "限时jf¥9Åf特惠"].map(|text| measure(layer, text));
+        assert!(mixed[0] > latin[0] && [latin[1], mixed[1]] == [0.0; 2], "{layer}: {latin:?} {mixed:?}");
+    }
+}

@@ -48,3 +48,16 @@ fn the_schema_refuses_wrong_values() {
     });
     assert!(validate(&files).iter().all(|verdict| verdict != "fits"));
 }
+
+#[test]
+fn the_schema_accepts_the_links_that_the_reader_does() {
+    let starts = ["", " ", "\n", "http:", "hTTps:", "https ", "mailto:", ":", "a", "/", "./", "?", "#"];
+    let middles = ["", "/", "//", "///", "// ", "//?", "\\", "\t", "\u{7f}", " "];
+    let ends = ["", "a", "店:1", "a/b:c ", "\n"];
+    let links =
+        starts.map(|start| middles.map(|middle| ends.map(|end| [start, middle, end].concat())).concat()).concat();
+    let files = Vec::from_iter(links.iter().map(|link| version2(json!({"layers": [{"button": {"link": link}}]}))));
+    for ((link, file), verdict) in links.iter().zip(&files).zip(validate(&files)) {
+        assert_eq!(verdict == "fits", try_open(file).is_ok(), "{link:?}: {verdict}");
+    }
+}

@@ -5,7 +5,6 @@ use glam::{DAffine2, DVec2};
 use moorea_engine::unstable::{DisplayId, DisplayKind, HitShape, LayerId, Shown};
 
 use super::Camera;
-use crate::edit::hit_areas;
 use crate::state::{Editor, Scene};
 use crate::theme::color;
 
@@ -42,7 +41,7 @@ impl Area {
     }
 
     pub fn outline(&self, camera: &Camera) -> Vec<Pos2> {
-        hit_areas::outline(&self.shape).into_iter().map(|point| self.to_screen(camera, point)).collect()
+        self.shape.outline().into_iter().map(|point| self.to_screen(camera, point)).collect()
     }
 }
 

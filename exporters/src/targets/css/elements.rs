@@ -42,8 +42,9 @@ impl<'a> Elements<'a> {
         self.pictures.iter().flat_map(Picture::sprites)
     }
 
-    pub fn first_live_layer(&self) -> Option<&str> {
-        self.pictures.iter().rev().find_map(Picture::live_layer)
+    /// The layers that are real text, from the front.
+    pub fn live_layers(&self) -> impl Iterator<Item = &str> {
+        self.pictures.iter().rev().filter_map(Picture::live_layer)
     }
 
     /// The nodes that cut something.

@@ -49,7 +49,7 @@ impl Link<'_> {
 
     pub fn html(&self) -> String {
         let Button { layer, label, link, .. } = self.button;
-        let (layer, label) = (escape_html(layer), escape_html(if label.is_empty() { layer } else { label }));
+        let (layer, label) = (escape_html(layer), escape_html(if label.trim().is_empty() { layer } else { label }));
         let classes = format!("{} {}", self.class, button_class(self.indices.0));
         let attributes = format!("class=\"{classes}\" aria-label=\"{label}\" data-button=\"{layer}\"");
         match link {

@@ -18,11 +18,14 @@ mod states;
 mod take;
 mod text;
 
+use std::collections::BTreeSet;
+
 use glam::DVec2;
 use indexmap::IndexMap;
 use moorea_engine::Part;
 
 use crate::atlas::Atlas;
+use crate::campaign::viewers_fonts;
 use crate::flat::{Buttons, Clip, Film, Lack, folded_share};
 use crate::prepare::{Prepared, Source};
 use crate::text::{css_colour, fill, identifier};
@@ -64,7 +67,7 @@ pub(super) fn package(prepared: &Prepared, progress: &Progress) -> Result<Packag
 
     let mut package = Package { notes: film.notes(|picture| Ok(format.encode(picture)?.len()))?, ..Package::default() };
     package.notes.extend(recording.buttons.states.iter().flat_map(|state| state.notes.clone()));
-    package.notes.extend(elements.mask_nodes().filter_map(|node| live_mask_note(prepared, node)));
+    package.notes.extend(live_text_notes(prepared, &elements));
     let mask_pictures = masks::alpha_pictures(&film, elements.mask_pictures());
     let sprites = || elements.sprites().map(|sprite| (sprite.origin, &*sprite.pixels));
     package.ledger = film.ledger(format, sprites().chain(mask_pictures.iter().map(|(at, pixels)| (*at, pixels))))?;
@@ -90,7 +93,7 @@ pub(super) fn package(prepared: &Prepared, progress: &Progress) -> Result<Packag
     let scope = scope(package.files.values().map(Vec::as_slice).chain([css.as_bytes(), html.as_bytes()]));
     let (css, html) = (css.replace(SCOPE, &scope), html.replace(SCOPE, &scope));
     package.add("index.html", pages::index(source, &recording, &html)?);
-    package.add("README.md", pages::readme(source, &recording, elements.first_live_layer())?);
+    package.add("README.md", pages::readme(source, &recording, elements.live_layers().next())?);
     package.add("movie.css", css);
     package.add("movie.html", html);
     Ok(package)
@@ -172,9 +175,21 @@ fn base_rules(source: &Source, buttons: &Buttons) -> String {
     templates.iter().filter(|(is_used, _)| *is_used).map(|(_, template)| fill(template, &values)).collect()
 }
 
-fn live_mask_note(prepared: &Prepared, node: usize) -> Option<Note> {
-    let layer = Some(prepared.source.rig.path(node)).filter(|path| prepared.movie.live_layers().contains(&**path))?;
-    Some(Note::Other(format!("layer {layer:?} is live text, but as a mask it keeps the lettering that is exported")))
+/// Says of each live layer what a page's template can change.
+fn live_text_notes(prepared: &Prepared, elements: &Elements) -> Vec<Note> {
+    let real = BTreeSet::from_iter(elements.live_layers());
+    let masks = BTreeSet::from_iter(elements.mask_nodes().map(|node| prepared.source.rig.path(node)));
+    let mut notes = Vec::new();
+    for layer in prepared.movie.live_layers() {
+        notes.extend(real.contains(layer).then(|| Note::Info(viewers_fonts(layer))));
+        let fault = match (masks.contains(layer), real.contains(layer)) {
+            (true, _) => "as a mask it keeps the lettering that is exported",
+            (false, false) => "the page has no text for it, since it is a mesh or never shows",
+            (false, true) => continue,
+        };
+        notes.push(Note::Other(format!("layer {layer:?} is live text, but {fault}")));
+    }
+    notes
 }
 
 fn lack_of(part: &Part) -> Option<Lack> {

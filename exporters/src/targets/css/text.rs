@@ -1,6 +1,6 @@
 //! Live text as real text. It is SVG, which sets a line on its baseline and paints it just as the editor does.
 
-use moorea_engine::unstable::art::{Align, BUNDLED_FAMILY, TextStyle};
+use moorea_engine::unstable::art::{Align, TextStyle};
 
 use super::keyframes::number;
 use crate::ExportError;
@@ -43,12 +43,7 @@ impl LiveText {
 
 fn font_declarations(style: &TextStyle) -> String {
     let slant = if style.italic { "italic " } else { "" };
-    let weight = match style.bold {
-        true => 700,
-        // That is the one weight of it which the editor carries.
-        false if style.font.eq_ignore_ascii_case(BUNDLED_FAMILY) => 500,
-        false => 400,
-    };
+    let weight = style.weight();
     let anchor = match style.align {
         Align::Left => "start",
         Align::Center => "middle",

@@ -128,7 +128,7 @@ fn record(film: &mut Film, buttons: &Buttons, clip: &Clip, moments: &[f64]) -> R
     let shots = film.record(clip, moments, 1)?;
     let stagings = film.stagings(buttons, clip, moments, &shots)?;
     let mut steps = buttons.layers.iter().flat_map(|layer| layer.shots.iter().flatten());
-    let has_masked_state = steps.any(|step| !step.from.masks.is_empty());
+    let has_masked_state = buttons.layers.iter().any(|it| it.is_mask) || steps.any(|step| !step.from.masks.is_empty());
     let mut masks = if has_masked_state { film.record_masks(clip, moments, 1)? } else { Vec::new() }.into_iter();
     let moment =
         |(shot, staging)| Moment { shot, staging, masks: masks.next().unwrap_or_default(), ..Moment::default() };

@@ -17,7 +17,7 @@ use crate::flat::{Area, Buttons, Carry, Entry, Piece, Staging, Step};
 pub(super) struct Moment {
     pub shot: Vec<Step>,
     pub staging: Staging,
-    /// Every mask, where a state's layer may need one.
+    /// Every mask, where a state moves one or is cut by one.
     pub masks: Vec<Step>,
     pub label: Option<String>,
     pub script: Vec<u8>,

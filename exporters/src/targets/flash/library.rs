@@ -15,7 +15,7 @@ use swf::{
 
 use super::avm::Code;
 use super::outline::trace;
-use super::scripted::{Scripted, corners};
+use super::scripted::Scripted;
 use super::timeline::Frame;
 use crate::ExportError;
 use crate::atlas::{Atlas, Cell};
@@ -83,7 +83,7 @@ impl<'a> Library<'a> {
         shape: &HitShape,
         reactions: impl IntoIterator<Item = (ButtonActionCondition, Code)>,
     ) -> Result<(CharacterId, DAffine2), ExportError> {
-        let corners = corners(shape);
+        let corners = shape.outline();
         let unit = corners.iter().map(|corner| corner.abs()).fold(DVec2::ONE, DVec2::max) / AREA_REACH_PIXELS;
         let polygon = corners.into_iter().map(|corner| corner / unit).collect();
         let area = self.filled(&[polygon], FillStyle::Color(Color::BLACK))?;

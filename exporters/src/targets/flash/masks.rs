@@ -3,12 +3,13 @@
 use std::cell::RefCell;
 use std::collections::{BTreeSet, HashMap};
 
-use moorea_engine::unstable::{Geometry, Rig, TextureId};
+use moorea_engine::unstable::{Geometry, TextureId};
 use moorea_engine::{Blend, Part};
 
+use super::dresser::Moment;
 use super::outline::is_hard_edged;
 use crate::Note;
-use crate::flat::{ALPHA_TOLERANCE, Buttons, Lack, Piece};
+use crate::flat::{ALPHA_TOLERANCE, Buttons, Lack};
 use crate::prepare::Prepared;
 
 /// Enlarging a picture by more blurs its edge, where an outline would stay sharp.
@@ -20,6 +21,8 @@ pub(super) struct ClipTest<'a> {
     /// By mask, how many nodes it cuts.
     cut_counts: HashMap<usize, usize>,
     is_hard: RefCell<HashMap<TextureId, bool>>,
+    /// The masks that have been pre-rendered, even into nothing.
+    rendered: RefCell<BTreeSet<usize>>,
 }
 
 impl<'a> ClipTest<'a> {
@@ -28,11 +31,13 @@ impl<'a> ClipTest<'a> {
         for mask in prepared.source.rig.nodes().iter().flat_map(|node| &node.masks) {
             *cut_counts.entry(*mask).or_default() += 1;
         }
-        Self { prepared, cut_counts, is_hard: RefCell::default() }
+        Self { prepared, cut_counts, is_hard: RefCell::default(), rendered: RefCell::default() }
     }
 
     pub fn lack_of(&self, part: &Part) -> Option<Lack> {
-        part.masks().any(|mask| !self.can_clip(&mask, part.blend())).then_some(Lack::Mask)
+        let lack = part.masks().any(|mask| !self.can_clip(&mask, part.blend())).then_some(Lack::Mask)?;
+        self.rendered.borrow_mut().extend(part.masks().map(|mask| mask.draw().node));
+        Some(lack)
     }
 
     fn can_clip(&self, mask: &Part, blend: Blend) -> bool {
@@ -51,22 +56,40 @@ impl<'a> ClipTest<'a> {
             && fades_alike
             && *self.is_hard.borrow_mut().entry(draw.texture_id).or_insert_with(is_hard)
     }
+
+    /// Names each mask that does not do in a button's state what it does in the editor.
+    pub fn state_notes(&self, buttons: &Buttons, moments: &[Moment]) -> Vec<Note> {
+        let (rig, rendered, mut notes) = (&self.prepared.source.rig, self.rendered.borrow(), Vec::new());
+        for &mask in rendered.iter() {
+            let cut = || rig.nodes().iter().enumerate().filter(|(_, node)| node.masks.contains(&mask));
+            let states = buttons.states.iter();
+            let parting = states.filter(|state| cut().any(|(node, _)| state.replaces(node) != state.replaces(mask)));
+            notes.extend(parting.map(|state| {
+                let (layer, state) = (rig.path(mask), &state.clip.name);
+                format!(
+                    "mask {layer:?} is pre-rendered, so the button state {state:?} cannot move it apart from what it cuts"
+                )
+            }));
+        }
+        let clips = buttons.layers.iter().enumerate().filter(|(_, it)| it.is_mask && !rendered.contains(&it.node));
+        notes.extend(clips.filter(|(index, _)| changes_opacity(buttons, *index, moments)).map(|(_, layer)| {
+            let (layer, state) = (rig.path(layer.node), &buttons.states[layer.state].clip.name);
+            format!(
+                "the button state {state:?} cannot fade mask {layer:?}, or show it while the action does not; \
+                 move or scale the mask instead"
+            )
+        }));
+        notes.into_iter().map(Note::Other).collect()
+    }
 }
 
-/// Names each pre-rendered mask that a button's state would have to move apart from something that it cuts.
-pub(super) fn frozen_notes<'a>(rig: &Rig, buttons: &Buttons, pieces: impl Iterator<Item = &'a Piece>) -> Vec<Note> {
-    let rendered = pieces.filter(|piece| piece.masks.is_empty()).flat_map(|piece| &rig.nodes()[piece.look.node].masks);
-    let mut notes = Vec::new();
-    for &mask in BTreeSet::from_iter(rendered) {
-        let cut = || rig.nodes().iter().enumerate().filter(|(_, node)| node.masks.contains(&mask));
-        let states = buttons.states.iter();
-        let parting = states.filter(|state| cut().any(|(node, _)| state.replaces(node) != state.replaces(mask)));
-        notes.extend(parting.map(|state| {
-            let (layer, state) = (rig.path(mask), &state.clip.name);
-            Note::Other(format!(
-                "mask {layer:?} is pre-rendered, so the button state {state:?} cannot move it apart from what it cuts"
-            ))
-        }));
-    }
-    notes
+/// Whether a state's mask is ever more or less opaque than the action's, whose alpha the layers that it cuts have taken.
+fn changes_opacity(buttons: &Buttons, index: usize, moments: &[Moment]) -> bool {
+    let layer = &buttons.layers[index];
+    moments.iter().any(|moment| {
+        let Some(Some(carry)) = moment.staging.carries.get(index) else { return false };
+        let in_action = moment.masks.iter().find(|step| step.from.look.node == layer.node);
+        let alpha = in_action.map_or(0.0, |step| step.from.alpha);
+        layer.shots.iter().flatten().any(|step| (step.from.alpha * carry.alpha - alpha).abs() > ALPHA_TOLERANCE)
+    })
 }

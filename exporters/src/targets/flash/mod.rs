@@ -70,7 +70,7 @@ fn movie(prepared: &Prepared, progress: &Progress, package: &mut Package) -> Res
     let (moments, buttons) = record(&mut film, source, fps / frame_rate)?;
     let notes = &mut package.notes;
     notes.extend(film.notes(|picture| Ok(library::compressed(picture)?.len()))?);
-    notes.extend(masks::frozen_notes(&source.rig, &buttons, drawn_pieces(&moments, &buttons)));
+    notes.extend(clip_test.state_notes(&buttons, &moments));
     notes.extend(buttons.states.iter().flat_map(|state| state.notes.clone()).chain(unheld::live_text(source)));
 
     let drawn: BTreeSet<_> = drawn_pieces(&moments, &buttons).map(|piece| piece.look.picture).collect();

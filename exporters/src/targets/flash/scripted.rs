@@ -1,7 +1,5 @@
 //! The characters that hold scripts: buttons, and the sprites of their states.
 
-use glam::DVec2;
-use moorea_engine::unstable::HitShape;
 use swf::{
     BlendMode, Button, ButtonAction, ButtonActionCondition, ButtonRecord, ButtonState, CharacterId, ColorTransform,
     Matrix, Sprite, Tag,
@@ -13,7 +11,6 @@ use crate::{ExportError, Progress};
 
 /// A button keeps the length of each script, with a header of 4 bytes, in 16 bits.
 const MOST_SCRIPT_BYTES: usize = u16::MAX as usize - 4;
-const ELLIPSE_CORNERS: u32 = 64;
 
 /// A tag only borrows its script, so these become tags last.
 pub(super) enum Scripted {
@@ -59,18 +56,5 @@ impl Scripted {
                 }))
             }
         })
-    }
-}
-
-/// A hit area as a polygon.
-pub(super) fn corners(shape: &HitShape) -> Vec<DVec2> {
-    match shape {
-        HitShape::Rectangle(size) => [DVec2::ZERO, DVec2::X, DVec2::ONE, DVec2::Y].map(|at| (at - 0.5) * *size).into(),
-        HitShape::Ellipse(size) => {
-            let angles =
-                (0..ELLIPSE_CORNERS).map(|at| std::f64::consts::TAU * f64::from(at) / f64::from(ELLIPSE_CORNERS));
-            angles.map(|angle| DVec2::from_angle(angle) * *size / 2.0).collect()
-        }
-        HitShape::Polygon(corners) => corners.clone(),
     }
 }

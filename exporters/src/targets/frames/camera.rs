@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use image::{Rgba, RgbaImage};
-use moorea_engine::unstable::{Draw, Pose, Texture, TextureId};
+use moorea_engine::unstable::{Pose, Texture, TextureId};
 use moorea_engine::{Blend, CpuRenderer, DrawList, Renderer, View};
 
 use super::Clip;
@@ -79,17 +79,14 @@ impl<'a> Camera<'a> {
         self.pose.draw(rig, &mut self.list);
         let blending = self.list.parts().filter(|part| part.blend() != Blend::Normal);
         self.blending.extend(blending.map(|part| part.draw().node));
-        let mut sharpen = |draw: &mut Draw| -> Result<(), ExportError> {
+        for draw in self.list.pictures_mut() {
             draw.texture = match self.textures.entry(draw.texture_id) {
                 Entry::Occupied(known) => known.get().clone(),
                 Entry::Vacant(new) => {
                     new.insert(sharpened(&draw.texture, scale * f64::from(self.oversampling))?).clone()
                 }
             };
-            Ok(())
-        };
-        self.list.draws_mut().iter_mut().try_for_each(&mut sharpen)?;
-        self.list.masks_mut().iter_mut().try_for_each(&mut sharpen)?;
+        }
         let picture = CpuRenderer::default().render(&self.list, &self.view);
         let picture = picture.map_err(|cause| ExportError::Limit(format!("at scale {scale}, {cause}")))?.into_rgba();
         Ok(if self.oversampling == 1 { picture } else { averaged(&picture, self.oversampling) })

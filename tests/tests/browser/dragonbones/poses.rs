@@ -155,6 +155,35 @@ fn dragonbones_plays_the_projects_own_files() {
 }
 
 #[test]
+fn dragonbones_follows_next_actions_inside_symbols() {
+    let slide = |action: &str, x: i32| {
+        [(0, 0), (4, x)].map(|(at, x)| json!({ "action": action, "at": at, "tween": true, "elem": { "x": x } }))
+    };
+    let placing = |symbol: &str, action: &str| json!({ "image": "it", "displays": { "it": { "type": "symbol", "symbol": symbol, "action": action } } });
+    let chain = json!({
+        "fps": 30,
+        "actions": {
+            "in": { "length": 4, "plays": 2, "next": "still" },
+            "still": { "length": 0, "plays": 1, "next": "ping" },
+            "ping": { "length": 4, "plays": 1, "next": "pong" },
+            "pong": { "length": 4, "plays": 1, "speed": 2, "next": "ping" },
+        },
+        "layers": [{ "image": "a", "frames": ([slide("in", 40), slide("ping", -30), slide("pong", 70)].concat()) }],
+    });
+    let file = json!({
+        "version": 2,
+        "stage": { "width": 64, "height": 64, "fps": 24 },
+        "texture": { "a": { "file": "test.png" } },
+        "symbols": { "chain": chain, "holder": { "actions": { "hold": { "length": 5 } }, "layers": [placing("chain", "ping")] } },
+        "actions": { "go": { "length": 30 } },
+        "layers": [placing("chain", "in"), placing("holder", "hold")],
+    });
+    let mut batch = Batch::default();
+    assert!(warnings(batch.add("chains", &open(&file.to_string()))).concat().contains("plays a recording"));
+    batch.check();
+}
+
+#[test]
 fn the_dragonbones_comparison_sees_a_bone_that_is_a_pixel_off() {
     let mut batch = Batch::default();
     let export = batch.add("classic", &classic());

@@ -3,9 +3,6 @@
 use std::fs;
 use std::time::{Duration, Instant};
 
-use image::RgbaImage;
-use moorea_engine::DrawList;
-use moorea_engine::unstable::{Pose, Rig};
 use moorea_exporters::Target;
 use moorea_exporters::unstable::{Browser, Difference, Progress};
 
@@ -14,8 +11,6 @@ use crate::flash::{play_until, serve};
 use crate::flat::{check_in_browser, prerendered};
 use crate::harness::*;
 
-/// On the stage, all through the loop.
-const ON_BUTTON: [u32; 2] = [250, 140];
 /// Inside the box of its ellipse on the loop's middle frame.
 const BESIDE_BUTTON: [u32; 2] = [300, 159];
 
@@ -62,6 +57,23 @@ fn the_flash_report_names_live_text_and_states_that_it_cannot_follow() {
     }
 }
 
+#[test]
+fn the_flash_report_names_a_mask_that_only_a_state_reveals() {
+    let notes = |image: &str, setup: Value, hover: Value| {
+        let mut project = shop_json();
+        let frames = [json!({ "action": "hover", "at": 0, "image": image, "elem": hover })];
+        project["layers"][4] = json!({ "id": 5, "name": "haze", "image": image, "setup": setup, "frames": frames });
+        flash_notes(&project).into_iter().filter(|note| note.contains("mask \"haze\"")).collect::<String>()
+    };
+    let there = json!({ "x": 290, "y": 40, "alpha": 100 });
+    for alpha in [0, 50] {
+        let note = notes("disc", json!({ "x": 290, "y": 40, "alpha": alpha }), there.clone());
+        assert!(note.starts_with("the button state \"hover\" cannot fade"), "{alpha}: {note}");
+    }
+    assert!(notes("haze", json!({ "x": 0 }), there.clone()).contains("is pre-rendered, so the button state"));
+    assert_eq!(notes("disc", json!({ "x": 0 }), there), "");
+}
+
 /// A browser that is paused on the loop's middle frame, and keeps its messages in `heard`.
 fn visit(export: &Export) -> Browser {
     let mut browser = Browser::launch().unwrap();
@@ -74,37 +86,11 @@ fn visit(export: &Export) -> Browser {
     browser
 }
 
-fn mouse(browser: &mut Browser, kind: &str, [x, y]: [u32; 2]) {
-    let button = if kind == "mouseMoved" { "none" } else { "left" };
-    let event = json!({ "type": kind, "x": x, "y": y, "button": button, "clickCount": 1 });
-    browser.call("Input.dispatchMouseEvent", event).unwrap();
-}
-
 fn press_key(browser: &mut Browser, key: &str, code: u32) {
     for kind in ["keyDown", "keyUp"] {
         let event = json!({ "type": kind, "key": key, "code": key, "windowsVirtualKeyCode": code });
         browser.call("Input.dispatchKeyEvent", event).unwrap();
     }
-}
-
-/// The end of a state over a frame of the loop.
-fn state_picture(document: &Document, is_pressed: bool, frame: f64) -> RgbaImage {
-    let rig = Rig::new(document).unwrap();
-    let (mut pose, mut list, button) = (Pose::new(&rig), DrawList::default(), rig.buttons().remove(0));
-    let state = if is_pressed { button.pressed } else { button.hover }.unwrap();
-    pose.set_with_state(&rig, document.root().action_named("loop").map(|it| it.id), frame, &state, 4.0);
-    pose.draw(&rig, &mut list);
-    render(document, &list)
-}
-
-#[track_caller]
-fn assert_comes_to_show(browser: &mut Browser, label: &str, expected: &RgbaImage) {
-    let deadline = Instant::now() + Duration::from_secs(20);
-    let mut shown = browser.screenshot_stage().unwrap();
-    while !Difference::between(expected, &shown, GREY).is_match() && Instant::now() < deadline {
-        shown = browser.screenshot_stage().unwrap();
-    }
-    assert_same_picture(label, expected, &shown);
 }
 
 fn assert_follows_the_link(browser: &mut Browser) {
@@ -174,6 +160,28 @@ fn a_flash_button_in_a_masked_symbol_shows_its_state_through_the_mask() {
     assert_comes_to_show(browser, "flash hover in a symbol", &state_picture(&document, false, 6.0));
     mouse(browser, "mouseMoved", [5, 5]);
     assert_comes_to_show(browser, "flash left in a symbol", &engine_picture(&document, "loop", 6.0, &[]));
+}
+
+#[test]
+fn a_flash_state_loops_and_shows_through_a_mask_that_is_blank_at_times() {
+    let mut project = shop_json();
+    project["actions"]["hover"] = json!({ "length": 24 });
+    let blink =
+        [(0, 100), (12, 0)].map(|(at, alpha)| json!({ "action": "hover", "at": at, "elem": { "alpha": alpha } }));
+    (project["layers"][10]["frames"], project["layers"][10]["mask"]) = (json!(blink), 30.into());
+    project["layers"][9]["frames"] = json!([]);
+    project["layers"].as_array_mut().unwrap().push(json!({ "id": 30, "name": "porthole", "image": "disc",
+        "setup": { "x": 220, "y": 135, "scaleX": 1.5 }, "frames": [{ "action": "loop", "at": 9, "image": null }] }));
+    let (document, mut options) = (open(&project), options(&[Target::Flash]));
+    options.actions = vec!["loop".into()];
+    let (dark, lit) = (engine_picture(&document, "loop", 6.0, &[]), state_picture(&document, false, 6.0));
+    assert!(!Difference::between(&dark, &lit, GREY).is_match());
+    let export = Export::new(&document, &options);
+    let browser = &mut visit(&export);
+    mouse(browser, "mouseMoved", ON_BUTTON);
+    for (label, expected) in [("lit", &lit), ("dark", &dark), ("lit again", &lit)] {
+        assert_comes_to_show(browser, &format!("flash looping state {label}"), expected);
+    }
 }
 
 #[test]

@@ -82,3 +82,30 @@ fn dragonbones_draws_no_invisible_mask_and_jumps_to_what_follows() {
         assert_eq!(browser.evaluate(&script).unwrap(), playing);
     }
 }
+
+#[test]
+fn every_kind_of_export_warns_of_what_can_do_nothing() {
+    let warnings = |project: &Value, target| {
+        let mut options = options(&[target]);
+        options.actions = vec!["pressed".into()];
+        Vec::from_iter(Export::new(&open(project), &options).report.notes.iter().map(ToString::to_string))
+    };
+    let mut project = shop_json();
+    assert_eq!(warnings(&project, Target::Canvas), [""; 0]);
+    project["layers"][5]["mask"] = 11.into();
+    project["layers"][7]["mask"] = 4.into();
+    (project["layers"][8]["live"], project["layers"][10]["button"]) = (true.into(), json!({ "label": "Glow" }));
+    project["actions"]["pressed"]["next"] = "loop".into();
+    let expected = [
+        "action \"pressed\" loops, so \"loop\" never follows it; give it a number of plays",
+        "layer \"badge\" is a mask with no image, shape, text or mesh, so it hides all that it masks",
+        "layer \"buy\" is a mask with no image, shape, text or mesh, so it hides all that it masks",
+        "layer \"caption\" is marked live, and shows no text",
+        "layer \"glow\" is a button with no hit area, so it cannot be clicked",
+    ];
+    for target in [Target::Canvas, Target::Png] {
+        let mut found = warnings(&project, target);
+        found.sort();
+        assert_eq!(found, expected, "{target}");
+    }
+}

@@ -1,15 +1,23 @@
-//! A small shop banner with masks, a button, live text and a sequence, in Flash and the formats that hold less.
+//! A small shop banner with masks, a button, live text and a sequence, in Flash, in single files and in the formats that hold less.
 
 mod flash;
 mod formats;
+mod pages;
 
-use moorea_engine::Project;
-use moorea_engine::unstable::Document;
+use std::time::{Duration, Instant};
+
+use image::RgbaImage;
 use moorea_engine::unstable::art::{Fonts, TextStyle};
+use moorea_engine::unstable::{Document, Pose, Rig};
+use moorea_engine::{DrawList, Project};
+use moorea_exporters::unstable::{Browser, Difference};
 use serde_json::{Value, json};
 
 use crate::flat::Case;
+use crate::harness::{GREY, assert_same_picture, render};
 
+/// On the stage, all through the loop.
+const ON_BUTTON: [u32; 2] = [250, 140];
 const LABEL: &str = "买 \"now\" </script>\\";
 const LINK: &str = "thanks.html?from=banner&n=1";
 
@@ -93,4 +101,30 @@ fn case() -> Case {
     let frames = [("loop", 3), ("intro", 5), ("loop", 11), ("intro", 0), ("loop", 7), ("intro", 2), ("hover", 3)];
     let frames = frames.map(|(action, frame)| (action.to_owned(), frame)).into();
     Case { name: "shop".into(), document: shop(), skins: Vec::new(), frames }
+}
+
+fn mouse(browser: &mut Browser, kind: &str, [x, y]: [u32; 2]) {
+    let button = if kind == "mouseMoved" { "none" } else { "left" };
+    let event = json!({ "type": kind, "x": x, "y": y, "button": button, "clickCount": 1 });
+    browser.call("Input.dispatchMouseEvent", event).unwrap();
+}
+
+/// The end of a state over a frame of the loop.
+fn state_picture(document: &Document, is_pressed: bool, frame: f64) -> RgbaImage {
+    let rig = Rig::new(document).unwrap();
+    let (mut pose, mut list, button) = (Pose::new(&rig), DrawList::default(), rig.buttons().remove(0));
+    let state = if is_pressed { button.pressed } else { button.hover }.unwrap();
+    pose.set_with_state(&rig, document.root().action_named("loop").map(|it| it.id), frame, &state, 4.0);
+    pose.draw(&rig, &mut list);
+    render(document, &list)
+}
+
+#[track_caller]
+fn assert_comes_to_show(browser: &mut Browser, label: &str, expected: &RgbaImage) {
+    let deadline = Instant::now() + Duration::from_secs(20);
+    let mut shown = browser.screenshot_stage().unwrap();
+    while !Difference::between(expected, &shown, GREY).is_match() && Instant::now() < deadline {
+        shown = browser.screenshot_stage().unwrap();
+    }
+    assert_same_picture(label, expected, &shown);
 }

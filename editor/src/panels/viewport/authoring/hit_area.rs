@@ -103,7 +103,7 @@ impl Author for HitAreaTool {
         let pointer = painter.ctx().pointer_latest_pos();
         if let (Some(Drag::Drawing(from)), Some(pointer)) = (&self.drag, pointer) {
             let (shape, middle) = self.boxed(*from, camera.to_document(pointer));
-            let outline = hit_areas::outline(&shape).into_iter().map(|point| camera.to_screen(middle + point));
+            let outline = shape.outline().into_iter().map(|point| camera.to_screen(middle + point));
             paint_outline(painter, outline.collect(), color::HIT_AREA);
         } else if !self.corners.is_empty() {
             let corners = || self.corners.iter().map(|corner| camera.to_screen(*corner));
