@@ -158,5 +158,23 @@ pub const CARNIVAL: Sample = Sample {
     ),
 };
 
+/// A campaign banner: an intro that runs into a loop, a masked shine, a live price and a button.
+pub const BANNER: Sample = Sample {
+    title: "Banner",
+    description: "A campaign banner with an intro, a loop, a masked shine, a live price and a button",
+    file: "banner.json",
+    files: embed!("banner":
+        "banner.json",
+        "images/cloud.svg",
+        "images/ear.svg",
+        "images/lantern.svg",
+        "images/moon.svg",
+        "images/mooncake.svg",
+        "images/night.svg",
+        "images/rabbit.svg",
+        "images/sparkle.svg",
+    ),
+};
+
 /// Every sample.
-pub const ALL: &[Sample] = &[GECKO, FOX, CARNIVAL];
+pub const ALL: &[Sample] = &[GECKO, FOX, BANNER, CARNIVAL];

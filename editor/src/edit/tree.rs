@@ -60,7 +60,7 @@ pub(super) fn copy_family(document: &mut Document, chosen: &[LayerId]) -> NewIds
         order.splice(front..front, copies);
     });
     for (offset, original) in originals.iter().enumerate() {
-        let copy = Layer { name: free_name(document, &original.name), ..ids.layer(original) };
+        let copy = Layer { name: name_of_copy(document, &original.name), ..ids.layer(original) };
         document.root_mut().layers.insert(place + offset, Arc::new(copy));
     }
     super::masks::tidy(document.root_mut());
@@ -83,6 +83,14 @@ pub(super) fn copy_family(document: &mut Document, chosen: &[LayerId]) -> NewIds
 
 pub(super) fn free_name(document: &Document, wanted: &str) -> String {
     unique_name(wanted, |name| document.root().layers.iter().any(|layer| layer.name == name))
+}
+
+/// Counts on from a number that the name ends in, so that a copy of `star 2` is `star 3` and not `star 2 2`.
+fn name_of_copy(document: &Document, original: &str) -> String {
+    let numbered = original.rsplit_once(' ').and_then(|(stem, number)| Some((stem, number.parse::<u32>().ok()?)));
+    let Some((stem, number)) = numbered else { return free_name(document, original) };
+    let mut names = (u64::from(number) + 1..).map(|number| format!("{stem} {number}"));
+    names.find(|name| document.root().layers.iter().all(|layer| layer.name != *name)).unwrap_or_default()
 }
 
 /// Copies the constraints that turn a copied bone.

@@ -175,6 +175,23 @@ fn editing_a_duplicate_leaves_the_original() {
 }
 
 #[test]
+fn a_copy_of_a_copy_counts_on() {
+    let mut driver = Driver::with_rectangle();
+    (0..3).for_each(|_| driver.ctrl(Key::D));
+    let names: Vec<_> = driver.document().root().layers.iter().map(|layer| layer.name.as_str()).collect();
+    assert_eq!(names, ["rectangle 4", "rectangle 3", "rectangle 2", "rectangle"]);
+}
+
+#[test]
+fn eight_hex_digits_set_the_opacity_and_six_keep_it() {
+    let mut driver = Driver::with_rectangle();
+    for (typed, opacity) in [("#ff000080", 128), ("#00ff00", 128), ("#0000ffff", 255)] {
+        driver.enter("Fill hex", typed);
+        assert_eq!(driver.pixel(200, 150)[3], opacity, "{typed}");
+    }
+}
+
+#[test]
 fn a_shape_swapped_for_a_picture_lands_on_the_pivot() {
     let mut driver = Driver::with_rectangle();
     driver.drop_picture("box");

@@ -3,6 +3,7 @@
 
 mod api;
 mod bake;
+mod banner;
 mod buttons;
 mod campaign;
 mod css;

@@ -7,6 +7,7 @@ use eframe::egui::{
 use glam::{DAffine2, DVec2};
 use moorea_engine::unstable::Pose;
 use moorea_engine::{CpuRenderer, DrawList, Project, Renderer, View};
+use moorea_exporters::unstable::ExportSettings;
 use moorea_samples::Sample;
 
 use crate::theme::{self, color, size};
@@ -59,23 +60,28 @@ fn card(ui: &mut Ui, sample: &Sample, thumbnail: Option<&TextureHandle>) -> bool
     response.on_hover_text(sample.description).on_hover_cursor(CursorIcon::PointingHand).clicked()
 }
 
-/// The first frame of the first action, filling the thumbnail. A sample that fails says why when it is opened.
+/// Its poster, or else the first frame of its first action, as a thumbnail. A sample that fails says why when it is opened.
 fn thumbnail(ctx: &Context, sample: &Sample) -> Option<TextureHandle> {
     let project = Project::from_files(sample.file, sample.files).ok()?;
     let (mut pose, mut list) = (Pose::new(project.rig()), DrawList::default());
-    pose.set(project.rig(), project.document().root().actions.first().map(|action| action.id), 0.0);
+    let poster = ExportSettings::read(&project.details().export_settings).ok().and_then(|saved| saved.options.poster);
+    let root = project.document().root();
+    let (action, frame) =
+        poster.map_or((root.actions.first(), 0), |poster| (root.action_named(&poster.action), poster.frame));
+    pose.set(project.rig(), action.map(|action| action.id), frame.into());
     pose.draw(project.rig(), &mut list);
     let image = CpuRenderer::default().render(&list, &covering_view(project.view())).ok()?;
     let pixels = ColorImage::from_rgba_unmultiplied([image.width() as usize, image.height() as usize], image.bytes());
     Some(ctx.load_texture(sample.title, pixels, TextureOptions::LINEAR))
 }
 
-/// The view of a stage, shrunk until it just covers a thumbnail.
+/// The view of a stage, shrunk until it just covers a thumbnail. One that would lose over half is shown whole.
 fn covering_view(mut view: View) -> View {
     let pixels = THUMBNAIL * OVERSAMPLING;
     let (wanted, stage) =
         (DVec2::new(pixels.x.into(), pixels.y.into()), DVec2::new(view.width.into(), view.height.into()));
-    let scale = (wanted / stage).max_element();
+    let (covering, whole) = ((wanted / stage).max_element(), (wanted / stage).min_element());
+    let scale = if covering > 2.0 * whole { whole } else { covering };
     let shrink = DAffine2::from_scale_angle_translation(DVec2::splat(scale), 0.0, (wanted - stage * scale) / 2.0);
     view.transform = (shrink * DAffine2::from_cols_array(&view.transform)).to_cols_array();
     (view.width, view.height) = (pixels.x as u32, pixels.y as u32);

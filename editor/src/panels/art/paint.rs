@@ -2,8 +2,8 @@
 
 use eframe::egui::{Color32, Mesh, Rect, Role, Sense, Ui, WidgetInfo, vec2};
 use glam::DVec2;
-use moorea_engine::unstable::Extra;
 use moorea_engine::unstable::art::{Art, Course, Gradient, Paint, Rgba, parse_rgba, rgba_text};
+use moorea_engine::unstable::{Extra, parse_colour};
 
 use super::{half_width, sized};
 use crate::state::{ArtKind, Editor, Notice};
@@ -157,7 +157,7 @@ fn colour_fields(ui: &mut Ui, editor: &mut Editor, name: &str, colour: &mut Rgba
     let width = ui.available_width() - PERCENT_FIELD - ui.spacing().item_spacing.x;
     if let Some(typed) = sized(ui, width, |ui| widgets::name_field(ui, &field, ui.make_persistent_id(&field), &hex)) {
         match parse_rgba(&typed) {
-            Some([red, green, blue, u8::MAX]) => *colour = [red, green, blue, colour[3]],
+            Some([red, green, blue, _]) if parse_colour(&typed).is_some() => *colour = [red, green, blue, colour[3]],
             Some(with_alpha) => *colour = with_alpha,
             None => editor.notice = Some(Notice::Problem(format!("“{typed}” is not a colour such as #3366cc"))),
         }

@@ -5,9 +5,9 @@ use moorea_engine::unstable::{Pose, Rig};
 
 use super::*;
 
-const FOCUSED: &str = "document.activeElement.getAttribute('aria-label')";
+pub const FOCUSED: &str = "document.activeElement.getAttribute('aria-label')";
 
-fn mouse(browser: &mut Browser, kind: &str, [x, y]: [f64; 2]) {
+pub fn mouse(browser: &mut Browser, kind: &str, [x, y]: [f64; 2]) {
     let corner = browser.evaluate(&format!("(({{ x, y }}) => [x, y])({MOVIE}.getBoundingClientRect())")).unwrap();
     let (x, y) = (x + corner[0].as_f64().unwrap(), y + corner[1].as_f64().unwrap());
     let button = if kind == "mouseMoved" { "none" } else { "left" };
@@ -15,7 +15,7 @@ fn mouse(browser: &mut Browser, kind: &str, [x, y]: [f64; 2]) {
     browser.call("Input.dispatchMouseEvent", event).unwrap();
 }
 
-fn press_key(browser: &mut Browser, key: &str, code: u32) {
+pub fn press_key(browser: &mut Browser, key: &str, code: u32) {
     for kind in ["keyDown", "keyUp"] {
         browser
             .call("Input.dispatchKeyEvent", json!({ "type": kind, "key": key, "windowsVirtualKeyCode": code }))
@@ -23,7 +23,7 @@ fn press_key(browser: &mut Browser, key: &str, code: u32) {
     }
 }
 
-fn wait_for_thanks(browser: &mut Browser) {
+pub fn wait_for_thanks(browser: &mut Browser) {
     // Asking a page that is being replaced fails.
     let has_arrived = (0..20).any(|_| browser.wait_for("document.title == 'Thanks'").is_ok());
     assert!(has_arrived);

@@ -1,7 +1,7 @@
 //! A campaign banner in the css target: its size, and how it plays, scales and answers with JavaScript off.
 
 mod banner;
-mod buttons;
+pub mod buttons;
 mod sequence;
 mod text;
 
@@ -27,7 +27,7 @@ fn export(document: &Document, change: impl FnOnce(&mut ExportOptions)) -> Expor
 }
 
 /// The page's own scripts do not run. The test can still look, and seek.
-fn without_script(address: &str) -> Browser {
+pub fn without_script(address: &str) -> Browser {
     let mut browser = Browser::launch().unwrap();
     browser.call("Emulation.setScriptExecutionDisabled", json!({ "value": true })).unwrap();
     browser.open(address).unwrap();
@@ -35,7 +35,7 @@ fn without_script(address: &str) -> Browser {
 }
 
 /// Pauses a movie at a time since its class was set.
-fn seek(browser: &mut Browser, seconds: f64) {
+pub fn seek(browser: &mut Browser, seconds: f64) {
     let script = format!(
         "{{ const movie = {MOVIE}, classes = movie.className;
             movie.className = ''; movie.getAnimations(); movie.className = classes;
@@ -45,7 +45,7 @@ fn seek(browser: &mut Browser, seconds: f64) {
     browser.evaluate(&script).unwrap();
 }
 
-fn prefer_reduced_motion(browser: &mut Browser) {
+pub fn prefer_reduced_motion(browser: &mut Browser) {
     let reduced = json!({ "features": [{ "name": "prefers-reduced-motion", "value": "reduce" }] });
     browser.call("Emulation.setEmulatedMedia", reduced).unwrap();
 }
