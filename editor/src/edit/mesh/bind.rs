@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 use std::iter::successors;
 
 use glam::{DAffine2, DVec2};
-use moorea_engine::unstable::{Binding, Display, Document, Influence, LayerId, Pose, Rig, Skinning, Symbol, Transform};
+use moorea_engine::unstable::{Binding, Display, Document, Influence, LayerId, Skinning, Symbol, Transform};
 
 use super::geometry::{self, Segment, encloses};
 use super::{GONE, MeshId, Progress, change_display, diffuse, influences, layer_name};
+use crate::edit::rig::Posed;
 use crate::edit::rig::bones::CONNECTED;
 
 /// How many places along a bone are looked at, to see how much of it is on a mesh.
@@ -21,13 +22,14 @@ const RIVAL_CHAIN: f64 = 0.6;
 /// # Errors
 /// Says why there is nothing to bind, and changes nothing.
 pub fn bind(document: &mut Document, id: MeshId, bones: &[LayerId], progress: &Progress) -> Result<(), String> {
-    let (setup, mesh) = (Setup::of(document)?, id.mesh(document)?);
+    let (setup, mesh) = (Posed::setup(document)?, id.mesh(document)?);
     let existing = mesh.skinning.as_ref().map_or(&[][..], |skinning| &skinning.bones);
     let guessed = if bones.is_empty() && existing.is_empty() { guess_bones(document, id, &setup)? } else { Vec::new() };
     let mut bindings = existing.to_vec();
     for &layer in bones.iter().chain(&guessed) {
         if bindings.iter().all(|binding| binding.layer != layer) {
-            let bone_from_mesh = setup.world(layer).inverse() * setup.document_from_mesh(document, id, Some(layer))?;
+            let bone = setup.node(Some(layer)).ok_or("One of the bones no longer exists")?;
+            let bone_from_mesh = bone.world.inverse() * setup.document_from_mesh(document, id, Some(layer))?;
             if !is_sound(bone_from_mesh) {
                 let (mesh, bone) = (layer_name(document, id.layer), layer_name(document, layer));
                 return Err(format!("“{mesh}” cannot be bound to “{bone}” while one of them is scaled to nothing"));
@@ -69,7 +71,7 @@ pub fn remove_bone(document: &mut Document, id: MeshId, bone: LayerId) -> Result
 /// Says why not, and changes nothing.
 pub fn unbind(document: &mut Document, id: MeshId) -> Result<(), String> {
     let Some(skinning) = id.mesh(document)?.skinning.clone() else { return Ok(()) };
-    let setup = Setup::of(document)?;
+    let setup = Posed::setup(document)?;
     let layer_from_mesh = |binding: &Binding| setup.shown_world(id.layer).inverse() * setup.holding(binding);
     let places: Vec<_> = skinning.bones.iter().map(layer_from_mesh).filter(|place| is_sound(*place)).collect();
     for Display { id: display, .. } in id.users(document) {
@@ -108,7 +110,7 @@ fn segment(symbol: &Symbol, binding: &Binding) -> Segment {
 }
 
 /// The bones that lie mostly on a mesh: the chain that its layer hangs from, or else the longest chains.
-fn guess_bones(document: &Document, id: MeshId, setup: &Setup) -> Result<Vec<LayerId>, String> {
+fn guess_bones(document: &Document, id: MeshId, setup: &Posed) -> Result<Vec<LayerId>, String> {
     let (root, lengths) = (document.root(), lengths_on_mesh(document, id, setup)?);
     let above = |&bone: &LayerId| root.layer(bone)?.parent.filter(|&parent| !starts_a_limb(root, bone, parent));
     let top = |bone| successors(Some(bone), above).filter(|each| lengths.contains_key(each)).last().unwrap_or(bone);
@@ -139,7 +141,7 @@ fn starts_a_limb(symbol: &Symbol, bone: LayerId, parent: LayerId) -> bool {
 }
 
 /// How much of each bone is on the mesh, for those that are at least half on it.
-fn lengths_on_mesh(document: &Document, id: MeshId, setup: &Setup) -> Result<BTreeMap<LayerId, f64>, String> {
+fn lengths_on_mesh(document: &Document, id: MeshId, setup: &Posed) -> Result<BTreeMap<LayerId, f64>, String> {
     let (root, mesh, world) = (document.root(), id.mesh(document)?, setup.document_from_mesh(document, id, None)?);
     let points: Vec<_> = mesh.vertices.iter().map(|&vertex| world.transform_point2(vertex)).collect();
     let outline = geometry::outline(&points, &mesh.triangles);
@@ -153,25 +155,10 @@ fn lengths_on_mesh(document: &Document, id: MeshId, setup: &Setup) -> Result<BTr
     Ok(on_mesh.collect())
 }
 
-/// The setup pose.
-struct Setup {
-    rig: Rig,
-    pose: Pose,
-}
-
-impl Setup {
-    fn of(document: &Document) -> Result<Self, String> {
-        let rig = Rig::new(document)?;
-        Ok(Self { pose: Pose::new(&rig), rig })
-    }
-
-    fn world(&self, layer: LayerId) -> DAffine2 {
-        self.rig.node_of(layer).map_or(DAffine2::ZERO, |node| self.pose.nodes()[node].world)
-    }
-
+impl Posed {
     /// The space that a layer's displays are placed in.
     fn shown_world(&self, layer: LayerId) -> DAffine2 {
-        let origin = self.rig.node_of(layer).map_or(DVec2::ZERO, |node| self.pose.nodes()[node].local.origin);
+        let origin = self.node(Some(layer)).map_or(DVec2::ZERO, |node| node.local.origin);
         self.world(layer) * DAffine2::from_translation(-origin)
     }
 

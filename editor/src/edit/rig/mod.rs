@@ -14,13 +14,13 @@ use moorea_engine::unstable::{DisplayKind, Document, Layer, LayerId, NodePose, P
 use super::pose::Target;
 
 /// Where a document's layers stand at one moment, constraints included.
-struct Posed {
+pub(super) struct Posed {
     rig: Rig,
     pose: Pose,
 }
 
 impl Posed {
-    fn setup(document: &Document) -> Result<Self, String> {
+    pub(super) fn setup(document: &Document) -> Result<Self, String> {
         Self::at(document, Target::Setup)
     }
 
@@ -37,12 +37,12 @@ impl Posed {
         self.rig.document().root()
     }
 
-    fn node(&self, layer: Option<LayerId>) -> Option<&NodePose> {
+    pub(super) fn node(&self, layer: Option<LayerId>) -> Option<&NodePose> {
         self.pose.nodes().get(self.rig.node_of(layer?)?)
     }
 
     /// Document from layer; no layer is the document itself.
-    fn world(&self, layer: impl Into<Option<LayerId>>) -> DAffine2 {
+    pub(super) fn world(&self, layer: impl Into<Option<LayerId>>) -> DAffine2 {
         self.node(layer.into()).map_or(DAffine2::IDENTITY, |node| node.world)
     }
 
