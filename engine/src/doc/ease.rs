@@ -111,9 +111,10 @@ impl Ease {
             Self::Bezier(controls) => bezier(*controls, t),
             Self::Table(samples) => {
                 let position = t * samples.len().saturating_sub(1) as f64;
-                let from = samples.get(position as usize).copied().unwrap_or(t);
-                let to = samples.get(position as usize + 1).copied().unwrap_or(from);
-                from + (to - from) * position.fract()
+                let index = position as u32;
+                let from = samples.get(index as usize).copied().unwrap_or(t);
+                let to = samples.get(index as usize + 1).copied().unwrap_or(from);
+                from + (to - from) * (position - f64::from(index))
             }
         }
     }

@@ -4,6 +4,7 @@
 //! `Arc`, and the `_mut` methods copy only what they change.
 
 mod action;
+mod angle;
 mod button;
 mod display;
 mod ease;
@@ -21,6 +22,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 pub use action::{Action, Channel, Event, Subject, Tracks};
+pub(crate) use angle::direction;
+pub use angle::wrap_degrees;
 pub use button::{Button, Link};
 pub use display::{Binding, Display, DisplayKind, HitShape, Influence, Mesh, Shown, Skinning};
 pub use ease::{Curve, Direction, Ease};
@@ -35,7 +38,7 @@ pub use symbol::{Constraint, ConstraintKind, Ik, Symbol};
 pub(crate) use texture::premultiplied;
 pub use texture::{Bitmap, Region, Texture, Trim};
 pub use track::{Key, Track, Value};
-pub use transform::{Transform, wrap_degrees};
+pub use transform::Transform;
 
 /// Keys of a file that Moorea does not know, kept so that saving loses nothing.
 pub type Extra = serde_json::Map<String, serde_json::Value>;

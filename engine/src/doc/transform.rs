@@ -2,6 +2,8 @@
 
 use glam::{DAffine2, DMat2, DVec2};
 
+use super::{direction, wrap_degrees};
+
 /// Scale, then skew, then rotation, then position. Angles are degrees, clockwise; y points down.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Transform {
@@ -27,9 +29,13 @@ impl Transform {
 
     /// The same transform as a matrix.
     pub fn matrix(&self) -> DAffine2 {
-        let direction = |degrees: f64| if degrees == 0.0 { DVec2::X } else { DVec2::from_angle(degrees.to_radians()) };
-        let x_axis = direction(self.rotation);
-        let y_axis = if self.skew == 0.0 { x_axis } else { direction(self.rotation + self.skew) }.perp();
+        self.matrix_with(direction(self.rotation), direction(self.skew))
+    }
+
+    /// The matrix, with these directions in place of its two angles.
+    #[inline]
+    pub(crate) fn matrix_with(&self, rotation: DVec2, skew: DVec2) -> DAffine2 {
+        let (x_axis, y_axis) = (rotation, rotation.perp() * skew.x - rotation * skew.y);
         let matrix2 = DMat2::from_cols(x_axis * self.scale.x, y_axis * self.scale.y);
         DAffine2 { matrix2, translation: self.position }
     }
@@ -49,11 +55,6 @@ impl Transform {
         let scale = DVec2::new(x_axis.length(), y_axis.length()) * signs;
         Self { position: matrix.translation, rotation, skew, scale }
     }
-}
-
-/// The same direction, from −180° (left out) to 180°.
-pub fn wrap_degrees(degrees: f64) -> f64 {
-    180.0 - (180.0 - degrees).rem_euclid(360.0)
 }
 
 #[cfg(test)]

@@ -89,7 +89,7 @@ impl Player {
     /// A player in the setup pose, with no skin.
     pub fn new(project: &Project) -> Self {
         let rig = project.rig.clone();
-        let pose = Pose::new(&rig);
+        let pose = Pose::roomy(&rig);
         Self {
             events: rig.document().root().actions.iter().map(|action| rig.events(action.id, &[])).collect(),
             playing: None,
@@ -97,7 +97,7 @@ impl Player {
             queue: VecDeque::new(),
             speed: 1.0,
             crossed: rig.roomy_crossings(),
-            faded_pose: Pose::new(&rig),
+            faded_pose: Pose::roomy(&rig),
             list: rig.roomy_list(),
             pose,
             rig,

@@ -85,7 +85,7 @@ impl Playback {
         self.passes_left = self.passes_left.map(|left| left - ends as u32);
         let loops = (ends - f64::from(self.is_finished())) as usize;
         let mut through = |end: usize, ending: Option<Ending>, times: usize| {
-            if times > 0 {
+            if times > 0 && (ending.is_some() || end > self.next_event) {
                 cross(Crossing { action: self.action, events: self.next_event.min(end)..end, ending, times });
                 self.next_event = if ending.is_some() { 0 } else { end.max(self.next_event) };
             }

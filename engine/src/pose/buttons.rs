@@ -103,11 +103,13 @@ impl Pose {
         }
         let holder = &rig.instances()[state.instance];
         self.instances[state.instance].take_solvers(&alone.instances[state.instance], holder, is_taken);
+        self.instances.iter_mut().for_each(InstancePose::forget);
         self.solve(rig);
         // A bone outside the state does not reach for a target inside it.
         for (node, pose) in main.into_iter().enumerate().filter(|(node, _)| !is_taken(*node)) {
             self.nodes[node] = pose;
         }
+        self.instances.iter_mut().for_each(InstancePose::forget);
     }
 }
 

@@ -3,7 +3,7 @@
 use super::{Instance, Node};
 use crate::limits;
 
-/// Fills in [`Node::masks`] and [`Node::is_mask`], and lists the masks.
+/// Fills in [`Node::masks`], [`Node::is_mask`] and [`Node::is_painted`], and lists the masks.
 pub(super) fn resolve(instances: &[Instance], nodes: &mut [Node]) -> Result<Vec<usize>, String> {
     let own: Vec<Option<usize>> = nodes.iter().map(|node| instances[node.instance].node_of(node.layer.mask?)).collect();
     own.iter().flatten().for_each(|mask| nodes[*mask].is_mask = true);
@@ -23,6 +23,7 @@ pub(super) fn resolve(instances: &[Instance], nodes: &mut [Node]) -> Result<Vec<
         }
         masks.extend(chain.into_iter().take_while(|mask| is_on[*mask]));
         nodes[node].masks = masks;
+        nodes[node].is_painted = nodes[node].is_drawn() && host.is_none_or(|(host, _)| nodes[host].is_painted);
     }
     Ok((0..nodes.len()).filter(|node| is_on[*node]).collect())
 }

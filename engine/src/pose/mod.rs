@@ -3,12 +3,16 @@
 //! Posing is a pure function of rig, skins, action and frame, and reuses its buffers. It runs in three stages:
 //! [`Pose::sample`] reads the keys, [`Pose::solve`] turns them into world transforms, and [`Pose::draw`] lists
 //! what shows. Springs keep to this: the rig simulates an action once, and posing looks the result up.
+//!
+//! A pose remembers its last frame only to skip work: the result is the same, to the bit, as that of a new pose.
 
 mod buttons;
 mod clock;
 mod draw;
 mod events;
 mod ik;
+mod keys;
+mod looks;
 mod masks;
 mod rig;
 mod sample;
@@ -47,7 +51,11 @@ pub struct NodePose {
     pub blend: Blend,
     /// Whether it, a parent or a placing layer is hidden.
     pub hidden: bool,
+    /// Where the rig keeps what is `shown`.
+    showing: rig::Showing,
     heading: solve::Heading,
+    rotation: solve::Angle,
+    skew: solve::Angle,
 }
 
 /// One of [`Rig::instances`] at one moment.
@@ -68,6 +76,12 @@ pub struct InstancePose {
     /// How far springs turn each swinging bone, in radians.
     swings: Vec<f64>,
     clock: clock::Clock,
+    /// Whether its nodes hold just what the keys of the clock's action gave them, in the pose's skins.
+    is_as_keyed: bool,
+    /// Where each of that action's tracks was last read.
+    spans: Vec<keys::Span>,
+    /// The look that its nodes' colours were worked out from, unless their own have changed since.
+    handed_down: Option<looks::Look>,
 }
 
 impl NodePose {
@@ -81,8 +95,18 @@ impl NodePose {
             tint: [1.0; 3],
             blend: Blend::Normal,
             hidden: false,
-            heading: solve::Heading::default(),
+            showing: rig::Showing::Nothing,
+            heading: solve::Heading::NONE,
+            rotation: solve::Angle::ZERO,
+            skew: solve::Angle::ZERO,
         }
+    }
+
+    #[inline]
+    fn display_world(&self, part: Option<&rig::Part>) -> DAffine2 {
+        let mut world = self.world;
+        world.translation -= world.matrix2 * self.local.origin;
+        part.map_or(world, |part| world * part.layer_from_display)
     }
 }
 
@@ -97,7 +121,15 @@ impl InstancePose {
             order: (0..skeleton.symbol.layers.len()).collect(),
             swings: vec![0.0; skeleton.springs.layers.len()],
             clock: clock::Clock::default(),
+            is_as_keyed: false,
+            spans: Vec::new(),
+            handed_down: None,
         }
+    }
+
+    /// Must follow any change to its nodes' local values that did not come from its keys.
+    fn forget(&mut self) {
+        (self.is_as_keyed, self.handed_down) = (false, None);
     }
 }
 
@@ -124,9 +156,20 @@ impl Pose {
         pose
     }
 
+    /// The setup pose, with room to play any action without allocating.
+    pub(crate) fn roomy(rig: &Rig) -> Self {
+        let mut pose = Self::new(rig);
+        for (pose, instance) in pose.instances.iter_mut().zip(rig.instances()) {
+            let tracks = |action| instance.skeleton.action(action).1.tracks.len();
+            pose.spans.reserve((0..instance.symbol().actions.len()).map(tracks).max().unwrap_or(0));
+        }
+        pose
+    }
+
     /// Chooses the skins for the next [`Self::set`]. The last one that replaces a thing wins.
     pub fn set_skins(&mut self, skins: &[Arc<Skin>]) {
         skins.clone_into(&mut self.skins);
+        self.instances.iter_mut().for_each(InstancePose::forget);
     }
 
     /// Poses the rig at a frame of one of the scene's actions, or in its setup pose.
@@ -162,8 +205,6 @@ impl Pose {
     /// area's shape or a symbol.
     pub fn display_world(&self, rig: &Rig, node: usize) -> DAffine2 {
         let pose = &self.nodes[node];
-        let mut world = pose.world;
-        world.translation -= world.matrix2 * pose.local.origin;
-        rig.nodes()[node].part(pose.shown).map_or(world, |(_, part)| world * part.layer_from_display)
+        pose.display_world(rig.nodes()[node].showing_part(pose.showing))
     }
 }

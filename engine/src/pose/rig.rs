@@ -4,14 +4,15 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use glam::DAffine2;
+use glam::{DAffine2, DVec2};
 
 use super::masks;
 use super::sequence::Sequel;
 use super::size::{self, Placed};
 use super::skeleton::Skeleton;
 use crate::doc::{
-    Constraint, Display, DisplayId, DisplayKind, Document, Layer, LayerId, Mesh, Shown, Symbol, SymbolId,
+    Constraint, Display, DisplayId, DisplayKind, Document, Layer, LayerId, Mesh, Shown, Symbol, SymbolId, Texture,
+    TextureId,
 };
 use crate::limits;
 
@@ -34,7 +35,27 @@ pub struct Rig {
     nodes: Vec<Node>,
     /// The nodes that cut others, in ascending order.
     pub(super) masks: Vec<usize>,
+    /// In order of id.
+    pub(super) textures: Vec<RigTexture>,
     placed: Placed,
+}
+
+#[derive(Debug)]
+pub(super) struct RigTexture {
+    pub id: TextureId,
+    pub texture: Arc<Texture>,
+    /// [`Texture::offset`].
+    pub offset: DVec2,
+}
+
+/// A [`Shown`] that has been looked up.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Showing {
+    Nothing,
+    /// An index into the rig's textures.
+    Texture(usize),
+    /// An index into the node's parts.
+    Part(usize),
 }
 
 /// The scene, or one placing of a symbol. A host comes before the instances that it places.
@@ -61,6 +82,8 @@ pub struct Node {
     pub masks: Vec<usize>,
     /// Whether a layer names it as its mask.
     pub is_mask: bool,
+    /// Whether it and every layer that places it is drawn.
+    pub(super) is_painted: bool,
     /// One for each of the layer's displays.
     parts: Vec<Part>,
 }
@@ -69,6 +92,8 @@ pub struct Node {
 #[derive(Debug)]
 pub(super) struct Part {
     pub layer_from_display: DAffine2,
+    /// An index into the rig's textures.
+    pub texture: Option<usize>,
     pub mesh: Option<MeshPart>,
     pub instance: Option<usize>,
 }
@@ -130,6 +155,11 @@ impl Node {
         self.layer.displays.iter().zip(&self.parts).find(|(display, _)| display.id == id)
     }
 
+    #[inline]
+    pub(super) fn showing_part(&self, showing: Showing) -> Option<&Part> {
+        if let Showing::Part(index) = showing { self.parts.get(index) } else { None }
+    }
+
     pub(crate) fn most_vertices(&self) -> usize {
         self.parts.iter().filter_map(|part| Some(part.mesh.as_ref()?.mesh.vertices.len())).max().unwrap_or(0)
     }
@@ -142,11 +172,17 @@ impl Rig {
         size::check_document(document)?;
         let skeleton = |(id, symbol)| Ok((id, Arc::new(Skeleton::new(symbol)?)));
         let skeletons = document.symbols().map(skeleton).collect::<Result<_, String>>()?;
+        let texture = |(id, texture): (&TextureId, &Arc<Texture>)| RigTexture {
+            id: *id,
+            texture: texture.clone(),
+            offset: texture.offset(),
+        };
         let mut rig = Self {
             document: document.clone(),
             instances: Vec::new(),
             nodes: Vec::new(),
             masks: Vec::new(),
+            textures: document.textures.iter().map(texture).collect(),
             placed: Placed::default(),
         };
         rig.place(&skeletons, &mut vec![SymbolId::ROOT], None)?;
@@ -193,6 +229,18 @@ impl Rig {
         })
     }
 
+    pub(super) fn showing(&self, node: &Node, shown: Option<Shown>) -> Showing {
+        let found = shown.and_then(|shown| match shown {
+            Shown::Texture(id) => self.texture_index(id).map(Showing::Texture),
+            Shown::Display(id) => node.layer.displays.iter().position(|display| display.id == id).map(Showing::Part),
+        });
+        found.unwrap_or(Showing::Nothing)
+    }
+
+    fn texture_index(&self, id: TextureId) -> Option<usize> {
+        self.textures.binary_search_by_key(&id, |texture| texture.id).ok()
+    }
+
     /// Adds an instance of the last symbol of `nesting`, and all that it places.
     fn place(
         &mut self,
@@ -224,7 +272,8 @@ impl Rig {
             parent: parent.map(|parent| first + parent),
             masks: Vec::new(),
             is_mask: false,
-            parts: Vec::new(),
+            is_painted: true,
+            parts: Vec::with_capacity(layer.displays.len()),
         }));
         for (node, layer) in (first..).zip(layers) {
             for display in &layer.displays {
@@ -237,7 +286,9 @@ impl Rig {
                 let mesh = mesh_part(&self.instances[index], layer, display)
                     .map_err(|fault| format!("mesh \"{}\" of layer \"{}\": {fault}", display.name, layer.name))?;
                 mesh.iter().try_for_each(|part| self.placed.add_mesh(&part.mesh))?;
-                self.nodes[node].parts.push(Part { layer_from_display: display.layer_from_display(), mesh, instance });
+                let texture = display.texture().and_then(|id| self.texture_index(id));
+                let layer_from_display = display.layer_from_display();
+                self.nodes[node].parts.push(Part { layer_from_display, texture, mesh, instance });
             }
         }
         Ok(Some(index))

@@ -3,9 +3,10 @@
 use std::collections::{BTreeSet, HashMap};
 use std::sync::{Arc, OnceLock};
 
+use super::keys::BoundTracks;
 use super::sequence::{Sequel, sequels};
 use super::spring::{Springs, Sway};
-use crate::doc::{Action, Channel, Ik, LayerId, Subject, Symbol, Tracks, Value};
+use crate::doc::{Action, Channel, Ik, Inherit, LayerId, Subject, Symbol, Tracks, Value};
 
 /// A symbol with its ids turned into indices.
 #[derive(Debug)]
@@ -15,14 +16,25 @@ pub(super) struct Skeleton {
     pub parents: Vec<Option<usize>>,
     /// The order of work: parents before children, and each constraint after its target.
     pub steps: Vec<Step>,
-    /// Per layer: whether a child needs its rotation as an angle.
-    pub needs_heading: Vec<bool>,
+    /// Per layer.
+    pub joints: Vec<Joint>,
     /// Indices of constraints that no order can solve.
     pub unsolvable: Vec<usize>,
     pub springs: Springs,
     /// Per action.
     pub sequels: Vec<Sequel>,
     actions: Vec<OnceLock<BoundAction>>,
+}
+
+/// How a layer hangs from its parent.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Joint {
+    pub parent: Option<usize>,
+    pub inherit: Inherit,
+    /// Whether a child needs its rotation apart from its scale.
+    pub needs_heading: bool,
+    /// Whether one product of matrices is all that it takes.
+    pub is_plain: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -50,6 +62,8 @@ pub(super) struct Chain {
 #[derive(Debug)]
 pub(super) struct BoundAction {
     pub layers: Vec<Option<Arc<Tracks>>>,
+    pub tracks: BoundTracks,
+    pub keys_constraints: bool,
     /// Every layer's index, top to bottom, for each draw-order key.
     pub orders: Vec<Vec<usize>>,
     /// Present when the symbol has springs.
@@ -61,19 +75,13 @@ impl Skeleton {
         let layers = &symbol.layers;
         let index_of: HashMap<_, _> = layers.iter().enumerate().map(|(index, layer)| (layer.id, index)).collect();
         let parents: Vec<_> = layers.iter().map(|layer| index_of.get(&layer.parent?).copied()).collect();
-        let mut needs_heading = vec![false; layers.len()];
-        for (layer, parent) in layers.iter().zip(&parents) {
-            if let Some(parent) = *parent {
-                needs_heading[parent] |= layer.inherit.rotation != layer.inherit.scale;
-            }
-        }
         let plain_steps = order_steps(&parents, &[], &[]).map_err(|stuck| {
             // Climbing once per layer is sure to end on the cycle itself.
             let on_cycle = (0..layers.len()).fold(stuck, |layer, _| parents[layer].unwrap_or(layer));
             format!("layer \"{}\" is its own ancestor", layers[on_cycle].name)
         })?;
-        let placed = |step| if let Step::Place(layer) = step { Some(layer) } else { None };
-        super::size::check_depth(symbol, &parents, plain_steps.into_iter().filter_map(placed))?;
+        let placed = |step: &Step| if let Step::Place(layer) = *step { Some(layer) } else { None };
+        super::size::check_depth(symbol, &parents, plain_steps.iter().filter_map(placed))?;
 
         let chain = |constraint: usize, ik: &Ik| {
             let (bone, target) = (*index_of.get(&ik.bone)?, *index_of.get(&ik.target)?);
@@ -83,7 +91,11 @@ impl Skeleton {
         let chains =
             symbol.constraints.iter().enumerate().filter_map(|(index, constraint)| chain(index, &constraint.ik()?));
         let mut springs = Springs::new(symbol, &index_of, &parents);
-        let (steps, solved) = solvable_steps(&parents, chains.collect(), &springs.layers);
+        let (steps, solved) = if symbol.constraints.is_empty() {
+            (plain_steps, Vec::new())
+        } else {
+            solvable_steps(&parents, chains.collect(), &springs.layers)
+        };
         springs.keep_steps(&steps, &parents);
         let is_solved = |index: &usize| {
             symbol.constraints[*index].ik().is_none() || solved.iter().any(|chain| chain.constraint == *index)
@@ -92,11 +104,11 @@ impl Skeleton {
             unsolvable: (0..symbol.constraints.len()).filter(|index| !is_solved(index)).collect(),
             actions: symbol.actions.iter().map(|_| OnceLock::new()).collect(),
             sequels: sequels(symbol),
+            joints: joints(symbol, &parents),
             symbol: symbol.clone(),
             index_of,
             parents,
             steps,
-            needs_heading,
             springs,
         })
     }
@@ -114,8 +126,11 @@ impl Skeleton {
             Value::Order(listed) => self.full_order(listed),
             _ => self.full_order(&[]),
         };
+        let layers: Vec<_> = self.symbol.layers.iter().map(|it| action.tracks.get(&it.id.into()).cloned()).collect();
         BoundAction {
-            layers: self.symbol.layers.iter().map(|layer| action.tracks.get(&layer.id.into()).cloned()).collect(),
+            tracks: BoundTracks::new(&self.symbol.layers, &layers),
+            layers,
+            keys_constraints: self.symbol.constraints.iter().any(|it| action.tracks.contains_key(&it.id.into())),
             orders: order_keys.iter().map(|key| order(&key.value)).collect(),
             sway: (!self.springs.layers.is_empty()).then(|| Sway::new(action, self.symbol.fps)),
         }
@@ -128,6 +143,21 @@ impl Skeleton {
         let mut moved = moved.into_iter();
         (0..moves.len()).map(|place| if moves[place] { moved.next().unwrap_or(place) } else { place }).collect()
     }
+}
+
+fn joints(symbol: &Symbol, parents: &[Option<usize>]) -> Vec<Joint> {
+    let mut needs_heading = vec![false; parents.len()];
+    for (layer, parent) in symbol.layers.iter().zip(parents) {
+        if let Some(parent) = *parent {
+            needs_heading[parent] |= layer.inherit.rotation != layer.inherit.scale;
+        }
+    }
+    let joint = |layer: usize| {
+        let (inherit, needs_heading) = (symbol.layers[layer].inherit, needs_heading[layer]);
+        let is_plain = inherit.position && inherit.rotation && inherit.scale && !needs_heading;
+        Joint { parent: parents[layer], inherit, needs_heading, is_plain }
+    };
+    (0..parents.len()).map(joint).collect()
 }
 
 /// The steps for as many chains as can be solved, earlier ones first, and those chains.

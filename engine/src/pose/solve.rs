@@ -1,34 +1,42 @@
-//! From local values to world transforms and colours.
+//! From local values to world transforms.
+//!
+//! A rotation is kept as a unit vector, so that adding two is a product and needs no trigonometry.
 
 use glam::{DAffine2, DVec2};
 
-use super::skeleton::{Skeleton, Step};
+use super::looks::Look;
+use super::skeleton::{Joint, Skeleton, Step};
 use super::{InstancePose, NodePose, Pose, Rig, ik};
-use crate::doc::{Blend, Inherit, Transform, wrap_degrees};
+use crate::doc::direction;
 
 /// A layer's rotation in its symbol, for children that inherit rotation or scale but not both.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Heading {
-    pub degrees: f64,
+    pub direction: DVec2,
     /// Whether the x axis points the opposite way.
     flipped: bool,
 }
 
-/// What a layer takes from its parent, or a symbol's top layers from their host.
-#[derive(Clone, Copy)]
-struct Look {
-    alpha: f64,
-    tint: [f64; 3],
-    hidden: bool,
+impl Heading {
+    pub const NONE: Self = Self { direction: DVec2::X, flipped: false };
 }
 
-impl Look {
-    const PLAIN: Self = Self { alpha: 1.0, tint: [1.0; 3], hidden: false };
+/// The last angle that was asked for, and its direction.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Angle {
+    degrees: f64,
+    direction: DVec2,
 }
 
-impl NodePose {
-    fn look(&self) -> Look {
-        Look { alpha: self.alpha, tint: self.tint, hidden: self.hidden }
+impl Angle {
+    pub const ZERO: Self = Self { degrees: 0.0, direction: DVec2::X };
+
+    #[inline]
+    fn direction_of(&mut self, degrees: f64) -> DVec2 {
+        if degrees != self.degrees {
+            *self = Self { degrees, direction: direction(degrees) };
+        }
+        self.direction
     }
 }
 
@@ -40,15 +48,18 @@ impl Pose {
                 continue;
             }
             let host = instance.host.filter(|_| index != self.top).map(|(host, _)| host);
-            let outer_look = host.map_or(Look::PLAIN, |host| self.nodes[host].look());
-            let outer_blend = host.map_or(Blend::Normal, |host| self.nodes[host].blend);
+            let look = host.map_or(Look::PLAIN, |host| Look::of(&self.nodes[host]));
             let placement = host.map(|host| self.display_world(rig, host));
 
-            // A symbol is solved in its own space, so that it looks the same wherever it is placed.
-            let skeleton = &instance.skeleton;
+            let (skeleton, pose) = (&instance.skeleton, &mut self.instances[index]);
             let nodes = &mut self.nodes[instance.nodes.clone()];
-            take_steps(skeleton, &skeleton.steps, nodes, &self.instances[index], outer_look, outer_blend);
-            self.instances[index].world = placement.unwrap_or_default();
+            if pose.handed_down != Some(look) {
+                look.hand_down(skeleton, nodes);
+                pose.handed_down = Some(look);
+            }
+            // A symbol is solved in its own space, so that it looks the same wherever it is placed.
+            solve_alone(skeleton, &skeleton.steps, nodes, pose);
+            pose.world = placement.unwrap_or_default();
             if let Some(placement) = placement {
                 nodes.iter_mut().for_each(|node| node.world = placement * node.world);
             }
@@ -56,68 +67,76 @@ impl Pose {
     }
 }
 
-/// Poses a symbol's layers as if nothing placed it.
+/// Places a symbol's layers as if nothing placed it.
 pub(super) fn solve_alone(skeleton: &Skeleton, steps: &[Step], nodes: &mut [NodePose], pose: &InstancePose) {
-    take_steps(skeleton, steps, nodes, pose, Look::PLAIN, Blend::Normal);
-}
-
-fn take_steps(
-    skeleton: &Skeleton,
-    steps: &[Step],
-    nodes: &mut [NodePose],
-    pose: &InstancePose,
-    outer_look: Look,
-    outer_blend: Blend,
-) {
     for step in steps {
         match *step {
-            Step::Place(at) => {
-                let layer = &skeleton.symbol.layers[at];
-                let parent = skeleton.parents[at].map(|parent| &nodes[parent]);
-                let look = parent.map_or(outer_look, NodePose::look);
-                let local = &nodes[at].local.transform;
-                let (world, heading) = place(local, layer.inherit, parent, skeleton.needs_heading[at]);
-                let node = &mut nodes[at];
-                (node.world, node.heading) = (world, heading);
-                node.alpha = look.alpha * (node.local.alpha / 100.0).clamp(0.0, 1.0);
-                node.tint = [0, 1, 2].map(|i| look.tint[i] * node.local.tint[i].clamp(0.0, 1.0));
-                node.hidden = look.hidden || layer.hidden;
-                node.blend = if layer.blend == Blend::Normal { outer_blend } else { layer.blend };
-            }
+            Step::Place(layer) => place(nodes, layer, &skeleton.joints[layer]),
             Step::Reach(chain) => {
                 let (weight, bend_positive) = pose.constraints[chain.constraint];
                 ik::reach(nodes, skeleton, chain, weight, bend_positive);
             }
             Step::Swing { bone, pivot, layer } => {
-                let (radians, pivot) = (pose.swings[bone], nodes[pivot].world.translation);
+                let (turn, pivot) = (direction(pose.swings[bone].to_degrees()), nodes[pivot].world.translation);
                 let node = &mut nodes[layer];
-                node.world.translation = pivot + DVec2::from_angle(radians).rotate(node.world.translation - pivot);
-                ik::turn(node, radians);
+                node.world.translation = pivot + turn.rotate(node.world.translation - pivot);
+                ik::turn(node, turn);
             }
         }
     }
 }
 
-/// A layer's transform in its symbol. The heading is only worked out where it is needed.
-fn place(local: &Transform, inherit: Inherit, parent: Option<&NodePose>, needs_heading: bool) -> (DAffine2, Heading) {
-    let heading_of = |transform: &Transform| Heading { degrees: transform.rotation, flipped: transform.scale.x < 0.0 };
-    let Some(parent) = parent else { return (local.matrix(), heading_of(local)) };
-    let mut own = *local;
+/// Works out a layer's transform in its symbol.
+#[inline]
+fn place(nodes: &mut [NodePose], layer: usize, joint: &Joint) {
+    let node = &mut nodes[layer];
+    let rotation = node.rotation.direction_of(node.local.transform.rotation);
+    let skew = node.skew.direction_of(node.local.transform.skew);
+    match joint.parent {
+        Some(parent) if joint.is_plain => {
+            let own = node.local.transform.matrix_with(rotation, skew);
+            nodes[layer].world = nodes[parent].world * own;
+        }
+        Some(parent) => {
+            let (world, heading) = place_under(&nodes[parent], &nodes[layer], joint, rotation, skew);
+            (nodes[layer].world, nodes[layer].heading) = (world, heading);
+        }
+        None => {
+            node.world = node.local.transform.matrix_with(rotation, skew);
+            node.heading = Heading { direction: rotation, flipped: node.local.transform.scale.x < 0.0 };
+        }
+    }
+}
+
+/// The same, whatever the layer inherits. The heading is only measured where it is needed.
+#[inline]
+fn place_under(
+    parent: &NodePose,
+    node: &NodePose,
+    joint: &Joint,
+    mut rotation: DVec2,
+    mut skew: DVec2,
+) -> (DAffine2, Heading) {
+    let (local, inherit) = (&node.local.transform, joint.inherit);
+    let is_flipped = local.scale.x < 0.0;
     let (mut world, heading) = if inherit.scale {
         if !inherit.rotation {
-            own.rotation -= parent.heading.degrees;
+            rotation = rotation.rotate(ik::undone(parent.heading.direction));
         }
-        let world = parent.world * own.matrix();
-        (world, if needs_heading { measure_heading(&world, &own, parent) } else { Heading::default() })
+        let world = parent.world * local.matrix_with(rotation, skew);
+        (world, if joint.needs_heading { measure_heading(&world, rotation, is_flipped, parent) } else { Heading::NONE })
     } else {
-        own.position = parent.world.transform_point2(own.position);
         if inherit.rotation {
-            let mirrored = parent.world.matrix2.determinant() < 0.0;
-            let parent_axis = parent.heading.degrees + if parent.heading.flipped { 180.0 } else { 0.0 };
-            own.rotation = parent_axis + if mirrored { -own.rotation } else { own.rotation };
-            own.skew += if mirrored && inherit.reflection { 180.0 } else { 0.0 };
+            if parent.world.matrix2.determinant() < 0.0 {
+                rotation = ik::undone(rotation);
+                skew = if inherit.reflection { -skew } else { skew };
+            }
+            let Heading { direction, flipped } = parent.heading;
+            rotation = rotation.rotate(if flipped { -direction } else { direction });
         }
-        (own.matrix(), heading_of(&own))
+        let translation = parent.world.transform_point2(local.position);
+        let world = DAffine2 { translation, ..local.matrix_with(rotation, skew) };
+        (world, Heading { direction: rotation, flipped: is_flipped })
     };
     if !inherit.position {
         world.translation = local.position;
@@ -126,11 +145,12 @@ fn place(local: &Transform, inherit: Inherit, parent: Option<&NodePose>, needs_h
 }
 
 /// The x axis's direction. A layer with a negative x scale counts as flipped while that axis points left.
-fn measure_heading(world: &DAffine2, own: &Transform, parent: &NodePose) -> Heading {
+#[inline]
+fn measure_heading(world: &DAffine2, rotation: DVec2, has_negative_scale: bool, parent: &NodePose) -> Heading {
     let axis = world.matrix2.x_axis;
     if axis.length_squared() == 0.0 {
-        return Heading { degrees: parent.heading.degrees + own.rotation, flipped: false };
+        return Heading { direction: parent.heading.direction.rotate(rotation), flipped: false };
     }
-    let flipped = own.scale.x < 0.0 && axis.x < 0.0;
-    Heading { degrees: wrap_degrees(axis.to_angle().to_degrees() + if flipped { 180.0 } else { 0.0 }), flipped }
+    let flipped = has_negative_scale && axis.x < 0.0;
+    Heading { direction: ik::unit(if flipped { -axis } else { axis }), flipped }
 }

@@ -56,6 +56,9 @@ impl Surface {
             Corner { x, y, texel: Vec2::from(vertex.uv).as_dvec2() * size }
         };
         let corners: Vec<_> = part.vertices().map(corner).collect();
+        if self.misses(&corners) {
+            return;
+        }
         let paint = Paint { bitmap, colour: part.colour().into(), blend };
         for triangle in part.triangles() {
             self.fill(triangle.map(|index| corners[index as usize]), &paint);
@@ -78,6 +81,13 @@ impl Surface {
                 blend_into(pixel, wide(*source), blend);
             }
         }
+    }
+
+    /// Whether all of these corners lie beyond one of its edges.
+    fn misses(&self, corners: &[Corner]) -> bool {
+        let bounds = |(low, high): (DVec2, DVec2), at| (low.min(at), high.max(at));
+        let (low, high) = corners.iter().map(|corner| corner.position()).fold((DVec2::MAX, DVec2::MIN), bounds);
+        high.cmple(DVec2::ZERO).any() || low.cmpge(self.size).any()
     }
 
     /// Paints the pixels whose centres are inside, or on a top or left edge.

@@ -115,19 +115,20 @@ impl DrawList {
         Part { draw, points, cuts, list: self }
     }
 
-    /// Adds a draw in front, cut by the masks from `first_cut` on.
-    pub(crate) fn add(&mut self, draw: Draw, first_cut: usize) {
-        self.draws.push(draw);
-        self.cut_by.push(first_cut..self.cuts.len());
-    }
-
-    /// Empties the list and keeps its memory.
-    pub fn clear(&mut self) {
-        self.draws.clear();
+    /// Empties the list but for its draws, which `write` overwrites in order as it fills `cut_by`.
+    #[inline]
+    pub(crate) fn rewrite(&mut self, write: impl FnOnce(&mut Self)) {
         self.cut_by.clear();
         self.cuts.clear();
         self.masks.clear();
         self.points.clear();
+        write(self);
+        self.draws.truncate(self.cut_by.len());
+    }
+
+    /// Empties the list and keeps its memory.
+    pub fn clear(&mut self) {
+        self.rewrite(|_| {});
     }
 }
 
@@ -175,6 +176,12 @@ impl DrawList {
     /// Every mask that shows a picture, whether or not it cuts anything now.
     pub fn masks(&self) -> impl Iterator<Item = Part<'_>> {
         self.masks.iter().map(|draw| self.part(draw, &[]))
+    }
+
+    /// Adds a draw in front, cut by the masks from `first_cut` on.
+    fn add(&mut self, draw: Draw, first_cut: usize) {
+        self.draws.push(draw);
+        self.cut_by.push(first_cut..self.cuts.len());
     }
 
     fn with_points(&mut self, mut draw: Draw, points: impl IntoIterator<Item = DVec2>) -> Draw {

@@ -12,6 +12,7 @@ mod ordinary;
 mod player;
 mod posing;
 mod renderers;
+mod reuse;
 mod saving;
 mod schema;
 mod sequences;

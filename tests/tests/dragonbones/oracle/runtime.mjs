@@ -15,7 +15,7 @@ class Atlas extends db.TextureAtlasData {
   static toString() { return 'Atlas'; }
   createTexture() { return new Texture(); }
 }
-class Slot extends db.Slot { static toString() { return 'Slot'; } }
+export class Slot extends db.Slot { static toString() { return 'Slot'; } }
 for (const hook of `initDisplay disposeDisplay onUpdateDisplay addDisplay replaceDisplay removeDisplay updateZOrder
   updateVisible updateBlendMode updateColor updateFrame updateMesh updateTransform identityTransform`.split(/\s+/)) {
   Slot.prototype[`_${hook}`] = nothing;
@@ -23,7 +23,7 @@ for (const hook of `initDisplay disposeDisplay onUpdateDisplay addDisplay replac
 const stage = () => ({
   dbInit: nothing, dbClear: nothing, dbUpdate: nothing, dispatchDBEvent: nothing, hasDBEventListener: () => false,
 });
-class Factory extends db.BaseFactory {
+export class Factory extends db.BaseFactory {
   constructor() { super(); this._dragonBones = new db.DragonBones(stage()); }
   _buildTextureAtlasData(atlas) { return atlas ?? db.BaseObject.borrowObject(Atlas); }
   _buildArmature(source) {
@@ -112,19 +112,21 @@ function meshPoints(slot) {
   });
 }
 
+const TOP = { path: '', place: (point) => point, colour: [1, 1, 1, 1], blend: 0 };
+
 /** Everything an armature draws, back to front. `outer` is what a nested armature inherits. */
-function drawn(armature, outer = { path: '', place: (point) => point, colour: [1, 1, 1, 1], blend: 0 }) {
+export function drawn(armature, verticesOf = meshPoints, outer = TOP) {
   return armature.getSlots().flatMap((slot) => {
     const c = slot._colorTransform, layer = outer.path + slot.name, blend = slot._blendMode || outer.blend;
     const colour = [c.alphaMultiplier * slot._globalAlpha, c.redMultiplier, c.greenMultiplier, c.blueMultiplier]
       .map((value, channel) => value * outer.colour[channel]);
     if (slot.childArmature) {
       const place = (point) => outer.place(apply(slot.globalTransformMatrix, point));
-      return drawn(slot.childArmature, { path: `${layer}/`, place, colour, blend });
+      return drawn(slot.childArmature, verticesOf, { path: `${layer}/`, place, colour, blend });
     }
     const [alpha, ...tint] = colour.map(unit);
     if (!slot.display || !slot._textureData || alpha === 0) return [];
-    const points = (slot._geometryData ? meshPoints(slot) : imagePoints(slot)).flatMap(outer.place);
+    const points = (slot._geometryData ? verticesOf(slot) : imagePoints(slot)).flatMap(outer.place);
     return {
       layer, image: slot._textureData.name, alpha,
       ...(tint.some((value) => value !== 1) && { tint }),
