@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use eframe::egui::{IconData, ViewportBuilder};
 use moorea_engine::OpenOptions;
 use moorea_engine::unstable::Picture;
+use moorea_engine::unstable::art::Fonts;
 
 use crate::app::{App, OpenRequest, Surroundings};
 use crate::backup;
@@ -33,6 +34,8 @@ pub fn run(file: Option<PathBuf>, options: OpenOptions, skins: Vec<String>) -> R
         data_folder: backup::usual_folder(),
         system_dialogs: true,
     };
+    // It may take seconds, and should be over before the first text is typed.
+    std::thread::spawn(Fonts::installed);
     let rescue = OnceCell::new();
     let create = |context: &eframe::CreationContext| {
         let mut app = App::new(context, surroundings);

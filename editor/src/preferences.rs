@@ -4,11 +4,14 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+use eframe::egui::Context;
 use serde::{Deserialize, Serialize};
+
+use crate::task::{self, Task};
 
 const RECENT_FILES_KEPT: usize = 8;
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Preferences {
     /// The folder that holds `ruffle.js`.
@@ -36,7 +39,7 @@ impl Preferences {
         Self { file, ..stored.unwrap_or_default() }
     }
 
-    pub fn save(&self) -> io::Result<()> {
+    fn save(&self) -> io::Result<()> {
         let Some((file, folder)) = self.file.as_ref().and_then(|file| Some((file, file.parent()?))) else {
             return Ok(());
         };
@@ -52,5 +55,40 @@ impl Preferences {
         self.recent_files.retain(|recent| *recent != path);
         self.recent_files.insert(0, path);
         self.recent_files.truncate(RECENT_FILES_KEPT);
+    }
+}
+
+/// Writes the preferences on another thread, one version at a time. Dropping it finishes that.
+#[derive(Default)]
+pub(crate) struct Writer {
+    writing: Option<Task<io::Result<()>>>,
+    next: Option<Preferences>,
+}
+
+impl Writer {
+    pub fn write(&mut self, ctx: &Context, preferences: Preferences) {
+        match self.writing {
+            Some(_) => self.next = Some(preferences),
+            None => self.writing = Some(Task::spawn(ctx, move || preferences.save())),
+        }
+    }
+
+    /// Goes on to the next write if one has ended, and says why that one failed if it did.
+    pub fn follow(&mut self, ctx: &Context) -> Option<io::Error> {
+        let outcome = task::take_outcome(&mut self.writing)?;
+        self.next.take().into_iter().for_each(|next| self.write(ctx, next));
+        outcome.ok()?.err()
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.writing.is_some()
+    }
+}
+
+impl Drop for Writer {
+    fn drop(&mut self) {
+        self.writing.take().into_iter().for_each(Task::wait);
+        // The window has closed, so there is nobody to tell of a failure.
+        self.next.take().into_iter().for_each(|next| drop(next.save()));
     }
 }

@@ -1,8 +1,8 @@
 //! Work that runs off the UI thread.
 
-use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, TryRecvError};
-use std::thread;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use eframe::egui::Context;
@@ -42,7 +42,7 @@ impl<T: Send + 'static> Task<T> {
         Self(receiver)
     }
 
-    /// Blocks until the work has ended, and discards its result.
+    /// Blocks until the work has ended, and discards its result. It is not for the window's thread, until it quits.
     pub fn wait(self) {
         self.0.recv().ok();
     }
@@ -64,6 +64,38 @@ impl<T: Send + 'static> Task<T> {
             Err(TryRecvError::Disconnected) => Some(Err(Crashed)),
         }
     }
+}
+
+/// Takes the outcome of a task that has one, and leaves `None` in the task's place.
+pub fn take_outcome<T: Send + 'static>(task: &mut Option<Task<T>>) -> Option<Result<T, Crashed>> {
+    let outcome = task.as_ref()?.poll()?;
+    *task = None;
+    Some(outcome)
+}
+
+static ERRANDS: Mutex<Vec<JoinHandle<()>>> = Mutex::new(Vec::new());
+
+/// Does work whose result nobody needs, but which must end before the program does.
+pub fn run_errand(work: impl FnOnce() + Send + 'static) {
+    let mut errands = ERRANDS.lock().unwrap_or_else(PoisonError::into_inner);
+    errands.retain(|errand| !errand.is_finished());
+    errands.push(thread::spawn(work));
+}
+
+/// Dropping it waits for every errand.
+pub struct Errands;
+
+impl Drop for Errands {
+    fn drop(&mut self) {
+        let errands = std::mem::take(&mut *ERRANDS.lock().unwrap_or_else(PoisonError::into_inner));
+        errands.into_iter().for_each(|errand| drop(errand.join()));
+    }
+}
+
+/// Has the desktop open a folder or a page. Its place is on the screen too, for a desktop that opens nothing.
+pub fn open_on_desktop(place: impl Into<std::ffi::OsString>) {
+    let place = place.into();
+    thread::spawn(move || open::that_detached(place).ok());
 }
 
 /// A [`Task`] that says how far it has come. Dropping it asks the work to stop.

@@ -37,6 +37,8 @@ pub struct Details {
     pub armatures: Vec<String>,
     /// Whether it was opened from a Photoshop file.
     pub is_psd: bool,
+    /// Whether it was opened from a folder.
+    pub is_folder: bool,
     /// Saved under `export`, unless it is `Null`.
     pub export_settings: Value,
 }
@@ -52,7 +54,9 @@ impl Project {
         let path = path.as_ref();
         let open = || {
             if path.is_dir() {
-                return Self::import(&Folder::on_disk(path), None, options);
+                let mut project = Self::import(&Folder::on_disk(path), None, options)?;
+                project.details.is_folder = true;
+                return Ok(project);
             }
             let file = path.file_name().unwrap_or_default().to_str().ok_or("its name is not Unicode text")?;
             let mut project = Self::read(&Folder::on_disk(path.parent().unwrap_or(Path::new(""))), file, options)?;

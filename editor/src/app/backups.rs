@@ -12,6 +12,7 @@ use super::prompts::Prompt;
 use crate::backup::{Autosave, Claim, Kept, Recovery, Rescue, Versions, Work};
 use crate::dialogs::{KeptList, Message, Wish};
 use crate::state::{Editor, Notice, Revision};
+use crate::task::{self, Task};
 
 pub(super) struct Backups {
     autosave: Autosave,
@@ -21,6 +22,8 @@ pub(super) struct Backups {
     given: Given,
     /// Whether there was work to recover at the last look.
     pub has_abandoned_work: bool,
+    /// The look that is taken at the start.
+    search: Option<Task<Vec<Kept>>>,
 }
 
 #[derive(PartialEq)]
@@ -38,7 +41,12 @@ impl Backups {
             autosave.rescue().guard_against_losing(&gpu.device, &context.egui_ctx);
         }
         let versions = data_folder.map(Versions::in_data_folder);
-        Self { autosave, recovery, versions, given: Given::Nothing, has_abandoned_work: false }
+        let search = recovery.clone().map(|recovery| Task::spawn(&context.egui_ctx, move || recovery.abandoned()));
+        Self { autosave, recovery, versions, given: Given::Nothing, has_abandoned_work: false, search }
+    }
+
+    pub fn is_searching(&self) -> bool {
+        self.search.is_some()
     }
 
     /// Why the last autosave failed, if it did.
@@ -87,8 +95,12 @@ impl App {
 
     /// Offers the work of editors that ended without saving, if there is any.
     pub(super) fn offer_at_start(&mut self) {
-        let found = self.backups.recovery.as_ref().map(Recovery::abandoned).unwrap_or_default();
-        self.offer(found);
+        if let Some(Ok(found)) = task::take_outcome(&mut self.backups.search) {
+            // It waits behind whatever the user has begun meanwhile.
+            let begun = std::mem::take(&mut self.prompts);
+            self.offer(found);
+            self.prompts.extend(begun);
+        }
     }
 
     pub(super) fn find_unsaved_work(&mut self) {

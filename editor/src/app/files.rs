@@ -6,10 +6,11 @@ use eframe::egui::ViewportCommand;
 use moorea_engine::unstable::{IMAGE_EXTENSIONS, psd};
 use moorea_engine::{OpenOptions, Project};
 
-use super::App;
 use super::prompts::Prompt;
+use super::{App, whereabouts};
 use crate::backup::{Fingerprint, Kept};
 use crate::dialogs::{Choice, Chooser, PathKind, PathRequest, has_extension};
+use crate::edit::Progress;
 use crate::state::Editor;
 use crate::theme::icon;
 
@@ -111,7 +112,9 @@ impl App {
             Departure::NewProject => self.show_built_in(Editor::blank()),
             Departure::Open(request) => self.open(request),
             Departure::Sample(sample) => {
-                self.show_built_in(Project::from_files(sample.file, sample.files).map(Editor::new))
+                let read = |_: &Progress| Project::from_files(sample.file, sample.files);
+                let show = |app: &mut Self, project: Result<Project, _>| app.show_built_in(project.map(Editor::new));
+                self.start_watched_job(format!("Opening {}", sample.title), read, show);
             }
             Departure::Recover(kept) => self.recover(*kept),
             Departure::Version(kept) => self.open_version(*kept),
@@ -153,11 +156,14 @@ impl App {
                 ("Import images", "Import", PathKind::ExistingFiles, &IMAGE_EXTENSIONS[..])
             }
         };
-        let suggested_name = self.editor().filter(|_| kind == PathKind::NewFile).map(Editor::suggested_file_name);
-        let folder = self.current_folder();
-        let request =
-            PathRequest { title, verb, kind, extensions, folder, suggested_name: suggested_name.unwrap_or_default() };
-        self.prompts.push(Prompt::Path(Chooser::new(&self.ctx, request, self.system_dialogs), purpose));
+        let suggest = self.editor().filter(|_| kind == PathKind::NewFile).map(whereabouts::suggested_file_name);
+        let request = move |folder| {
+            let suggested_name = suggest.map(|suggest| suggest()).unwrap_or_default();
+            PathRequest { title, verb, kind, extensions, folder, suggested_name }
+        };
+        self.look_in_current_folder(request, |app, request| {
+            app.prompts.push(Prompt::Path(Chooser::new(&app.ctx, request, app.system_dialogs), purpose));
+        });
     }
 
     pub(super) fn use_paths(&mut self, purpose: PathPurpose, paths: Vec<PathBuf>) {
@@ -174,13 +180,6 @@ impl App {
             PathPurpose::ImportToLibrary => self.import_to_library(&paths),
             PathPurpose::ReplacePicture => self.replace_picture(first),
         }
-    }
-
-    /// Where choosers start: beside this project, or the last one, or where Moorea was started.
-    pub(super) fn current_folder(&self) -> PathBuf {
-        let recent = || self.preferences.recent_files.iter().filter_map(|file| file.parent()).find(|at| at.is_dir());
-        let known = self.editor().and_then(Editor::folder).or_else(recent).map(Path::to_owned);
-        known.or_else(|| std::env::current_dir().ok()).unwrap_or_default()
     }
 
     pub(super) fn remember(&mut self, path: &Path) {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use eframe::egui::{Context, Pos2};
 use glam::DVec2;
-use moorea_engine::unstable::{Document, Picture, TextureId, psd, read_file};
+use moorea_engine::unstable::{Document, IMAGE_EXTENSIONS, Picture, TextureId, psd, read_file};
 
 use super::files::{Departure, OpenRequest, PROJECT_EXTENSIONS};
 use super::prompts::Prompt;
@@ -36,10 +36,15 @@ impl App {
             return;
         }
         let paths = std::mem::take(&mut self.dropped_files);
-        match paths.iter().find(|path| path.is_dir() || has_extension(path, PROJECT_EXTENSIONS)) {
-            Some(project) => self.ask_then_depart(Departure::Open(OpenRequest::new(project.clone()))),
-            None => self.take_dropped_art(paths, ctx.pointer_hover_pos()),
-        }
+        let pointer = ctx.pointer_hover_pos();
+        let project = paths.iter().find(|path| has_extension(path, PROJECT_EXTENSIONS)).cloned();
+        let is_art = |path: &&PathBuf| has_extension(path, &IMAGE_EXTENSIONS) || has_extension(path, psd::EXTENSIONS);
+        let others: Vec<_> = paths.iter().filter(|path| !is_art(path)).cloned().collect();
+        let take = move |app: &mut Self, project: Option<PathBuf>| match project {
+            Some(project) => app.ask_then_depart(Departure::Open(OpenRequest::new(project))),
+            None => app.take_dropped_art(paths, pointer),
+        };
+        if project.is_some() || others.is_empty() { take(self, project) } else { self.look_for_folder(others, take) }
     }
 
     /// Photoshop files go first, and the other files wait for them. On the start screen the first one opens.

@@ -4,11 +4,13 @@ use std::time::Duration;
 
 use eframe::egui::Context;
 use moorea_engine::unstable::Document;
+use moorea_engine::unstable::art::Fonts;
 
 use super::App;
 use super::prompts::Prompt;
 use crate::dialogs::{Outcome, progress_dialog};
 use crate::edit::Progress;
+use crate::panels;
 use crate::state::Editor;
 use crate::task::{Crashed, Watched};
 
@@ -116,8 +118,22 @@ impl App {
         });
     }
 
-    /// Whether a save, or work that the user waits for, is under way.
+    /// No text can be set until the machine's fonts are known.
+    pub(super) fn find_fonts_if_asked(&mut self) {
+        if self.prompts.is_empty() && panels::take_wish_for_fonts(&self.ctx) {
+            self.start_watched_job("Looking for the fonts", |_| Fonts::installed(), |app, _| app.ctx.request_repaint());
+        }
+    }
+
+    /// Whether another thread is reading or writing for the window, or doing work that the user waits for.
     pub fn is_busy(&self) -> bool {
-        self.saving.is_some() || matches!(self.prompts.last(), Some(Prompt::Job(_)))
+        let is_prompt_busy = match self.prompts.last() {
+            Some(Prompt::Job(_)) => true,
+            Some(Prompt::Path(chooser, _)) => chooser.is_busy(),
+            Some(Prompt::Export(dialog)) => dialog.is_listing(),
+            _ => false,
+        };
+        let is_starting = self.backups.is_searching() || self.gallery.is_busy();
+        is_prompt_busy || is_starting || self.saving.is_some() || self.preference_writer.is_busy()
     }
 }

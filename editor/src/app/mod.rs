@@ -17,9 +17,11 @@ mod prompts;
 mod relink;
 mod saving;
 mod shortcuts;
+mod simplify;
 mod start;
 mod symbols;
 mod watcher;
+mod whereabouts;
 mod window;
 
 use std::path::PathBuf;
@@ -31,8 +33,9 @@ use self::files::{Departure, PathPurpose};
 use self::prompts::Prompt;
 use crate::command::{self, Command};
 use crate::panels::{self, Dock, Panel, Panels};
-use crate::preferences::Preferences;
+use crate::preferences::{self, Preferences};
 use crate::state::Editor;
+use crate::task::Errands;
 use crate::theme::{self, color};
 
 /// What the editor may use outside its window. The default is nothing, as tests want.
@@ -41,6 +44,7 @@ pub struct Surroundings {
     pub preferences_file: Option<PathBuf>,
     /// Where autosaves and earlier versions are kept.
     pub data_folder: Option<PathBuf>,
+    /// Whether to use the desktop's file dialogs and its browser.
     pub system_dialogs: bool,
 }
 
@@ -64,6 +68,7 @@ pub struct App {
     /// The dialogs that wait for an answer. The last is on the screen.
     prompts: Vec<Prompt>,
     preferences: Preferences,
+    preference_writer: preferences::Writer,
     preview: Option<preview::LivePreview>,
     system_dialogs: bool,
     title: String,
@@ -73,6 +78,8 @@ pub struct App {
     /// see the key.
     keyboard_was_taken: bool,
     may_quit: bool,
+    /// Last, since dropping the other fields may start some.
+    _errands: Errands,
 }
 
 impl App {
@@ -90,7 +97,7 @@ impl App {
         }
         let preferences = Preferences::load(surroundings.preferences_file);
         window::apply_scale(&context.egui_ctx, &preferences);
-        let mut app = Self {
+        Self {
             ctx: context.egui_ctx.clone(),
             workspace: None,
             dock: Dock::restored(&preferences.layout),
@@ -101,15 +108,15 @@ impl App {
             dropped_files: Vec::new(),
             prompts: Vec::new(),
             preferences,
+            preference_writer: preferences::Writer::default(),
             preview: None,
             system_dialogs: surroundings.system_dialogs,
             title: String::new(),
             last_played_at: None,
             keyboard_was_taken: false,
             may_quit: false,
-        };
-        app.offer_at_start();
-        app
+            _errands: Errands,
+        }
     }
 
     pub fn workspace(&self) -> Option<&Workspace> {
@@ -253,6 +260,9 @@ impl eframe::App for App {
     /// Runs even while the window is minimised, which is when a task bar may close it.
     fn logic(&mut self, ctx: &Context, _: &mut eframe::Frame) {
         self.follow_save();
+        self.follow_preferences();
+        self.offer_at_start();
+        self.gallery.follow(ctx);
         self.follow_backups();
         let closing = ctx.input(|input| input.viewport().close_requested());
         let must_wait = self.saving.is_some() || self.editor().is_some_and(Editor::has_unsaved_changes);
@@ -270,6 +280,8 @@ impl eframe::App for App {
         self.advance_playback(&ctx);
         self.take_dropped_files(&ctx);
         commands.extend(self.show_screen(ui));
+        self.simplify_if_asked();
+        self.find_fonts_if_asked();
         self.show_prompt(&ctx);
         for command in commands {
             self.run(command);

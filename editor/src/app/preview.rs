@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use eframe::egui::OpenUrl;
 use moorea_exporters::unstable::{Playhead, Preview};
 
 use super::App;
 use crate::state::{Editor, ExportSnapshot, Notice};
+use crate::task;
 
 /// The preview's server, which outlives any one project, and what it was last given.
 pub(super) struct LivePreview {
@@ -39,21 +39,36 @@ impl App {
     }
 
     pub(super) fn open_preview(&mut self) {
-        if self.preview.is_none() {
-            match Preview::start(0) {
-                Ok(server) => self.preview = Some(LivePreview { server, shown: None }),
-                Err(cause) => return self.show_error("The preview could not start", cause),
-            }
+        let Some(url) = self.preview_url() else { return self.start_preview() };
+        if self.system_dialogs {
+            task::open_on_desktop(&url);
         }
-        let Some(url) = self.preview_url() else { return };
-        self.ctx.open_url(OpenUrl::new_tab(&url));
         if let Some(editor) = self.editor_mut() {
             editor.notice = Some(Notice::Done(format!("Previewing at {url}")));
         }
     }
 
+    fn start_preview(&mut self) {
+        self.start_watched_job(
+            "Starting the preview",
+            |_| Preview::start(0),
+            |app, started| match started {
+                Ok(server) => {
+                    app.preview = Some(LivePreview { server, shown: None });
+                    app.open_preview();
+                }
+                Err(cause) => app.show_error("The preview could not start", cause),
+            },
+        );
+    }
+
     pub(super) fn use_ruffle(&mut self, folder: &Path) {
-        if !folder.join("ruffle.js").is_file() {
+        let folder = folder.to_owned();
+        self.look_for_file(folder.join("ruffle.js"), move |app, has_ruffle| app.take_ruffle(&folder, has_ruffle));
+    }
+
+    fn take_ruffle(&mut self, folder: &Path, has_ruffle: bool) {
+        if !has_ruffle {
             let cause = format!(
                 "{} has no ruffle.js. Unpack Ruffle's self-hosted package and choose its folder.",
                 folder.display()
@@ -64,8 +79,6 @@ impl App {
         if let Some(workspace) = &mut self.workspace {
             workspace.editor.ruffle.clone_from(&self.preferences.ruffle);
         }
-        if let Err(cause) = self.preferences.save() {
-            self.show_error("The Ruffle folder will not be remembered", cause);
-        }
+        self.save_preferences();
     }
 }

@@ -1,5 +1,7 @@
 //! The dialogs that the window puts up, and what follows from each answer.
 
+use std::path::PathBuf;
+
 use eframe::egui::Context;
 use moorea_engine::unstable::TextureId;
 
@@ -75,13 +77,16 @@ impl App {
     }
 
     pub(super) fn begin_export(&mut self, repeat_last: bool) {
-        if let Some(editor) = self.editor() {
-            let mut dialog = ExportDialog::new(editor, &self.current_folder(), self.system_dialogs);
-            if repeat_last {
-                dialog.repeat_last(&self.ctx, editor);
+        let last = self.editor().and_then(Editor::last_export).filter(|_| repeat_last);
+        let look = move |base: PathBuf| (last.map(|last| last.stays_inside(&base, &[&base])), base);
+        self.look_in_current_folder(look, |app, (stays_inside, base)| {
+            let Some(editor) = app.editor() else { return };
+            let mut dialog = ExportDialog::new(editor, &base, app.system_dialogs);
+            if let Some(stays_inside) = stays_inside {
+                dialog.repeat_last(&app.ctx, editor, stays_inside);
             }
-            self.prompts.push(Prompt::Export(dialog));
-        }
+            app.prompts.push(Prompt::Export(dialog));
+        });
     }
 
     pub(super) fn show_error(&mut self, title: &str, cause: impl ToString) {

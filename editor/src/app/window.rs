@@ -74,7 +74,11 @@ impl App {
     }
 
     pub(super) fn save_preferences(&mut self) {
-        if let (Err(cause), Some(editor)) = (self.preferences.save(), self.editor_mut()) {
+        self.preference_writer.write(&self.ctx, self.preferences.clone());
+    }
+
+    pub(super) fn follow_preferences(&mut self) {
+        if let (Some(cause), Some(editor)) = (self.preference_writer.follow(&self.ctx), self.editor_mut()) {
             editor.notice = Some(Notice::Problem(format!("The preferences were not saved: {cause}")));
         }
     }

@@ -1,13 +1,14 @@
 //! The built-in file chooser: a folder's contents and a typed path.
 
 use std::collections::BTreeSet;
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use eframe::egui::{Context, Frame, Label, RichText, Ui};
 
-use super::chooser::{PathKind, PathRequest, has_extension};
+use super::chooser::{PathKind, PathRequest};
 use super::frame::{Outcome, confirm_or_cancel, dialog};
+use super::listing::{self, Entry, Verdict};
+use crate::task::{self, Task};
 use crate::theme::{color, icon, size};
 use crate::widgets::{self, Row};
 
@@ -23,16 +24,12 @@ pub(super) struct Browser {
     /// The existing file that the user has been warned about, and that one more confirmation replaces.
     replacing: Option<PathBuf>,
     wants_focus: bool,
-}
-
-struct Entry {
-    name: String,
-    path: PathBuf,
-    is_folder: bool,
+    listing: Option<Task<std::io::Result<Vec<Entry>>>>,
+    judging: Option<Task<Verdict>>,
 }
 
 impl Browser {
-    pub fn new(request: &PathRequest) -> Self {
+    pub fn new(ctx: &Context, request: &PathRequest) -> Self {
         let mut browser = Self {
             folder: PathBuf::new(),
             entries: Vec::new(),
@@ -41,12 +38,21 @@ impl Browser {
             problem: None,
             replacing: None,
             wants_focus: true,
+            listing: None,
+            judging: None,
         };
-        browser.enter(request.folder.clone(), request);
+        browser.enter(ctx, request.folder.clone(), request);
         browser
     }
 
+    pub fn is_busy(&self) -> bool {
+        self.listing.is_some() || self.judging.is_some()
+    }
+
     pub fn show(&mut self, ctx: &Context, request: &PathRequest) -> Outcome<Vec<PathBuf>> {
+        if let Some(path) = self.take_answers(ctx, request) {
+            return Outcome::Done(vec![path]);
+        }
         dialog(ctx, request.title, |ui| {
             self.folder_bar(ui, request);
             let double_clicked = self.listing(ui, request);
@@ -58,7 +64,7 @@ impl Browser {
             match confirm_or_cancel(ui, verb, true) {
                 Outcome::Cancelled => Outcome::Cancelled,
                 Outcome::Pending if !double_clicked => Outcome::Pending,
-                _ => self.confirm(request).map_or(Outcome::Pending, Outcome::Done),
+                _ => self.confirm(ctx, request).map_or(Outcome::Pending, Outcome::Done),
             }
         })
     }
@@ -67,7 +73,7 @@ impl Browser {
         ui.horizontal(|ui| {
             let up = widgets::icon_button(ui, icon::ARROW_UP, "Parent folder", false).on_hover_text("Parent folder");
             if let Some(parent) = self.folder.parent().filter(|_| up.clicked()) {
-                self.enter(parent.to_owned(), request);
+                self.enter(ui.ctx(), parent.to_owned(), request);
             }
             ui.add(Label::new(RichText::new(self.folder.display().to_string()).weak()).truncate());
         });
@@ -90,7 +96,7 @@ impl Browser {
         let Some((index, twice)) = clicked else { return false };
         let Some(entry) = self.entries.get(index) else { return false };
         if entry.is_folder && twice {
-            self.enter(entry.path.clone(), request);
+            self.enter(ui.ctx(), entry.path.clone(), request);
             return false;
         }
         let modifiers = ui.input(|input| input.modifiers);
@@ -109,6 +115,7 @@ impl Browser {
     fn path_field(&mut self, ui: &mut Ui) {
         let field = widgets::property(ui, "Name or path", |ui| widgets::text_field(ui, "Path", &mut self.typed));
         if field.changed() {
+            self.judging = None;
             self.picked.clear();
             (self.problem, self.replacing) = (None, None);
         }
@@ -122,38 +129,45 @@ impl Browser {
         }
     }
 
-    /// The answer, or none after stepping into a folder or saying what is wrong.
-    fn confirm(&mut self, request: &PathRequest) -> Option<Vec<PathBuf>> {
+    /// The answer, or none while a typed path is being looked at.
+    fn confirm(&mut self, ctx: &Context, request: &PathRequest) -> Option<Vec<PathBuf>> {
         self.wants_focus = true;
         let picked = self.picked.iter().filter_map(|&index| self.entries.get(index));
         let files: Vec<_> = picked.filter(|entry| !entry.is_folder).map(|entry| entry.path.clone()).collect();
         if !files.is_empty() && request.kind != PathKind::NewFile {
             return Some(files);
         }
-        let path = self.folder.join(expand_home(self.typed.trim()));
-        if path.is_dir() && request.kind != PathKind::Folder {
-            self.typed.clear();
-            self.enter(path, request);
-            return None;
-        }
-        let path = request.completed(path);
-        self.problem = Some(match request.kind {
-            PathKind::ExistingFile | PathKind::ExistingFiles if !path.is_file() => {
-                format!("There is no file {}", path.display())
-            }
-            PathKind::Folder if path.is_file() => format!("{} is not a folder", path.display()),
-            PathKind::NewFile if path.exists() && self.replacing.as_ref() != Some(&path) => {
-                format!("{} already exists", self.replacing.insert(path).display())
-            }
-            _ => return Some(vec![path]),
-        });
+        let (path, request) = (self.folder.join(expand_home(self.typed.trim())), request.clone());
+        self.judging = Some(Task::spawn(ctx, move || listing::judge(path, &request)));
         None
     }
 
-    fn enter(&mut self, folder: PathBuf, request: &PathRequest) {
-        let listing = read_folder(&folder, request.extensions);
-        self.problem = listing.as_ref().err().map(|cause| format!("Cannot list {}: {cause}", folder.display()));
-        self.entries = listing.unwrap_or_default();
+    /// Takes what the disk has said, and returns the typed path if that will do.
+    fn take_answers(&mut self, ctx: &Context, request: &PathRequest) -> Option<PathBuf> {
+        match task::take_outcome(&mut self.listing).and_then(Result::ok) {
+            Some(Ok(entries)) => self.entries = entries,
+            Some(Err(cause)) => self.problem = Some(format!("Cannot list {}: {cause}", self.folder.display())),
+            None => {}
+        }
+        match task::take_outcome(&mut self.judging)?.ok()? {
+            Verdict::Taken(path) if self.replacing.as_ref() != Some(&path) => {
+                self.problem = Some(format!("{} already exists", self.replacing.insert(path).display()));
+            }
+            Verdict::Fits(path) | Verdict::Taken(path) => return Some(path),
+            Verdict::FolderToEnter(folder) => {
+                self.typed.clear();
+                self.enter(ctx, folder, request);
+            }
+            Verdict::Unfit(problem) => self.problem = Some(problem),
+        }
+        None
+    }
+
+    fn enter(&mut self, ctx: &Context, folder: PathBuf, request: &PathRequest) {
+        let (listed, extensions) = (folder.clone(), request.extensions);
+        self.listing = Some(Task::spawn(ctx, move || listing::read_folder(&listed, extensions)));
+        (self.problem, self.judging) = (None, None);
+        self.entries.clear();
         self.folder = folder;
         self.picked.clear();
         self.replacing = None;
@@ -161,21 +175,6 @@ impl Browser {
             self.typed.clear();
         }
     }
-}
-
-/// Folders first, then the files that have one of `extensions`. Hidden ones are left out.
-fn read_folder(folder: &Path, extensions: &[&str]) -> std::io::Result<Vec<Entry>> {
-    let mut entries = Vec::new();
-    for found in fs::read_dir(folder)? {
-        let found = found?;
-        let (name, path) = (found.file_name().to_string_lossy().into_owned(), found.path());
-        let is_folder = path.is_dir();
-        if !name.starts_with('.') && (is_folder || has_extension(&path, extensions)) {
-            entries.push(Entry { name, path, is_folder });
-        }
-    }
-    entries.sort_by_cached_key(|entry| (!entry.is_folder, entry.name.to_lowercase()));
-    Ok(entries)
 }
 
 /// Reads a leading `~` as the user's home folder.

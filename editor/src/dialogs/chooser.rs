@@ -58,11 +58,13 @@ pub struct Chooser {
 
 enum Stage {
     System(Task<SystemAnswer>),
-    BuiltIn(Browser),
+    BuiltIn(Box<Browser>),
 }
 
 enum SystemAnswer {
     Chosen(Vec<PathBuf>),
+    /// The system asked before replacing the name that was typed, not this name with its extension added.
+    Taken(PathBuf),
     Cancelled,
     Unavailable,
 }
@@ -73,7 +75,7 @@ impl Chooser {
             let request = request.clone();
             Stage::System(Task::spawn(ctx, move || ask_system(&request)))
         } else {
-            Stage::BuiltIn(Browser::new(&request))
+            Stage::BuiltIn(Box::new(Browser::new(ctx, &request)))
         };
         Self { request, stage }
     }
@@ -89,26 +91,23 @@ impl Chooser {
                 Outcome::Done(()) => self.use_built_in(ctx, None),
                 other => other.map(|()| Vec::new()),
             },
-            Some(Ok(SystemAnswer::Chosen(paths))) => self.accept(ctx, paths),
+            Some(Ok(SystemAnswer::Chosen(paths))) => Outcome::Done(paths),
+            Some(Ok(SystemAnswer::Taken(path))) => self.use_built_in(ctx, Some(path)),
             Some(Ok(SystemAnswer::Cancelled)) => Outcome::Cancelled,
             Some(Ok(SystemAnswer::Unavailable) | Err(_)) => self.use_built_in(ctx, None),
         }
     }
 
-    fn accept(&mut self, ctx: &Context, paths: Vec<PathBuf>) -> Outcome<Vec<PathBuf>> {
-        let completed: Vec<_> = paths.iter().map(|path| self.request.completed(path.clone())).collect();
-        // The system asked before replacing the name that was typed, not the name with its extension added.
-        match completed.first() {
-            Some(path) if completed != paths && path.exists() => self.use_built_in(ctx, Some(path.clone())),
-            _ => Outcome::Done(completed),
-        }
+    /// Whether it waits for the disk.
+    pub fn is_busy(&self) -> bool {
+        matches!(&self.stage, Stage::BuiltIn(browser) if browser.is_busy())
     }
 
     fn use_built_in(&mut self, ctx: &Context, typed: Option<PathBuf>) -> Outcome<Vec<PathBuf>> {
         if let Some(typed) = typed {
             self.request.suggested_name = typed.display().to_string();
         }
-        self.stage = Stage::BuiltIn(Browser::new(&self.request));
+        self.stage = Stage::BuiltIn(Box::new(Browser::new(ctx, &self.request)));
         self.show(ctx)
     }
 }
@@ -135,7 +134,13 @@ fn ask_system(request: &PathRequest) -> SystemAnswer {
         PathKind::Folder => dialog.pick_folder().map(|path| vec![path]),
     };
     match paths {
-        Some(paths) if !paths.is_empty() => SystemAnswer::Chosen(paths),
+        Some(paths) if !paths.is_empty() => {
+            let completed: Vec<_> = paths.iter().map(|path| request.completed(path.clone())).collect();
+            match completed.first() {
+                Some(path) if completed != paths && path.exists() => SystemAnswer::Taken(path.clone()),
+                _ => SystemAnswer::Chosen(completed),
+            }
+        }
         None if asked.elapsed() < FASTEST_CANCEL => SystemAnswer::Unavailable,
         _ => SystemAnswer::Cancelled,
     }

@@ -5,6 +5,7 @@ mod browser;
 mod chooser;
 mod export;
 mod frame;
+mod listing;
 mod questions;
 mod sequence;
 

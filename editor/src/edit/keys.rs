@@ -1,11 +1,10 @@
 //! Naming, adding, moving and deleting keys.
 
-use std::collections::BTreeSet;
-
 use moorea_engine::unstable::{
     Action, ActionId, Channel, Document, Ease, Key, Properties, Subject, Track, Value, limits,
 };
 
+pub use super::key_set::KeySet;
 use super::{actions, pose};
 
 /// Names one key of an action by its track and its time.
@@ -16,8 +15,6 @@ pub struct KeyId {
     /// The time as a whole number, so that ids can be compared and sorted.
     ticks: i64,
 }
-
-pub type KeySet = BTreeSet<KeyId>;
 
 impl KeyId {
     const TICKS_PER_FRAME: f64 = (1.0 / Track::SAME_FRAME).round();
@@ -51,8 +48,33 @@ pub fn all(action: &Action) -> KeySet {
 
 /// The first and last frame of some keys. Those outside the action count as being at its ends.
 pub fn extent(action: &Action, keys: &KeySet) -> Option<(f64, f64)> {
-    let frames = keys.iter().map(|key| key.frame().clamp(0.0, action.length.into()));
-    frames.map(|frame| (frame, frame)).reduce(|(first, last), (frame, _)| (first.min(frame), last.max(frame)))
+    let within = |frame: f64| frame.clamp(0.0, action.length.into());
+    keys.extent().map(|(first, last)| (within(first), within(last)))
+}
+
+/// Forgets the keys that an action does not have.
+pub fn keep_existing(keys: &mut KeySet, action: &Action) {
+    let all_exist = |ids: &[KeyId]| {
+        let track = ids.first().and_then(|id| action.track(id.subject, id.channel));
+        track.is_some_and(|track| marked(track, ids).filter(|(_, is_named)| *is_named).count() == ids.len())
+    };
+    if !keys.tracks().all(all_exist) {
+        keys.retain(|key| key.find(action).is_some());
+    }
+}
+
+/// Each key of a track, with whether it is one of `ids`, which are that track's.
+fn marked<'a>(track: &'a Track, mut ids: &'a [KeyId]) -> impl Iterator<Item = (&'a Key, bool)> {
+    let mut next = ids.first().map_or(f64::INFINITY, |id| id.frame());
+    track.keys().iter().map(move |key| {
+        let mut is_named = false;
+        while next <= key.at + Track::SAME_FRAME {
+            is_named |= next >= key.at - Track::SAME_FRAME;
+            ids = ids.get(1..).unwrap_or_default();
+            next = ids.first().map_or(f64::INFINITY, |id| id.frame());
+        }
+        (key, is_named)
+    })
 }
 
 /// Moves keys by whole frames, stopping where the first would leave the start, and returns their new ids.
@@ -78,9 +100,9 @@ pub fn duplicate(document: &mut Document, action: ActionId, keys: &KeySet, frame
 }
 
 fn possible_offset(keys: &KeySet, frames: i64) -> f64 {
-    let times = || keys.iter().map(|key| key.frame());
-    let room_before = times().fold(f64::INFINITY, f64::min).max(0.0).floor();
-    let room_after = (f64::from(limits::FRAMES) - times().fold(0.0, f64::max)).max(0.0).floor();
+    let (first, last) = keys.extent().unwrap_or_default();
+    let (room_before, room_after) =
+        (first.max(0.0).floor(), (f64::from(limits::FRAMES) - last.max(0.0)).max(0.0).floor());
     (frames as f64).clamp(-room_before, room_after)
 }
 
@@ -95,26 +117,29 @@ pub(super) fn rearrange(
     let Some(action) = document.root_mut().action_mut(action) else { return KeySet::new() };
     let old_length = f64::from(action.length);
     let mut placed = Vec::with_capacity(keys.len());
-    for (subject, channel, mut chosen) in by_track(action, keys) {
+    let (mut chosen, mut resting) = (Vec::new(), Vec::new());
+    for ids in keys.tracks() {
+        let Some(&KeyId { subject, channel, .. }) = ids.first() else { continue };
+        let Some(track) = action.track(subject, channel) else { continue };
+        for (key, is_chosen) in marked(track, ids) {
+            if is_chosen { &mut chosen } else { &mut resting }.push(key.clone());
+        }
         // A key that was already outside is the far end of a tween, not something that plays.
         let playing = chosen.partition_point(|key| key.at <= old_length);
         change((subject, channel), &mut chosen);
         let last = chosen.iter().take(playing).map(|key| key.at).fold(0.0, f64::max);
         action.length = action.length.max(((last - Track::SAME_FRAME).ceil() as u32).min(limits::FRAMES));
         placed.extend(chosen.iter().map(|key| KeyId::new(subject, channel, key.at)));
-        action.edit_track(subject, channel, |track| {
-            let others = track.keys().iter().filter(|key| !keys.contains(&KeyId::new(subject, channel, key.at)));
-            *track = merged(others.cloned(), chosen);
-        });
+        action.edit_track(subject, channel, |track| *track = merged(resting.drain(..), chosen.drain(..)));
     }
     placed.into_iter().collect()
 }
 
 /// A track of both. Where two keys meet the arriving one stays, except that events join each other.
-pub(super) fn merged(resting: impl Iterator<Item = Key>, arriving: Vec<Key>) -> Track {
-    let mut all = resting.chain(arriving).peekable();
-    if !all.peek().is_some_and(|key| matches!(key.value, Value::Events(_))) {
-        return all.collect();
+pub(super) fn merged(resting: impl Iterator<Item = Key>, arriving: impl IntoIterator<Item = Key>) -> Track {
+    let all = Vec::from_iter(resting.chain(arriving));
+    if !all.first().is_some_and(|key| matches!(key.value, Value::Events(_))) {
+        return all.into_iter().collect();
     }
     let mut track = Track::default();
     for mut key in all {

@@ -11,6 +11,7 @@ pub mod eases;
 pub mod events;
 pub mod hit_areas;
 pub mod images;
+mod key_set;
 pub mod keys;
 pub mod layers;
 pub mod library;

@@ -4,10 +4,12 @@ use std::collections::HashMap;
 
 use glam::DVec2;
 use moorea_engine::DrawList;
-use moorea_engine::unstable::{ActionId, Channel, Document, Ease, Key, LayerId, Pose, Rig, Subject, Track, Value};
+use moorea_engine::unstable::{
+    Action, ActionId, Channel, Document, Ease, Key, LayerId, Pose, Rig, Subject, Track, Value,
+};
 
-use super::actions;
 use super::keys::{self, KeyId, KeySet};
+use super::{Progress, actions};
 
 /// How often the allowance of each track is halved before giving up.
 const ATTEMPTS: i32 = 10;
@@ -18,12 +20,13 @@ const MOST_MOMENTS: u32 = 1200;
 /// how many went. Opacity and tint may change by as many percent.
 ///
 /// # Errors
-/// Says why the document cannot be played.
+/// Says why the document cannot be played, or that the work was cancelled.
 pub fn simplify(
     document: &mut Document,
     action: ActionId,
     chosen: &KeySet,
     tolerance_px: f64,
+    progress: &Progress,
 ) -> Result<usize, String> {
     let Some(before) = document.root().action(action).cloned() else { return Ok(0) };
     let mut original = Probe::new(document)?;
@@ -33,7 +36,9 @@ pub fn simplify(
     for attempt in 0..ATTEMPTS {
         let mut trial = document.clone();
         let mut dropped = 0;
-        for &(subject, channel, _) in &tracks {
+        progress.begin_step(2 * attempt as usize, 2 * ATTEMPTS as usize);
+        for (done, &(subject, channel, _)) in tracks.iter().enumerate() {
+            progress.report(done, tracks.len())?;
             let allowance = tolerance_px / 2f64.powi(attempt) / pixels_per_unit(subject, channel, &reach);
             let may_go = |key: &Key| chosen.contains(&KeyId::new(subject, channel, key.at));
             actions::change(&mut trial, action, |action| {
@@ -44,7 +49,8 @@ pub fn simplify(
                 });
             });
         }
-        if original.stays_within(&mut Probe::new(&trial)?, action, before.length, tolerance_px) {
+        progress.begin_step(2 * attempt as usize + 1, 2 * ATTEMPTS as usize);
+        if original.stays_within(&mut Probe::new(&trial)?, &before, tolerance_px, progress)? {
             *document = trial;
             return Ok(dropped);
         }
@@ -163,13 +169,24 @@ impl Probe {
         reach
     }
 
-    fn stays_within(&mut self, other: &mut Self, action: ActionId, length: u32, tolerance_px: f64) -> bool {
-        let moments = (length * 2).clamp(1, MOST_MOMENTS);
-        (0..=moments).map(|moment| f64::from(moment) * f64::from(length) / f64::from(moments)).all(|frame| {
-            let (ours, theirs) = (self.points(action, frame), other.points(action, frame));
+    fn stays_within(
+        &mut self,
+        other: &mut Self,
+        action: &Action,
+        tolerance_px: f64,
+        progress: &Progress,
+    ) -> Result<bool, String> {
+        let moments = (action.length * 2).clamp(1, MOST_MOMENTS);
+        for moment in 0..=moments {
+            progress.report(moment as usize, moments as usize)?;
+            let frame = f64::from(moment) * f64::from(action.length) / f64::from(moments);
+            let (ours, theirs) = (self.points(action.id, frame), other.points(action.id, frame));
             let mut pairs = ours.iter().zip(&theirs).flat_map(|(ours, theirs)| ours.iter().zip(theirs));
-            pairs.all(|(a, b)| a.distance(*b) <= tolerance_px)
-        })
+            if !pairs.all(|(a, b)| a.distance(*b) <= tolerance_px) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 }
 
@@ -189,7 +206,7 @@ mod tests {
             pose::set_numbers(&mut fixture.document, fixture.arm, target, &[(Channel::Rotation, degrees(frame))]);
         }
         let chosen = keys::all(fixture.document.root().action(fixture.action).unwrap());
-        let dropped = simplify(&mut fixture.document, fixture.action, &chosen, 2.0).unwrap();
+        let dropped = simplify(&mut fixture.document, fixture.action, &chosen, 2.0, &Progress::default()).unwrap();
         assert!(dropped >= 10 && fixture.arm_keys(Channel::Rotation).len() == 25 - dropped, "{dropped}");
         for frame in 0..=24 {
             let now = pose::properties(&fixture.document, fixture.arm, fixture.at(frame)).unwrap().transform.rotation;

@@ -2,7 +2,7 @@
 
 use moorea_engine::unstable::{ActionId, Document, Key, LayerId, Subject, Track, limits};
 
-use super::keys::{self, KeySet};
+use super::keys::{self, KeyId, KeySet};
 use super::{actions, eases};
 
 /// Spreads keys so that their [`keys::extent`] becomes `first..=last`, and returns their new ids.
@@ -22,7 +22,10 @@ pub fn stretch(document: &mut Document, action: ActionId, chosen: &KeySet, first
         keys.iter_mut().for_each(|key| key.at = if crowded { exact(key.at) } else { tidy(key.at) });
     });
     let length = f64::from(before.length);
-    let end_is_held = keys::all(&before).difference(chosen).any(|key| key.frame() > last);
+    let end_is_held = before.all_tracks().any(|(subject, channel, track)| {
+        let later = track.keys().iter().rev().map(|key| KeyId::new(subject, channel, key.at));
+        later.take_while(|key| key.frame() > last).any(|key| !chosen.contains(&key))
+    });
     if to == length && !end_is_held {
         actions::change(document, action, |action| action.length = last.ceil() as u32);
     }
@@ -53,13 +56,13 @@ pub fn reverse(document: &mut Document, action: ActionId, chosen: &KeySet) -> Ke
 
 /// Delays the keys of each layer of `order` by `frames` more than those of the layer before it.
 pub fn stagger(document: &mut Document, action: ActionId, chosen: &KeySet, order: &[LayerId], frames: u32) -> KeySet {
-    let mut moved = chosen.clone();
-    let of_layer = |&layer: &LayerId| chosen.iter().filter(|key| key.subject == layer.into()).copied().collect();
-    for (place, own) in order.iter().map(of_layer).filter(|own: &KeySet| !own.is_empty()).enumerate() {
-        moved.retain(|key| !own.contains(key));
-        moved.extend(keys::shift(document, action, &own, place as i64 * i64::from(frames)));
+    let mut resting = chosen.clone();
+    resting.retain(|key| !matches!(key.subject, Subject::Layer(layer) if order.contains(&layer)));
+    let mut moved = resting.to_vec();
+    for (place, own) in order.iter().map(|&layer| chosen.of(layer.into())).filter(|own| !own.is_empty()).enumerate() {
+        moved.extend(keys::shift(document, action, &own.iter().copied().collect(), place as i64 * i64::from(frames)));
     }
-    moved
+    moved.into_iter().collect()
 }
 
 /// Delays every key after `frame` by one frame: of these layers, or of the whole action if there are none.

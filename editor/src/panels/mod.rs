@@ -21,6 +21,7 @@ use eframe::egui::Ui;
 use moorea_engine::unstable::{DisplayKind, Layer, LayerId};
 use serde::{Deserialize, Serialize};
 
+pub use art::take_wish_for_fonts;
 pub use dock::Dock;
 pub use inspector::begin_naming_event;
 pub use viewport::{Camera, install_renderer, state_note, tool_hint};

@@ -49,20 +49,29 @@ impl Editor {
     /// The window finishes the gesture, as one undo step, when the pointer is released, and cancels it on Esc.
     /// After that this does nothing and returns `None`.
     pub fn drag<R>(&mut self, name: &str, edit: impl FnOnce(&mut Document) -> R) -> Option<R> {
-        match &self.gesture {
-            Gesture::Cancelled => return None,
-            Gesture::Active { before, .. } => {
-                self.document = before.document.clone();
-                self.unkeyed = before.unkeyed.clone();
-            }
-            Gesture::None => {
-                self.playback.pause();
-                self.gesture = Gesture::Active { name: name.to_owned(), before: Box::new(self.snapshot()) };
-            }
-        }
+        self.hold_gesture_named(name);
+        let Gesture::Active { before, .. } = &self.gesture else { return None };
+        let shown = std::mem::replace(&mut self.document, before.document.clone());
+        self.unkeyed = before.unkeyed.clone();
         let result = edit(&mut self.document);
+        // While the pointer rests, the rig and all that was worked out from it stay good.
+        let scene = self.scene.take().filter(|_| shown == self.document);
+        if scene.is_some() {
+            self.document = shown;
+        }
         self.document_changed();
+        self.scene.replace(scene);
         Some(result)
+    }
+
+    /// Begins a gesture if there is none, and returns whether it is still on.
+    pub(super) fn hold_gesture_named(&mut self, name: &str) -> bool {
+        if matches!(self.gesture, Gesture::None) {
+            self.playback.pause();
+            self.notice = None;
+            self.gesture = Gesture::Active { name: name.to_owned(), before: Box::new(self.snapshot()) };
+        }
+        matches!(self.gesture, Gesture::Active { .. })
     }
 
     /// [`Self::drag`] while a field is being dragged, and [`Self::edit`] when it was typed in.

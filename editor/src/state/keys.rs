@@ -20,9 +20,20 @@ impl Editor {
         self.selection.keys = moved;
     }
 
+    /// [`Self::drag`] for an edit that returns the keys' new ids, which are then selected.
+    pub fn drag_keys(&mut self, name: &str, edit: impl FnOnce(&mut Document) -> KeySet) -> Option<()> {
+        if !self.hold_gesture_named(name) {
+            return None;
+        }
+        // The last move's keys need no pruning.
+        self.selection.keys.clear();
+        self.selection.keys = self.drag(name, edit)?;
+        Some(())
+    }
+
     /// Keeps a gesture going that changes no document, such as a box selection, so that Esc cancels it like any
     /// other. Returns whether it is still on.
     pub fn hold_gesture(&mut self) -> bool {
-        self.drag("Select", |_| ()).is_some()
+        self.hold_gesture_named("Select")
     }
 }

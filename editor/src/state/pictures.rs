@@ -29,7 +29,9 @@ impl Editor {
     }
 
     pub(super) fn note_opened_pictures(&mut self, source: &Path) {
-        let Some(folder) = (if source.is_dir() { Some(source) } else { source.parent() }) else { return };
+        let Some(folder) = (if self.project.details().is_folder { Some(source) } else { source.parent() }) else {
+            return;
+        };
         // An archive's pictures are inside it, and so are a Photoshop file's.
         let is_zip = source.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"));
         if !is_zip && !self.project.details().is_psd {

@@ -101,6 +101,7 @@ fn unplayed_keys<'a>(document: &'a Document, action: &'a Action) -> impl Iterato
 
 /// The first key past the end that is not the far end of a tween.
 fn first_unplayed(track: &Track, length: u32) -> Option<u32> {
+    track.keys().last().filter(|key| key.at > length.into())?;
     let played = track.keys_until(length.into());
     let is_tweening = played.last().is_some_and(|key| key.ease != Ease::Hold && key.at < length.into());
     track.keys().get(played.len() + usize::from(is_tweening)).map(|key| key.at as u32)

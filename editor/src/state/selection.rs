@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use moorea_engine::unstable::{Action, LayerId, Symbol};
 
-use crate::edit::keys::KeySet;
+use crate::edit::keys::{self, KeySet};
 
 /// Layers of the scene, and keys of the current action.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -61,6 +61,9 @@ impl Selection {
     pub(super) fn prune(&mut self, symbol: &Symbol, action: Option<&Action>) {
         let existing: HashSet<_> = symbol.layers.iter().map(|layer| layer.id).collect();
         self.layers.retain(|layer| existing.contains(layer));
-        self.keys.retain(|key| action.is_some_and(|action| key.find(action).is_some()));
+        match action {
+            Some(action) => keys::keep_existing(&mut self.keys, action),
+            None => self.keys.clear(),
+        }
     }
 }

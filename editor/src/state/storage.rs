@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use moorea_engine::Project;
-use moorea_engine::unstable::{Document, unique_name};
+use moorea_engine::unstable::Document;
 
 use super::Editor;
 use crate::backup::Fingerprint;
@@ -50,15 +50,6 @@ impl Editor {
 
     pub fn has_unsaved_changes(&self) -> bool {
         !self.history.is_saved() || self.export_settings_changed
-    }
-
-    /// The name that Save as offers: the project's own file, or one that nothing in its folder has.
-    pub fn suggested_file_name(&self) -> String {
-        let is_taken = |name: &str| self.folder().is_some_and(|folder| folder.join(format!("{name}.json")).exists());
-        match self.path().and_then(Path::file_name) {
-            Some(own) => own.to_string_lossy().into_owned(),
-            None => format!("{}.json", unique_name(self.name(), is_taken)),
-        }
     }
 
     /// The project as it is now, cheap to hand to another thread.

@@ -6,6 +6,7 @@
 
 mod art;
 mod campaigns;
+mod large;
 mod masks;
 mod meshes;
 mod photoshop;
@@ -18,6 +19,7 @@ mod relinking;
 mod reuse;
 mod rigging;
 mod scenes;
+mod threads;
 
 use std::collections::BTreeSet;
 use std::path::Path;

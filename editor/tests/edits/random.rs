@@ -67,7 +67,7 @@ fn wander(editor: &mut Editor, rng: &mut Rng) {
     editor.selection.set_layers(rng.choose_multiple(document.root().layers.iter().map(|layer| layer.id), count));
     editor.selected_images = rng.choose_multiple(document.textures.keys().copied(), count);
     if let Some(all) = editor.action().map(keys::all) {
-        let (frame, share) = (rng.choice(&all).map(|key| key.frame()), rng.choice([0.0, 0.1, 0.5, 1.0]).unwrap());
+        let (frame, share) = (rng.choice(all.iter()).map(|key| key.frame()), rng.choice([0.0, 0.1, 0.5, 1.0]).unwrap());
         let by_frame = rng.bool();
         let is_chosen = |key: &keys::KeyId| if by_frame { Some(key.frame()) == frame } else { rng.f64() < share };
         editor.selection.keys = all.into_iter().filter(is_chosen).collect();
@@ -171,7 +171,9 @@ fn edit_keys(editor: &mut Editor, rng: &mut Rng, action: ActionId) {
             ("remove a frame", &|document| timing::remove_frame(document, action, onto, frame)),
             ("ease", &|document| eases::set(document, action, &chosen, &ease)),
             ("smooth", &|document| eases::smooth(document, action, &chosen)),
-            ("simplify", &|document| drop(simplify::simplify(document, action, &chosen, 2.0))),
+            ("simplify", &|document| {
+                drop(simplify::simplify(document, action, &chosen, 2.0, &moorea::edit::Progress::default()))
+            }),
             ("paste", &|document| {
                 copied.iter().for_each(|text| drop(clipboard::paste(document, action, frame, onto, text)))
             }),

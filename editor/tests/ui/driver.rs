@@ -74,7 +74,9 @@ impl Driver {
         let surroundings =
             Surroundings { preferences_file, data_folder: Some(folder.path().join(DATA)), system_dialogs: false };
         let builder = builder.with_size([1280.0, 720.0]).with_step_dt(0.05).with_max_steps(60);
-        Self { harness: builder.build_eframe(|context| App::new(context, surroundings)), folder }
+        let mut driver = Self { harness: builder.build_eframe(|context| App::new(context, surroundings)), folder };
+        driver.settle();
+        driver
     }
 
     /// A new project with one selected layer, `box`: 200 × 160, in the middle of the stage.

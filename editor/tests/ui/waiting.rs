@@ -92,6 +92,15 @@ fn making_a_symbol_of_500_layers_shows_progress_and_can_be_cancelled() {
 }
 
 #[test]
+fn simplifying_shows_progress_and_can_be_cancelled() {
+    let mut driver = Driver::with_all_of(&crowd(2000, 8, 600));
+    driver.click("Keys");
+    driver.click("Simplify keys…");
+    driver.harness.get_by_label("Simplify").click();
+    driver.assert_cancel_changes_nothing("Simplifying the keys");
+}
+
+#[test]
 fn cancelled_work_stops_and_changes_nothing() {
     let (mut document, progress) = (crowd(500, 8, 48), Progress::default());
     let (before, all) = (document.clone(), document.root().layers.iter().map(|layer| layer.id).collect::<Vec<_>>());

@@ -70,8 +70,15 @@ impl Key {
 }
 
 /// Keys in order of time, no two at the same moment. Before the first, a channel has its setup value.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default)]
 pub struct Track(Arc<Vec<Key>>);
+
+impl PartialEq for Track {
+    /// An edit leaves most tracks shared, so comparing two documents need not read their keys.
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self.keys(), other.keys()) || self.keys() == other.keys()
+    }
+}
 
 impl FromIterator<Key> for Track {
     /// Of keys at the same moment, the last one stays.

@@ -26,7 +26,14 @@ impl<'a> Json<'a> {
 
     /// A field, unless it is absent or `null`.
     pub fn get(self, key: &str) -> Option<Self> {
-        self.value.get(key).filter(|value| !value.is_null()).map(|value| Self { value, ..self })
+        const FEW_FIELDS: usize = 8;
+        let fields = self.value.as_object()?;
+        // Most objects are frames, among whose few fields looking is quicker than hashing.
+        let found = match fields.len() {
+            ..=FEW_FIELDS => fields.iter().find(|(name, _)| *name == key).map(|(_, value)| value),
+            _ => fields.get(key),
+        };
+        found.filter(|value| !value.is_null()).map(|value| Self { value, ..self })
     }
 
     /// A field that must be there.

@@ -26,10 +26,13 @@ pub fn number(value: f64) -> Value {
     }
 }
 
+/// Makes a listing just when it is to be written, given what stands in its place. `None` for any other value.
+pub type Expand<'a> = &'a dyn Fn(&Value) -> Option<Value>;
+
 /// The text of a project file.
-pub fn to_text(project: &Value) -> String {
+pub fn to_text(project: &Value, expand: Expand) -> String {
     let mut text = String::new();
-    write(&mut text, project, true, 0);
+    write(&mut text, project, true, 0, expand);
     text + "\n"
 }
 
@@ -44,19 +47,21 @@ fn takes_lines(key: Option<&str>, value: &Value) -> bool {
     is_listing || members(value).any(|(key, member)| takes_lines(key, member))
 }
 
-fn write(text: &mut String, value: &Value, on_lines: bool, depth: usize) {
+fn write(text: &mut String, value: &Value, on_lines: bool, depth: usize, expand: Expand) {
     if !on_lines {
-        return text.push_str(&value.to_string());
+        return text.push_str(&serde_json::to_string(value).unwrap_or_default());
     }
+    let expanded = expand(value);
+    let value = expanded.as_ref().unwrap_or(value);
     let (open, close) = if value.is_array() { ('[', ']') } else { ('{', '}') };
     text.push(open);
     for (index, (key, member)) in members(value).enumerate() {
         text.push_str(if index == 0 { "\n" } else { ",\n" });
-        text.push_str(&"  ".repeat(depth + 1));
+        (0..=depth).for_each(|_| text.push_str("  "));
         if let Some(key) = key {
             text.push_str(&format!("{}: ", Value::from(key)));
         }
-        write(text, member, takes_lines(key, member), depth + 1);
+        write(text, member, takes_lines(key, member), depth + 1, expand);
     }
     text.push('\n');
     text.push_str(&"  ".repeat(depth));

@@ -62,13 +62,14 @@ pub fn detached_files<'a>(document: &'a Document, export_settings: &Value) -> Pr
 }
 
 fn filled<'a>(mut files: ProjectFiles<'a>, document: &'a Document, export_settings: &Value) -> ProjectFiles<'a> {
-    let mut project = match why_not_classic(document) {
-        None => classic_write::write(document, files.place_classic_picture(document)),
-        Some(_) => write::write(document, &mut files),
+    let is_classic = why_not_classic(document).is_none();
+    let mut project = match is_classic {
+        true => classic_write::write(document, files.place_classic_picture(document)),
+        false => write::write(document, &mut files),
     };
     if !export_settings.is_null() {
         project.insert("export".to_owned(), export_settings.clone());
     }
-    files.text = to_text(&project.into());
+    files.text = if is_classic { to_text(&project.into(), &|_| None) } else { write::text(document, &project.into()) };
     files
 }

@@ -1,5 +1,6 @@
 //! Where a project's pictures go when it is saved: inside its folder, and never over a different file.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use crate::Error;
@@ -29,8 +30,11 @@ fn looks_for_its_picture(bytes: &[u8]) -> bool {
 fn source_kind(bytes: &[u8]) -> Option<&'static str> {
     let is_rig = || {
         let has = |json: &serde_json::Value, key| json.get(key).is_some();
-        parse_json(bytes)
-            .is_ok_and(|json| !has(&json, "layers") && (has(&json, "armature") || has(&json, "SubTexture")))
+        // Most often it is the project itself, which shows without building its values.
+        let fields = serde_json::from_slice::<HashMap<String, serde::de::IgnoredAny>>(bytes);
+        !fields.is_ok_and(|fields| fields.contains_key("layers"))
+            && parse_json(bytes)
+                .is_ok_and(|json| !has(&json, "layers") && (has(&json, "armature") || has(&json, "SubTexture")))
     };
     if image::guess_format(bytes).is_ok() {
         Some("a picture")

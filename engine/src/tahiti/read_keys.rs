@@ -9,6 +9,8 @@ use crate::doc::{Action, ActionId, Channel, Constraint, Ease, Event, Key, Layer,
 use crate::io::Json;
 use crate::{Error, limits};
 
+const TIMING: [&str; 3] = ["at", "tween", "ease"];
+
 /// Keys as they are met, in any order.
 #[derive(Default)]
 struct Gathered(BTreeMap<Channel, Vec<Key>>);
@@ -22,7 +24,15 @@ impl Gathered {
     }
 
     fn add_unknown(&mut self, frame: Json, known: &[&str], known_in_elem: &[&str]) -> Result<(), Error> {
-        let extra = unknown_with(frame, &[&["at", "tween", "ease"], known].concat(), "elem", known_in_elem);
+        let only = |json: Json, is_known: &dyn Fn(&str) -> bool| {
+            json.value().as_object().is_none_or(|fields| fields.keys().all(|key| is_known(key)))
+        };
+        if only(frame, &|key| TIMING.contains(&key) || known.contains(&key))
+            && frame.get("elem").is_none_or(|elem| only(elem, &|key| known_in_elem.contains(&key)))
+        {
+            return Ok(());
+        }
+        let extra = unknown_with(frame, &[&TIMING, known].concat(), "elem", known_in_elem);
         if extra.is_empty() { Ok(()) } else { self.add(frame, Channel::Unknown, "", Value::Unknown(Arc::new(extra))) }
     }
 

@@ -1,5 +1,7 @@
 //! Writes Tahiti version 2.
 
+use std::collections::HashMap;
+
 use serde_json::Value;
 
 use super::fields::{Fields, numbers, points};
@@ -9,6 +11,7 @@ use crate::doc::{
     Blend, Channel, Constraint, ConstraintKind, Display, DisplayKind, Document, Extra, HitShape, Layer, Mesh,
     Properties, Shown, Skin, Symbol, SymbolId, Texture, TextureId, unique_name,
 };
+use crate::io::to_text;
 
 /// The names by which one layer's part of the file refers to what it shows.
 pub(super) struct ShownNames<'a> {
@@ -52,6 +55,7 @@ impl<'a> ShownNames<'a> {
     }
 }
 
+/// The file without the layers' frames, which [`text`] adds.
 pub fn write<'a>(document: &'a Document, files: &mut ProjectFiles<'a>) -> Extra {
     let stage = Fields::stage(document)
         .maybe("background", document.stage.background.map(colour))
@@ -73,6 +77,23 @@ pub fn write<'a>(document: &'a Document, files: &mut ProjectFiles<'a>) -> Extra 
         .filled("symbols", symbols.collect::<Extra>())
         .filled("physics", physics::write_world(&document.physics));
     file.filled("imports", super::imports::write(document, &files.path)).with_unknown(&document.extra).0
+}
+
+/// The text of what [`write`] gave. Frames are made for one layer at a time: as JSON values all together they would
+/// take ten times the memory of their text.
+pub fn text(document: &Document, file: &Value) -> String {
+    let mut owners = HashMap::new();
+    for (id, symbol) in document.symbols() {
+        let written =
+            if id == SymbolId::ROOT { Some(file) } else { file.get("symbols").and_then(|it| it.get(&symbol.name)) };
+        let layers = written.and_then(|it| it.get("layers")?.as_array()).into_iter().flatten().zip(&symbol.layers);
+        owners.extend(layers.filter_map(|(it, layer)| Some((std::ptr::from_ref(it.get("frames")?), (symbol, layer)))));
+    }
+    to_text(file, &|stand_in| {
+        let (symbol, layer) = owners.get(&std::ptr::from_ref(stand_in))?;
+        let names = ShownNames::new(document, symbol, layer);
+        Some(symbol.actions.iter().flat_map(|action| write_keys::write_frames(action, layer, &names)).collect())
+    })
 }
 
 fn colour([red, green, blue]: [u8; 3]) -> String {
@@ -124,7 +145,7 @@ fn write_layer(document: &Document, symbol: &Symbol, layer: &Layer) -> Value {
         .maybe("tint", (layer.setup.tint != [1.0; 3]).then(|| numbers(layer.setup.tint)));
     let displays =
         names.displays.iter().cloned().zip(layer.displays.iter().map(|display| write_display(display, &names)));
-    let frames = symbol.actions.iter().flat_map(|action| write_keys::write_frames(action, layer, &names));
+    let has_frames = symbol.actions.iter().any(|action| write_keys::has_frames(action, layer));
     Fields::default()
         .set("id", layer.id.0)
         .set("name", &*layer.name)
@@ -143,7 +164,7 @@ fn write_layer(document: &Document, symbol: &Symbol, layer: &Layer) -> Value {
         .editor_flags(layer)
         .maybe("body", layer.body.as_ref().map(physics::write_body))
         .filled("displays", displays.collect::<Extra>())
-        .filled("frames", frames.collect::<Value>())
+        .maybe("frames", has_frames.then(|| vec![Fields::default()]))
         .with_unknown(&layer.extra)
         .into()
 }

@@ -96,13 +96,17 @@ pub fn write_action(action: &Action, symbol: &Symbol) -> JsonValue {
         .into()
 }
 
+fn layer_channels(layer: &Layer) -> impl Iterator<Item = Channel> {
+    let deforms = layer.displays.iter().map(|display| Channel::Deform(display.id));
+    Channel::NUMBERS.into_iter().chain([Channel::Tint, Channel::Image, Channel::Play, Channel::Unknown]).chain(deforms)
+}
+
+pub fn has_frames(action: &Action, layer: &Layer) -> bool {
+    layer_channels(layer).any(|channel| action.track(layer.id, channel).is_some_and(|track| !track.keys().is_empty()))
+}
+
 /// A layer's frames in one action.
 pub fn write_frames(action: &Action, layer: &Layer, names: &ShownNames) -> Vec<Fields> {
-    let deforms = layer.displays.iter().map(|display| Channel::Deform(display.id));
-    let channels = Channel::NUMBERS
-        .into_iter()
-        .chain([Channel::Tint, Channel::Image, Channel::Play, Channel::Unknown])
-        .chain(deforms);
     let display_name = |id| names.of(Shown::Display(id)).unwrap_or_default();
     let ease_name = |channel: Channel| match channel {
         Channel::Deform(id) => format!("deform/{}", display_name(id)),
@@ -125,5 +129,5 @@ pub fn write_frames(action: &Action, layer: &Layer, names: &ShownNames) -> Vec<F
         }
         frame.with_unknown(fields.filled("elem", elem.filled("deform", deform)))
     };
-    frames(action, layer.id.into(), channels).into_iter().map(write).collect()
+    frames(action, layer.id.into(), layer_channels(layer)).into_iter().map(write).collect()
 }

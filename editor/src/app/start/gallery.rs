@@ -1,5 +1,7 @@
 //! The samples, each with a picture that the engine draws of it.
 
+use std::sync::{LazyLock, OnceLock};
+
 use eframe::egui::{
     Align2, ColorImage, Context, CursorIcon, Image, Rect, Role, Sense, StrokeKind, TextureHandle, TextureOptions, Ui,
     Vec2, WidgetInfo, vec2,
@@ -10,29 +12,52 @@ use moorea_engine::{CpuRenderer, DrawList, Project, Renderer, View};
 use moorea_exporters::unstable::ExportSettings;
 use moorea_samples::Sample;
 
+use crate::task::{self, Task};
 use crate::theme::{self, color, size};
 
 const THUMBNAIL: Vec2 = vec2(112.0, 98.0);
 /// Thumbnails are drawn this much larger than they are shown, to be sharp on any screen.
 const OVERSAMPLING: f32 = 2.0;
 
+/// One for each sample. A program draws each once, however many windows it opens.
+static PICTURES: LazyLock<Vec<OnceLock<Option<ColorImage>>>> =
+    LazyLock::new(|| moorea_samples::ALL.iter().map(|_| OnceLock::new()).collect());
+
 #[derive(Default)]
 pub struct Gallery {
-    /// One for each sample, made when they are first shown.
+    /// Of the first samples. They are drawn in turn on another thread, from when the gallery is first shown.
     thumbnails: Vec<Option<TextureHandle>>,
+    drawing: Option<Task<Option<ColorImage>>>,
 }
 
 impl Gallery {
+    pub fn is_busy(&self) -> bool {
+        self.drawing.is_some()
+    }
+
+    /// Takes the thumbnail that has been drawn, and starts on the next.
+    pub fn follow(&mut self, ctx: &Context) {
+        if let Some(picture) = task::take_outcome(&mut self.drawing) {
+            let load = |picture: ColorImage| ctx.load_texture("sample", picture, TextureOptions::LINEAR);
+            self.thumbnails.push(picture.ok().flatten().map(load));
+            self.draw_next(ctx);
+        }
+    }
+
+    fn draw_next(&mut self, ctx: &Context) {
+        if let Some((sample, picture)) = moorea_samples::ALL.iter().zip(&*PICTURES).nth(self.thumbnails.len()) {
+            self.drawing.get_or_insert_with(|| Task::spawn(ctx, || picture.get_or_init(|| thumbnail(sample)).clone()));
+        }
+    }
+
     /// Returns the sample that was clicked.
     pub(super) fn show(&mut self, ui: &mut Ui) -> Option<&'static Sample> {
-        if self.thumbnails.is_empty() {
-            self.thumbnails = moorea_samples::ALL.iter().map(|sample| thumbnail(ui.ctx(), sample)).collect();
-        }
+        self.draw_next(ui.ctx());
         let mut chosen = None;
         ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing = Vec2::ZERO;
-            for (sample, thumbnail) in moorea_samples::ALL.iter().zip(&self.thumbnails) {
-                if card(ui, sample, thumbnail.as_ref()) {
+            for (index, sample) in moorea_samples::ALL.iter().enumerate() {
+                if card(ui, sample, self.thumbnails.get(index).and_then(Option::as_ref)) {
                     chosen = Some(sample);
                 }
             }
@@ -60,8 +85,8 @@ fn card(ui: &mut Ui, sample: &Sample, thumbnail: Option<&TextureHandle>) -> bool
     response.on_hover_text(sample.description).on_hover_cursor(CursorIcon::PointingHand).clicked()
 }
 
-/// Its poster, or else the first frame of its first action, as a thumbnail. A sample that fails says why when it is opened.
-fn thumbnail(ctx: &Context, sample: &Sample) -> Option<TextureHandle> {
+/// Its poster, or else the first frame of its first action. A sample that fails says why when it is opened.
+fn thumbnail(sample: &Sample) -> Option<ColorImage> {
     let project = Project::from_files(sample.file, sample.files).ok()?;
     let (mut pose, mut list) = (Pose::new(project.rig()), DrawList::default());
     let poster = ExportSettings::read(&project.details().export_settings).ok().and_then(|saved| saved.options.poster);
@@ -71,8 +96,7 @@ fn thumbnail(ctx: &Context, sample: &Sample) -> Option<TextureHandle> {
     pose.set(project.rig(), action.map(|action| action.id), frame.into());
     pose.draw(project.rig(), &mut list);
     let image = CpuRenderer::default().render(&list, &covering_view(project.view())).ok()?;
-    let pixels = ColorImage::from_rgba_unmultiplied([image.width() as usize, image.height() as usize], image.bytes());
-    Some(ctx.load_texture(sample.title, pixels, TextureOptions::LINEAR))
+    Some(ColorImage::from_rgba_unmultiplied([image.width() as usize, image.height() as usize], image.bytes()))
 }
 
 /// The view of a stage, shrunk until it just covers a thumbnail. One that would lose over half is shown whole.

@@ -45,15 +45,18 @@ impl ExportDialog {
         Self { settings: editor.export_settings(), base: base.to_owned(), system_dialogs, is_repeat: false, step }
     }
 
-    /// Starts at once, if the project has been exported before. A folder outside the project's may be somebody
-    /// else's choice, so the user has to export to it once.
-    pub fn repeat_last(&mut self, ctx: &Context, editor: &Editor) {
-        let is_chosen = editor.exported_to == Some(self.destination());
-        self.is_repeat =
-            editor.last_export().is_some() && (is_chosen || self.settings.stays_inside(&self.base, &[&self.base]));
+    /// Starts at once, with the settings of the last export. A folder that does not stay inside the project's may be
+    /// somebody else's choice, so the user has to export to it once.
+    pub fn repeat_last(&mut self, ctx: &Context, editor: &Editor, stays_inside: bool) {
+        self.is_repeat = stays_inside || editor.exported_to == Some(self.destination());
         if self.is_repeat {
             self.step = self.start(ctx, editor);
         }
+    }
+
+    /// Whether its file chooser waits for the disk.
+    pub fn is_listing(&self) -> bool {
+        matches!(&self.step, Step::Browsing(chooser) if chooser.is_busy())
     }
 
     pub fn show(&mut self, ctx: &Context, editor: &mut Editor) -> Outcome<()> {

@@ -112,8 +112,7 @@ impl ReportView {
         ui.add_space(size::PADDING);
         let show = format!("Show the {title} folder");
         if widgets::icon_button(ui, icon::FOLDER_OPEN, &show, false).on_hover_text(&show).clicked() {
-            // The folder's path is on the screen for a desktop that opens nothing.
-            open::that_detached(&package.folder).ok();
+            crate::task::open_on_desktop(&package.folder);
         }
         response.clicked()
     }

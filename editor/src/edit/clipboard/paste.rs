@@ -45,7 +45,7 @@ pub fn paste(
     let first_layer = layers.next();
     let onto = if layers.all(|layer| Some(layer) == first_layer) { onto } else { &[] };
     let mut paster = Paster { document, clip: &clip, pictures: HashMap::new(), left_out: BTreeSet::new() };
-    let mut pasted = KeySet::new();
+    let mut pasted = Vec::new();
     for track in &clip.tracks {
         for subject in paster.subjects(&track.owner, onto) {
             let Some((channel, keys)) = paster.keys(track, subject, frame.into()) else { continue };
@@ -59,7 +59,7 @@ pub fn paste(
     if pasted.is_empty() {
         return Err(format!("Nothing was pasted: {}", paster.left_out.first().map_or(DAMAGED, String::as_str)));
     }
-    Ok(Pasted { keys: pasted, left_out: paster.left_out })
+    Ok(Pasted { keys: pasted.into_iter().collect(), left_out: paster.left_out })
 }
 
 struct Paster<'a> {

@@ -9,7 +9,7 @@ use moorea_engine::unstable::art::{Art, Figure};
 use moorea_engine::unstable::{Document, Layer, LayerId, Shown};
 
 use self::paint::Coat;
-pub use self::text::{fonts, typing_field};
+pub use self::text::{fonts, take_wish_for_fonts, typing_field};
 use crate::edit::art;
 use crate::state::{ArtKind, Editor};
 use crate::theme::{Icon, icon, size};

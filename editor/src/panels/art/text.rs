@@ -7,22 +7,27 @@ use moorea_engine::unstable::art::{Align, BUNDLED_FAMILY, Figure, Fonts, TextSty
 use moorea_engine::unstable::{LayerId, limits};
 
 use crate::state::{ArtKind, Editor, Typing, TypingInto};
-use crate::task::Task;
 use crate::theme::{color, icon, size};
 use crate::widgets::{self, NumberField, Row};
 
+const WISH_FOR_FONTS: &str = "wish for fonts";
 const LIST_WIDTH: f32 = 240.0;
 const LIST_ROWS: f32 = 10.0;
 const LARGEST_SIZE: f64 = 1000.0;
 
 /// This machine's fonts, once another thread has found them.
 pub fn fonts(ctx: &Context) -> Option<&'static Fonts> {
-    let (found, search) = (Fonts::installed_if_found(), Id::unique("font search"));
-    if found.is_none() && ctx.data(|data| data.get_temp::<bool>(search)).is_none() {
-        ctx.data_mut(|data| data.insert_temp(search, true));
-        Task::spawn(ctx, Fonts::installed);
+    let found = Fonts::installed_if_found();
+    if found.is_none() {
+        ctx.data_mut(|data| _ = data.get_temp_mut_or(Id::unique(WISH_FOR_FONTS), true));
     }
     found
+}
+
+/// Whether [`fonts`] has been asked for in vain. It says so once.
+pub fn take_wish_for_fonts(ctx: &Context) -> bool {
+    let wish = Id::unique(WISH_FOR_FONTS);
+    ctx.data_mut(|data| data.get_temp(wish) == Some(true) && std::mem::take(data.get_temp_mut_or(wish, false)))
 }
 
 /// A field of several lines, in which Ctrl+Enter ends the typing.

@@ -23,8 +23,9 @@ impl ChannelList {
     /// The curves to draw.
     pub fn shown(&mut self, editor: &Editor, action: &Action) -> Vec<CurveId> {
         let mut subjects: Vec<Subject> = editor.selection.layers().iter().map(|&layer| layer.into()).collect();
-        if subjects.is_empty() && editor.selection.keys.iter().any(|key| !self.subjects.contains(&key.subject)) {
-            subjects.extend(editor.selection.keys.iter().map(|key| key.subject));
+        let keyed = || editor.selection.keys.tracks().filter_map(|keys| Some(keys.first()?.subject));
+        if subjects.is_empty() && keyed().any(|subject| !self.subjects.contains(&subject)) {
+            subjects.extend(keyed());
             subjects.dedup();
         }
         if !subjects.is_empty() {

@@ -111,7 +111,7 @@ impl Drag {
                 let sideways = moved.x.abs() > moved.y.abs();
                 let frames = if modifiers.shift && !sideways { 0.0 } else { axis.frame(position.x) - grabbed_frame };
                 let rise = if (modifiers.shift && sideways) || moved.y.abs() <= LEVEL { 0.0 } else { moved.y };
-                editor.selection.keys = editor.drag("Move keys", |document| {
+                editor.drag_keys("Move keys", |document| {
                     keys::change_numbers(document, action, keys, |key, number| raised(curves, key, number, rise));
                     keys::shift(document, action, keys, frames.round() as i64)
                 })?;
@@ -124,11 +124,12 @@ impl Drag {
             Self::Box { keys, grabbed_frame, pressed } => {
                 editor.hold_gesture().then_some(())?;
                 let area = Rect::from_two_pos(Pos2::new(axis.x(*grabbed_frame), pressed.y), position);
-                editor.selection.keys.clone_from(keys);
+                let mut selected = keys.to_vec();
                 for curve in curves {
                     let inside = curve.track.keys().iter().filter(|key| area.contains(curve.point(key)));
-                    editor.selection.keys.extend(inside.map(|key| curve.key_id(key)));
+                    selected.extend(inside.map(|key| curve.key_id(key)));
                 }
+                editor.selection.keys = selected.into_iter().collect();
                 picking::paint_selection_box(painter, area);
             }
         }

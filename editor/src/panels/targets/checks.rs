@@ -8,7 +8,7 @@ use moorea_exporters::Target;
 use moorea_exporters::unstable::{BrowserError, Verifier, VerifyError};
 
 use crate::state::ExportSnapshot;
-use crate::task::Task;
+use crate::task::{self, Task};
 
 /// Larger pictures are shrunk for the panel. The figures come from the whole picture.
 const LARGEST_SIDE: u32 = 1536;
@@ -87,10 +87,14 @@ impl Checks {
 }
 
 impl Drop for Checks {
-    /// The check holds the browser, which would outlive the editor if its thread were left behind.
+    /// Closing the browser takes a while, and a check that is running holds it until it ends.
     fn drop(&mut self) {
-        if let Some(running) = self.running.take() {
-            running.task.wait();
+        let (session, task) = (self.session.take(), self.running.take().map(|running| running.task));
+        if session.is_some() || task.is_some() {
+            task::run_errand(move || {
+                drop(session);
+                task.into_iter().for_each(Task::wait);
+            });
         }
     }
 }

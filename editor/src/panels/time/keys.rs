@@ -6,7 +6,7 @@ use eframe::egui::{
 use moorea_engine::unstable::Subject;
 
 use crate::command::Command::{self, *};
-use crate::edit::keys::{KeyId, KeySet};
+use crate::edit::keys::KeySet;
 use crate::state::Editor;
 use crate::theme::color;
 
@@ -53,12 +53,6 @@ pub fn select_layers(editor: &mut Editor, subjects: impl IntoIterator<Item = Sub
         }
     }
     editor.selection.keys = keys;
-}
-
-/// The selected keys of one track from `first` to `last`.
-pub fn selected_between(selected: &KeySet, track: KeyId, first: f64, last: f64) -> impl Iterator<Item = &KeyId> {
-    let at = |frame| KeyId::new(track.subject, track.channel, frame);
-    selected.range(at(first)..=at(last.max(first)))
 }
 
 /// The menu under a right click among keys.

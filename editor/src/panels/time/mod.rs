@@ -104,6 +104,11 @@ impl TimeView {
         self.hovered.filter(|(pass, _)| pass + 1 >= ctx.cumulative_pass_nr()).map(|(_, hint)| hint)
     }
 
+    /// The tolerance in pixels with which the user has just asked to simplify keys.
+    pub fn take_tolerance(&mut self) -> Option<f64> {
+        self.simplify.take_tolerance()
+    }
+
     pub fn run(&mut self, command: Command) {
         match command {
             Command::ZoomTimeIn => *self.zoom.get_or_insert(1.0) *= ZOOM_STEP,

@@ -2,20 +2,20 @@
 
 use eframe::egui::{Key, Modal, Ui};
 
-use crate::edit::{keys, simplify};
-use crate::state::{Editor, Notice};
+use crate::state::Editor;
 use crate::widgets::{self, NumberField};
 
 pub struct SimplifyBox {
     is_open: bool,
     tolerance_px: f64,
+    is_accepted: bool,
     /// The last pass that drew it, as two panels may offer to.
     drawn_in_pass: u64,
 }
 
 impl Default for SimplifyBox {
     fn default() -> Self {
-        Self { is_open: false, tolerance_px: 0.5, drawn_in_pass: 0 }
+        Self { is_open: false, tolerance_px: 0.5, is_accepted: false, drawn_in_pass: 0 }
     }
 }
 
@@ -24,15 +24,13 @@ impl SimplifyBox {
         self.is_open = true;
     }
 
-    pub fn show(&mut self, ui: &Ui, editor: &mut Editor) {
+    pub fn show(&mut self, ui: &Ui, editor: &Editor) {
         let pass = ui.ctx().cumulative_pass_nr();
         if !self.is_open || std::mem::replace(&mut self.drawn_in_pass, pass) == pass {
             return;
         }
         let modal = Modal::new(ui.make_persistent_id("simplify")).show(ui.ctx(), |ui| self.contents(ui, editor));
-        if modal.inner {
-            self.apply(editor);
-        }
+        self.is_accepted = modal.inner;
         self.is_open &= !(modal.inner || modal.should_close());
     }
 
@@ -58,14 +56,8 @@ impl SimplifyBox {
         accepted
     }
 
-    fn apply(&self, editor: &mut Editor) {
-        let Some(action) = editor.action() else { return };
-        let selected = &editor.selection.keys;
-        let (id, chosen) = (action.id, if selected.is_empty() { keys::all(action) } else { selected.clone() });
-        let dropped =
-            editor.try_edit("Simplify keys", |document| simplify::simplify(document, id, &chosen, self.tolerance_px));
-        if let Some(dropped) = dropped {
-            editor.notice = Some(Notice::Done(format!("Dropped {dropped} of {}", keys::count_text(chosen.len()))));
-        }
+    /// The tolerance in pixels, once, after the user has said to go ahead.
+    pub fn take_tolerance(&mut self) -> Option<f64> {
+        std::mem::take(&mut self.is_accepted).then_some(self.tolerance_px)
     }
 }

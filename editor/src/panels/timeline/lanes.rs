@@ -46,7 +46,8 @@ impl Lane {
     pub fn keys_between(self, action: &Action, first: f64, last: f64) -> KeySet {
         let mut found = Vec::new();
         for (subject, channel, track) in self.tracks(action) {
-            let within = track.keys_until(last).iter().rev().take_while(|key| key.at >= first - Track::SAME_FRAME);
+            let until = track.keys_until(last);
+            let within = until.iter().skip(until.partition_point(|key| key.at < first - Track::SAME_FRAME));
             found.extend(within.map(|key| KeyId::new(subject, channel, key.at)));
         }
         found.into_iter().collect()

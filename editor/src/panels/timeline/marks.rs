@@ -5,7 +5,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use eframe::egui::{Align2, Painter, Rect, Vec2, pos2};
-use moorea_engine::unstable::{Action, Ease, Track, Value};
+use moorea_engine::unstable::{Action, Channel, Ease, Key, Track, Value};
 
 use super::lanes::Lane;
 use crate::edit::events;
@@ -45,28 +45,69 @@ impl Marks {
     }
 }
 
-fn collect(action: &Action, lane: Lane) -> Vec<Mark> {
-    let mut marks: Vec<Mark> = Vec::new();
-    for (_, channel, track) in lane.tracks(action) {
-        marks.extend(track.keys().iter().enumerate().map(|(index, key)| {
-            let holds = !channel.tweens() || key.ease == Ease::Hold;
-            let tweens_until =
-                track.keys().get(index + 1).filter(|next| !holds && next.value != key.value).map(|next| next.at);
-            let eased = tweens_until.is_some() && key.ease != Ease::Linear;
-            Mark { frame: key.at, holds, blank: key.value == Value::Image(None), tweens_until, eased }
-        }));
+impl Mark {
+    /// Takes in another at the same moment.
+    fn join(&mut self, other: &Self) {
+        self.holds &= other.holds;
+        self.blank &= other.blank;
+        self.eased |= other.eased;
+        self.tweens_until = self.tweens_until.into_iter().chain(other.tweens_until).reduce(f64::max);
     }
+}
+
+fn collect(action: &Action, lane: Lane) -> Vec<Mark> {
+    let mut marks = if lane == Lane::Summary { summary(action) } else { one_for_each_key(action, lane) };
     marks.sort_by(|a, b| a.frame.total_cmp(&b.frame));
     marks.dedup_by(|later, kept| {
         let together = later.frame - kept.frame <= Track::SAME_FRAME;
         if together {
-            kept.holds &= later.holds;
-            kept.blank &= later.blank;
-            kept.eased |= later.eased;
-            kept.tweens_until = kept.tweens_until.into_iter().chain(later.tweens_until).reduce(f64::max);
+            kept.join(later);
         }
         together
     });
+    marks
+}
+
+fn plain_mark(channel: Channel, key: &Key) -> Mark {
+    let (holds, blank) = (!channel.tweens() || matches!(key.ease, Ease::Hold), matches!(key.value, Value::Image(None)));
+    Mark { frame: key.at, holds, blank, tweens_until: None, eased: false }
+}
+
+fn one_for_each_key(action: &Action, lane: Lane) -> Vec<Mark> {
+    let mut marks = Vec::new();
+    for (_, channel, track) in lane.tracks(action) {
+        marks.extend(track.keys().iter().enumerate().map(|(index, key)| {
+            let mark = plain_mark(channel, key);
+            let tweens_until =
+                track.keys().get(index + 1).filter(|next| !mark.holds && next.value != key.value).map(|next| next.at);
+            Mark { tweens_until, eased: tweens_until.is_some() && key.ease != Ease::Linear, ..mark }
+        }));
+    }
+    marks
+}
+
+/// Every key of an action is too many to sort after each edit, so those on whole frames are tallied by frame.
+fn summary(action: &Action) -> Vec<Mark> {
+    const KEYED: u8 = 1;
+    const TWEENS: u8 = 2;
+    const SHOWS: u8 = 4;
+    let (mut tally, mut marks) = (vec![0; action.length as usize + 1], Vec::new());
+    for (_, channel, track) in action.all_tracks() {
+        for mark in track.keys().iter().map(|key| plain_mark(channel, key)) {
+            let frame = mark.frame as u32;
+            match tally.get_mut(frame as usize).filter(|_| f64::from(frame) == mark.frame) {
+                Some(seen) => *seen |= KEYED | (u8::from(!mark.holds) * TWEENS) | (u8::from(!mark.blank) * SHOWS),
+                None => marks.push(mark),
+            }
+        }
+    }
+    marks.extend((0_u32..).zip(tally).filter(|(_, seen)| *seen != 0).map(|(frame, seen)| Mark {
+        frame: frame.into(),
+        holds: seen & TWEENS == 0,
+        blank: seen & SHOWS == 0,
+        tweens_until: None,
+        eased: false,
+    }));
     marks
 }
 
@@ -86,12 +127,23 @@ fn between(marks: &[Mark], first: f64, last: f64) -> &[Mark] {
 pub fn in_sight(marks: &[Mark], action: &Action, lane: Lane, axis: &TimeAxis, selected: &KeySet) -> Vec<(Mark, bool)> {
     let (first, last) = (axis.frame(axis.span.min - RADIUS), axis.frame(axis.span.max + RADIUS));
     let mut found: Vec<_> = between(marks, first, last).iter().map(|mark| (*mark, false)).collect();
-    for (subject, channel, _) in lane.tracks(action) {
-        for key in keys::selected_between(selected, KeyId::new(subject, channel, 0.0), first, last) {
-            let index = found.partition_point(|(mark, _)| mark.frame < key.frame() - 2.0 * Track::SAME_FRAME);
-            if let Some((_, is_selected)) = found.get_mut(index) {
-                *is_selected = true;
-            }
+    let own = match lane {
+        Lane::Summary => &selected[..],
+        Lane::Subject(subject) => selected.of(subject),
+        Lane::Channel(subject, channel) => {
+            selected.between(KeyId::new(subject, channel, first), KeyId::new(subject, channel, last))
+        }
+    };
+    // A frame is looked up among the marks once, however many of its keys are selected.
+    let mut is_done = vec![false; if lane == Lane::Summary { last.min(action.length.into()) as usize + 1 } else { 0 }];
+    for frame in own.iter().map(|key| key.frame()).filter(|frame| (first..=last).contains(frame)) {
+        let whole = is_done.get_mut(frame as u32 as usize).filter(|_| f64::from(frame as u32) == frame);
+        if whole.is_some_and(|is_done| std::mem::replace(is_done, true)) {
+            continue;
+        }
+        let index = found.partition_point(|(mark, _)| mark.frame < frame - 2.0 * Track::SAME_FRAME);
+        if let Some((_, is_selected)) = found.get_mut(index) {
+            *is_selected = true;
         }
     }
     found

@@ -45,9 +45,11 @@ impl Drag {
         match &self {
             Self::Move { keys, grabbed_frame, copies } => {
                 let frames = frames_from(*grabbed_frame) as i64;
-                editor.selection.keys = match copies {
-                    true => editor.drag("Duplicate keys", |document| keys::duplicate(document, action, keys, frames)),
-                    false => editor.drag("Move keys", |document| keys::shift(document, action, keys, frames)),
+                match copies {
+                    true => {
+                        editor.drag_keys("Duplicate keys", |document| keys::duplicate(document, action, keys, frames))
+                    }
+                    false => editor.drag_keys("Move keys", |document| keys::shift(document, action, keys, frames)),
                 }?;
             }
             Self::Stretch { keys, grabbed_frame, extent: (first, last), moves_end } => {
@@ -56,8 +58,7 @@ impl Drag {
                     true => (*first, (last + frames).max(first + 1.0)),
                     false => ((first + frames).min(last - 1.0), *last),
                 };
-                editor.selection.keys =
-                    editor.drag("Stretch keys", |document| timing::stretch(document, action, keys, first, last))?;
+                editor.drag_keys("Stretch keys", |document| timing::stretch(document, action, keys, first, last))?;
                 let between = |keys: &KeySet| keys.iter().filter(|key| key.frame().fract() != 0.0).count();
                 if between(&editor.selection.keys) > between(keys) {
                     let text = "Some keys are now between frames, so that none is lost. Keys › Snap keys to frames rounds them.";
@@ -85,13 +86,13 @@ fn select_in_box(editor: &mut Editor, sheet: &Sheet, corner: (f64, f32), pointer
     let (frame, place) = (sheet.axis.frame(pointer.x), sheet.place(pointer.y));
     // The summary stands for every row, so it counts only for a box that starts on it.
     let top = if corner.1 < 1.0 { 0 } else { (place.min(corner.1) as usize).max(1) };
-    let (mut keys, mut subjects) = (kept.clone(), Vec::new());
+    let (mut keys, mut subjects) = (kept.to_vec(), Vec::new());
     for lane in sheet.lanes.iter().take(place.max(corner.1) as usize + 1).skip(top) {
         let found = lane.keys_between(action, frame.min(corner.0), frame.max(corner.0));
         subjects.extend(lane.subject().filter(|_| !found.is_empty()));
         keys.extend(found);
     }
-    editor.selection.keys = keys;
+    editor.selection.keys = keys.into_iter().collect();
     subjects
 }
 

@@ -8,6 +8,7 @@ mod exported;
 mod gesture;
 mod hit_areas;
 mod masks;
+mod movers;
 mod notes;
 mod onion;
 mod overlay;

@@ -62,9 +62,12 @@ fn ghost_frames(editor: &Editor, action: &Action, onion: Onion, now: u32) -> [Ve
         _ => false,
     };
     let tracks = action.all_tracks().filter(|(subject, ..)| is_counted(*subject));
-    let times = tracks.flat_map(|(_, _, track)| track.keys()).map(|key| key.at.round() as u32);
-    let keyed: BTreeSet<u32> = times.filter(|&frame| frame <= action.length).collect();
-    [keyed.range(..now).rev().take(before).copied().collect(), keyed.range(now + 1..).take(after).copied().collect()]
+    let mut is_keyed = vec![false; action.length as usize + 1];
+    for key in tracks.flat_map(|(_, _, track)| track.keys()) {
+        is_keyed.get_mut((key.at + 0.5) as usize).into_iter().for_each(|is_keyed| *is_keyed = true);
+    }
+    let keyed = |frame: &u32| is_keyed.get(*frame as usize) == Some(&true);
+    [(0..now).rev().filter(keyed).take(before).collect(), (now + 1..=action.length).filter(keyed).take(after).collect()]
 }
 
 fn is_same(a: &Part, b: &Part) -> bool {

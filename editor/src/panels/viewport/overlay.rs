@@ -1,8 +1,10 @@
 //! What is drawn over the picture: bones, IK targets, and the outlines of selected layers.
 
+use std::collections::BTreeSet;
+
 use eframe::egui::{Color32, Painter, Pos2, Rect, Shape, Stroke, Vec2};
 use glam::DVec2;
-use moorea_engine::unstable::{Geometry, LayerId, Symbol};
+use moorea_engine::unstable::{Geometry, Layer, LayerId, Symbol};
 use moorea_engine::{DrawList, Part};
 
 use super::Camera;
@@ -83,8 +85,9 @@ pub fn paint_link(painter: &Painter, from: Pos2, to: Pos2, tint: Color32) {
 pub fn bones<'a>(scene: &'a Scene, camera: &'a Camera) -> impl Iterator<Item = Bone> + 'a {
     let root = scene.rig().document().root();
     let posed = root.layers.iter().zip(scene.pose().nodes());
-    posed.filter(|(_, pose)| !pose.hidden).filter_map(|(layer, pose)| {
-        let is_target = ik::all(root).any(|(_, ik)| ik.target == layer.id);
+    let targets: BTreeSet<_> = ik::all(root).map(|(_, ik)| ik.target).collect();
+    posed.filter(|(_, pose)| !pose.hidden).filter_map(move |(layer, pose)| {
+        let is_target = targets.contains(&layer.id);
         let tip = pose.world.transform_point2(DVec2::new(layer.length.or(is_target.then_some(0.0))?, 0.0));
         Some(Bone {
             layer: layer.id,
@@ -98,9 +101,13 @@ pub fn bones<'a>(scene: &'a Scene, camera: &'a Camera) -> impl Iterator<Item = B
 
 /// The bone on whose joint a picture sits. One with a place of its own, such as a hand on an arm, has none.
 pub fn bone_under(symbol: &Symbol, picture: LayerId) -> Option<LayerId> {
-    let layer = symbol.layer(picture)?;
+    joint_under(picture, |layer| symbol.layer(layer))
+}
+
+fn joint_under<'a>(picture: LayerId, find: impl Fn(LayerId) -> Option<&'a Layer>) -> Option<LayerId> {
+    let layer = find(picture)?;
     let is_on_joint = layer.length.is_none() && layer.setup.transform.position == DVec2::ZERO;
-    layer.parent.filter(|&parent| is_on_joint && symbol.layer(parent).is_some_and(|bone| bone.length.is_some()))
+    layer.parent.filter(|&parent| is_on_joint && find(parent).is_some_and(|bone| bone.length.is_some()))
 }
 
 /// The nearest unlocked bone within reach of `point`.
@@ -122,7 +129,7 @@ pub fn tip_at(scene: &Scene, camera: &Camera, selection: &Selection, point: Pos2
 
 pub fn paint_bones(painter: &Painter, scene: &Scene, camera: &Camera, selection: &Selection, hovered: Option<LayerId>) {
     let mut bones: Vec<_> = bones(scene, camera).collect();
-    bones.sort_by_key(|bone| (bone.is_target, selection.contains(bone.layer)));
+    bones.sort_by_cached_key(|bone| (bone.is_target, selection.contains(bone.layer)));
     let find = |layer| bones.iter().find(|bone| bone.layer == layer);
     for (_, ik) in ik::all(scene.rig().document().root()) {
         if let Some((bone, target)) = find(ik.bone).zip(find(ik.target)) {
@@ -152,14 +159,15 @@ pub fn paint_outlines(
     // The parts of an instance are drawn one after another.
     for own in parts.chunk_by(|a, b| scene.layer_of(a.draw().node) == scene.layer_of(b.draw().node)) {
         let Some(layer) = own.first().and_then(|part| scene.layer_of(part.draw().node)) else { continue };
-        let stroke = match bone_under(scene.rig().document().root(), layer) {
-            _ if selection.contains(layer) => Stroke::new(1.5, color::ACCENT_BRIGHT),
-            Some(bone) if selection.contains(bone) => Stroke::new(1.0, color::ACCENT_BRIGHT.gamma_multiply(0.6)),
-            bone if hovered.is_some_and(|lit| lit == layer || Some(lit) == bone) => {
-                Stroke::new(1.0, color::TEXT_SUBDUED)
-            }
-            _ => continue,
-        };
+        let stroke =
+            match joint_under(layer, |layer| Some(&*scene.rig().nodes().get(scene.rig().node_of(layer)?)?.layer)) {
+                _ if selection.contains(layer) => Stroke::new(1.5, color::ACCENT_BRIGHT),
+                Some(bone) if selection.contains(bone) => Stroke::new(1.0, color::ACCENT_BRIGHT.gamma_multiply(0.6)),
+                bone if hovered.is_some_and(|lit| lit == layer || Some(lit) == bone) => {
+                    Stroke::new(1.0, color::TEXT_SUBDUED)
+                }
+                _ => continue,
+            };
         let corners = if let [part] = own { outline(part, camera) } else { instance_box(scene, layer, camera) };
         painter.add(Shape::closed_line(corners, stroke));
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use eframe::egui::{Color32, Painter, Pos2, Shape, Stroke, Vec2};
 use glam::DVec2;
-use moorea_engine::unstable::{ActionId, Channel, LayerId, Rig};
+use moorea_engine::unstable::{ActionId, Channel, LayerId, Pose, Rig};
 
 use super::Camera;
 use super::snap::Snapper;
@@ -54,8 +54,10 @@ impl MotionPath {
         if let Some(last) = last.filter(is_current) {
             return Some(last);
         }
-        let (rig, mut pose) = (Arc::clone(scene.rig()), scene.pose().clone());
-        let node = rig.node_of(layer)?;
+        // It takes a pose for each frame, so it is of the few layers that matter.
+        let root = scene.rig().document().root();
+        let rig = Rig::new(&super::movers::alone(root, root.action(action.id)?, layer)).ok()?;
+        let (node, mut pose) = (rig.node_of(layer)?, Pose::new(&rig));
         let tip = DVec2::X * rig.nodes().get(node)?.layer.length.unwrap_or_default();
         let tracks = [Channel::X, Channel::Y].map(|channel| action.track(layer, channel));
         let step = |frame: u32| {
@@ -65,7 +67,7 @@ impl MotionPath {
             Some(Step { frame, pivot: world.translation, tip: world.transform_point2(tip), is_keyed })
         };
         let steps = frames.clone().filter_map(step).collect();
-        Some(Self { rig, action: action.id, layer, frames, steps })
+        Some(Self { rig: Arc::clone(scene.rig()), action: action.id, layer, frames, steps })
     }
 
     /// None while the path is too small to tell them apart.
