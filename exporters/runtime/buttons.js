@@ -2,7 +2,8 @@
 // Pointer and keyboard are left to buttons-stage.js, or to a game engine's own events.
 
 import { IDENTITY, identity, multiply } from "./matrix.js";
-import { decodeTrack, modules } from "./movie.js";
+import { modules } from "./movie.js";
+import { unpackTracks } from "./tracks.js";
 import { CHANNEL_COUNT, COLOR, DEPTH, createPlayhead, sample } from "./values.js";
 /** @import { Matrix } from "./moorea.js" */
 /** @import { ButtonData, Mesh, StateData, Track } from "./data.js" */
@@ -16,8 +17,8 @@ import { CHANNEL_COUNT, COLOR, DEPTH, createPlayhead, sample } from "./values.js
 const LEAST_BUTTON_ALPHA = 1 / 512;
 const LEAST_BUTTON_AREA_SCALE = 1e-8;
 
-/** @type {(state: StateData | undefined) => StatePlayhead | undefined} */
-const decodeState = (state) => state && createPlayhead({ ...state, tracks: state.tracks.map(decodeTrack) });
+/** @type {(state: StateData | undefined, setup: number[]) => StatePlayhead | undefined} */
+const decodeState = (state, setup) => state && createPlayhead({ ...state, tracks: unpackTracks(state.tracks, setup) });
 
 /** One button of one player. */
 export class Button {
@@ -44,8 +45,8 @@ export class Button {
     this.#player = player;
     this.data = data;
     this.name = player.movie.layers[data.layer].name;
-    this.#hover = decodeState(data.hover);
-    this.#pressed = decodeState(data.pressed) ?? this.#hover;
+    this.#hover = decodeState(data.hover, player.movie.setup);
+    this.#pressed = decodeState(data.pressed, player.movie.setup) ?? this.#hover;
   }
 
   /** Tells the player's listeners of a click, and returns whether they let its link be followed. */

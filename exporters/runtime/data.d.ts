@@ -103,8 +103,8 @@ export interface ActionData {
   speed: number;
   /** Never closes a cycle that takes no time. */
   next?: string;
-  /** Each is: first value, value count, steps per unit, then per key the change in ticks and in each value's steps. */
-  tracks: number[][];
+  /** Curves, as tracks.js reads them. */
+  tracks: string;
   /** `needs` lists pairs of a keyed display and the one that the skins must show for it. */
   events: { name: string; frame: number; layer?: string; data?: unknown; needs?: number[][] }[];
 }

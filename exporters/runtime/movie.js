@@ -1,8 +1,9 @@
 // Loading a baked movie. src/bake/movie.rs is the same in Rust.
 
-/** @import { Data, LoadedMovie, Module, Track } from "./data.js" */
+import { unpackTracks } from "./tracks.js";
+/** @import { Data, LoadedMovie, Module } from "./data.js" */
 
-const FORMAT = 2;
+const FORMAT = 3;
 
 /**
  * Each optional module that this script carries adds itself, under the name by which movies ask for it.
@@ -17,7 +18,7 @@ export const load = async (data, atlas) => {
   const pages = await Promise.all(atlas.map(loadImage));
   return {
     ...data,
-    actions: data.actions.map((action) => ({ ...action, tracks: action.tracks.map(decodeTrack) })),
+    actions: data.actions.map((action) => ({ ...action, tracks: unpackTracks(action.tracks, data.setup) })),
     pictures: data.images.map(({ page, cell: [x, y, width, height], box, size }) => (
       { source: pages[page], x, y, width, height, box, size }
     )),
@@ -33,14 +34,6 @@ const loadImage = (address, page) =>
     image.crossOrigin = "";
     image.src = address;
   });
-
-/** @type {(encoded: number[]) => Track} */
-export const decodeTrack = (encoded) => {
-  const [start, count, stepsPerUnit] = encoded;
-  const steps = encoded.slice(3);
-  for (let i = count + 1; i < steps.length; i++) steps[i] += steps[i - count - 1];
-  return { start, count, keys: Float64Array.from(steps, (step, i) => (i % (count + 1) ? step / stepsPerUnit : step)) };
-};
 
 /** @type {(index: number, name: string) => number} */
 export const found = (index, name) => {

@@ -22,6 +22,7 @@ mod breakdown;
 mod browser;
 mod campaign;
 mod error;
+mod excerpt;
 mod export;
 mod flat;
 mod options;

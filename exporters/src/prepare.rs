@@ -5,11 +5,12 @@ use std::sync::Arc;
 
 use glam::DVec2;
 use indexmap::IndexMap;
+use moorea_engine::Blend;
 use moorea_engine::unstable::{Action, Document, Geometry, Picture, Pose, Rig, RigButton, Skin, TextureId, limits};
-use moorea_engine::{Blend, DrawList};
 
 use crate::atlas::{Atlas, Cell, Cutout};
 use crate::bake::{ExportedView, Movie, bake};
+use crate::excerpt::visit_parts;
 use crate::size::Ledger;
 use crate::{ExportError, ExportOptions, Note, Package, Progress, Target, campaign, targets};
 
@@ -115,21 +116,15 @@ impl Source {
 
     /// Names the layers that leave the bounds within which all targets draw one picture.
     fn bounds_notes(&self, progress: &Progress) -> Result<Vec<Note>, ExportError> {
-        let (mut pose, mut list) = (self.pose(), DrawList::default());
         let (mut small, mut blending) = (BTreeMap::new(), BTreeSet::new());
-        let actions = self.actions.iter().map(|action| (Some(action.id), action.frame_count()));
-        for (action, frame_count) in actions.chain(self.actions.is_empty().then_some((None, 1))) {
+        for action in self.actions.iter().map(Some).chain(self.actions.is_empty().then_some(None)) {
             let mut scales: BTreeMap<usize, Vec<f64>> = BTreeMap::new();
-            for frame in 0..frame_count {
-                progress.check()?;
-                pose.set(&self.rig, action, frame.into());
-                pose.draw(&self.rig, &mut list);
-                for part in list.parts() {
-                    let (node, scale) = (part.draw().node, drawn_scale(&part) / self.options.scale);
-                    scales.entry(node).or_default().extend((scale > 0.0).then_some(scale));
-                    blending.extend((part.blend() != Blend::Normal && self.background.is_none()).then_some(node));
-                }
-            }
+            let frames = 0..action.map_or(1, |action| action.frame_count());
+            visit_parts(&self.rig, &self.skins, action, frames, progress, false, |node, part| {
+                let scale = drawn_scale(part) / self.options.scale;
+                scales.entry(node).or_default().extend((scale > 0.0).then_some(scale));
+                blending.extend((part.blend() != Blend::Normal && self.background.is_none()).then_some(node));
+            })?;
             // Passing through a small scale, as in popping up, is too brief to see, so the median counts.
             for (node, mut scales) in scales {
                 scales.sort_by(f64::total_cmp);

@@ -10,6 +10,7 @@ use moorea_engine::unstable::{
 };
 
 use super::movie::{Display, Layer, Mesh, Movie, Skin, channel, rounded};
+use crate::excerpt::Excerpt;
 
 /// Ties a movie's indices to the rig's.
 pub(super) struct Layout {
@@ -51,6 +52,25 @@ impl Layout {
         }
         movie.skins = rig.document().skins.iter().map(|skin| layout.skin(rig, skin)).collect();
         layout
+    }
+
+    /// The same ties for a part of the rig.
+    pub fn of(&self, excerpt: &Excerpt) -> Self {
+        let nodes = excerpt.nodes.iter().copied();
+        Self {
+            layer_of: nodes.clone().map(|node| self.layer_of[node]).collect(),
+            mount_of: excerpt.instances.iter().map(|instance| self.mount_of[*instance]).collect(),
+            displays_of: nodes.clone().map(|node| self.displays_of[node].clone()).collect(),
+            textures: IndexMap::new(),
+            carriers: nodes.map(|node| self.carriers[node]).collect(),
+        }
+    }
+
+    /// Those of its nodes and mounts, rising.
+    pub fn layers(&self) -> Vec<usize> {
+        let mut layers: Vec<usize> = self.layer_of.iter().chain(self.mount_of.iter().flatten()).copied().collect();
+        layers.sort_unstable();
+        layers
     }
 
     /// Whether anything reads a node's colour.

@@ -3,9 +3,11 @@
 //! The hierarchy stays, so that games can cross-fade and move bones. Colours are multiplied out.
 
 mod buttons;
+mod curve;
 mod draw;
 mod error_model;
 mod events;
+mod fit;
 mod layout;
 mod masks;
 mod movie;
@@ -14,16 +16,17 @@ mod reduce;
 mod sampler;
 mod scene;
 mod texts;
+mod trace;
 
 use std::collections::BTreeSet;
 
 use moorea_engine::unstable::{Action, Rig};
 
 use crate::atlas::Cutout;
+use crate::excerpt::Excerpt;
 use crate::prepare::{PackedTextures, Source};
 use crate::text::css_colour;
 use crate::{ExportError, Note, Progress};
-use buttons::ButtonBaker;
 pub use draw::ExportedView;
 use layout::Layout;
 pub use movie::Movie;
@@ -33,9 +36,16 @@ use sampler::Sampler;
 /// The farthest that a baked point may be from the engine's, in stage pixels.
 pub const TOLERANCE_PIXELS: f64 = 0.25;
 /// `FORMAT` in `runtime/movie.js`.
-const FORMAT: u32 = 2;
+const FORMAT: u32 = 3;
 /// The part of an export's progress that baking takes.
 const PROGRESS: std::ops::Range<f32> = 0.2..0.6;
+
+fn knob(name: &str, usual: f64) -> f64 {
+    static ALL: std::sync::LazyLock<Vec<(String, f64)>> = std::sync::LazyLock::new(|| {
+        std::env::vars().filter_map(|(k, v)| Some((k.strip_prefix("K_")?.to_owned(), v.parse().ok()?))).collect()
+    });
+    ALL.iter().find(|it| it.0 == name).map_or(usual, |it| it.1)
+}
 
 /// Bakes the chosen actions, and packs the textures that they show.
 pub(crate) fn bake(
@@ -100,16 +110,23 @@ fn bake_actions(
     movie: &mut Movie,
     progress: &Progress,
 ) -> Result<(BTreeSet<usize>, Vec<Note>), ExportError> {
-    let mut sampler = Sampler::new(&source.rig, layout);
-    let mut notes = Vec::new();
-    movie.setup = sampler.values(movie, None, 0).into_iter().map(|value| rounded(value, 5)).collect();
+    let mut sampler = Sampler::new(&source.rig, layout, movie);
+    movie.setup = sampler.setup(movie).into_iter().map(|value| rounded(value, 5)).collect();
+    let (mut must_detach, mut notes) = (sampler.must_detach, Vec::new());
+    let fitting = fit::Fitting::new(source);
     movie.actions.clear();
     for (index, action) in source.actions.iter().enumerate() {
         let Action { id, name, length, plays, speed, .. } = &**action;
         let share = index as f32 / source.actions.len() as f32;
         progress.begin(PROGRESS.start + (PROGRESS.end - PROGRESS.start) * share, format!("Baking {name}"))?;
-        let values_at = |tick| progress.check().map(|()| sampler.values(movie, Some(*id), tick));
-        let (tracks, error) = reduce::reduce(movie, *length, values_at).map_err(|error| match error {
+        let moving = Excerpt::moving_in(&source.rig, action)?;
+        let moving_layout = layout.of(&moving);
+        let mut sampler = Sampler::new(&moving.rig, &moving_layout, movie);
+        let mut sample =
+            |tick, values: &mut [f64]| progress.check().map(|()| sampler.sample(movie, Some(*id), tick, values));
+        let reduced = reduce::reduce(movie, &fitting, &moving_layout.layers(), *length, &mut sample);
+        must_detach.extend(sampler.must_detach);
+        let (tracks, error) = reduced.map_err(|error| match error {
             ExportError::Limit(cause) => ExportError::Limit(format!("action {name:?}: {cause}")),
             other => other,
         })?;
@@ -129,6 +146,6 @@ fn bake_actions(
             events,
         });
     }
-    movie.buttons = ButtonBaker { source, layout, movie, sampler: &mut sampler, progress, notes: &mut notes }.bake()?;
-    Ok((sampler.must_detach, notes))
+    movie.buttons = buttons::bake(source, layout, movie, &fitting, progress, &mut must_detach, &mut notes)?;
+    Ok((must_detach, notes))
 }

@@ -1,6 +1,7 @@
 //! The baked movie, which serialises to what `runtime/data.d.ts` describes.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 
 use moorea_engine::Blend;
 use moorea_engine::unstable::Track as DocumentTrack;
@@ -141,6 +142,7 @@ pub(super) struct Action {
     pub speed: f64,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub next: Option<String>,
+    #[serde(serialize_with = "super::curve::serialize_tracks")]
     pub tracks: Vec<Track>,
     pub events: Vec<Event>,
 }
@@ -167,32 +169,32 @@ pub(super) struct Track {
     /// Rising from 0.
     pub ticks: Vec<u32>,
     /// `count` for each tick.
-    pub steps: Vec<i64>,
+    pub steps: Vec<f64>,
+    /// The curve from which the runtime unpacks the same keys.
+    pub packed: String,
 }
 
 impl Track {
     /// Writes the values at `tick` into their places.
     pub fn apply(&self, tick: f64, values: &mut [f64]) {
-        let key = self.ticks.partition_point(|at| f64::from(*at) <= tick).saturating_sub(1);
+        let mut key = self.ticks.partition_point(|at| f64::from(*at) <= tick).saturating_sub(1);
+        self.apply_from(&mut key, tick, values);
+    }
+
+    /// Likewise for a rising tick, going on from the `key` that the last one had reached.
+    #[inline]
+    pub fn apply_from(&self, key: &mut usize, tick: f64, values: &mut [f64]) {
+        while self.ticks.get(*key + 1).is_some_and(|next| f64::from(*next) <= tick) {
+            *key += 1;
+        }
+        let key = *key;
         let next = (key + 1).min(self.ticks.len() - 1);
         let span = self.ticks[next] - self.ticks[key];
         let progress = if span > 1 { (tick - f64::from(self.ticks[key])) / f64::from(span) } else { 0.0 };
         for (i, value) in values[self.start..][..self.count].iter_mut().enumerate() {
-            let [from, to] = [key, next].map(|key| self.steps[key * self.count + i] as f64);
+            let [from, to] = [key, next].map(|key| self.steps[key * self.count + i]);
             *value = (from + (to - from) * progress) / self.steps_per_unit;
         }
-    }
-}
-
-impl Serialize for Track {
-    /// Changes from key to key are small numbers that repeat, which gzip likes.
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let keys = self.ticks.iter().zip(self.steps.chunks(self.count));
-        let rows: Vec<i64> = keys.flat_map(|(tick, steps)| [&[i64::from(*tick)], steps].concat()).collect();
-        let before = std::iter::repeat_n(&0, self.count + 1).chain(&rows);
-        let changes = rows.iter().zip(before).map(|(now, before)| now.saturating_sub(*before));
-        serializer
-            .collect_seq([self.start as i64, self.count as i64, self.steps_per_unit as i64].into_iter().chain(changes))
     }
 }
 
@@ -202,6 +204,12 @@ impl Movie {
         values.clone_from(&self.setup);
         let tick = (frame.max(0.0) + DocumentTrack::SAME_FRAME) * f64::from(TICKS_PER_FRAME);
         action.iter().flat_map(|action| &action.tracks).for_each(|track| track.apply(tick, values));
+    }
+
+    /// Where a display's deform offsets are among the values.
+    pub(super) fn offsets_of(&self, display: usize) -> Option<Range<usize>> {
+        let Display { deform, mesh, .. } = self.displays[display];
+        Some(deform?..deform? + self.meshes[mesh?].vertices.len())
     }
 
     /// The name and blend of each layer that can show a picture.

@@ -15,15 +15,26 @@ pub(super) struct Placed<'a> {
 
 impl<'a> Placed<'a> {
     pub fn new(movie: &'a Movie, values: &'a [f64]) -> Self {
-        let mut placed = Self { movie, values, worlds: Vec::with_capacity(movie.layers.len()) };
-        for layer in 0..movie.layers.len() {
+        Self::among(movie, values, 0..movie.layers.len(), Vec::new())
+    }
+
+    /// Places only some rising `layers`, which include their parents. `worlds` is room to use again.
+    pub fn among(
+        movie: &'a Movie,
+        values: &'a [f64],
+        layers: impl Iterator<Item = usize>,
+        mut worlds: Vec<DAffine2>,
+    ) -> Self {
+        worlds.resize(movie.layers.len(), DAffine2::IDENTITY);
+        let mut placed = Self { movie, values, worlds };
+        for layer in layers {
             let local = Transform {
                 position: placed.pair(layer, channel::POSITION),
                 rotation: placed.value(layer, channel::ROTATION),
                 skew: placed.value(layer, channel::SKEW),
                 scale: placed.pair(layer, channel::SCALE),
             };
-            placed.worlds.push(placed.parent_world(layer) * local.matrix());
+            placed.worlds[layer] = placed.parent_world(layer) * local.matrix();
         }
         placed
     }
@@ -47,10 +58,13 @@ impl<'a> Placed<'a> {
 
     /// Document from an image's untrimmed pixels, or from a plain mesh's vertices.
     pub fn display_world(&self, display: &Display) -> DAffine2 {
-        self.worlds[display.layer]
-            * DAffine2::from_translation(-self.pair(display.layer, channel::ORIGIN))
-            * display.matrix.as_ref().map_or(DAffine2::IDENTITY, DAffine2::from_cols_array)
-            * DAffine2::from_translation(-DVec2::from(display.pivot.unwrap_or_default()))
+        let mut world = self.worlds[display.layer];
+        world.translation -= world.matrix2 * self.pair(display.layer, channel::ORIGIN);
+        if let Some(matrix) = &display.matrix {
+            world *= DAffine2::from_cols_array(matrix);
+        }
+        world.translation -= world.matrix2 * DVec2::from(display.pivot.unwrap_or_default());
+        world
     }
 
     /// Document from mesh, through each of its bones.
@@ -61,13 +75,21 @@ impl<'a> Placed<'a> {
 
     /// A mesh's vertices, or the corners of an image's cell.
     pub fn points(&self, display: &Display) -> Vec<DVec2> {
+        let mut points = Vec::new();
+        self.write_points(display, &mut points);
+        points
+    }
+
+    /// Replaces `points` with [`Self::points`].
+    pub fn write_points(&self, display: &Display, points: &mut Vec<DVec2>) {
+        points.clear();
         let world = self.display_world(display);
         let Some(mesh) = display.mesh.map(|mesh| &self.movie.meshes[mesh]) else {
             let Some([x, y, width, height]) = display.image.map(|image| self.movie.images[image].bounds) else {
-                return Vec::new();
+                return;
             };
             let corners = [(x, y), (x + width, y), (x + width, y + height), (x, y + height)];
-            return corners.map(|corner| world.transform_point2(corner.into())).into();
+            return points.extend(corners.map(|corner| world.transform_point2(corner.into())));
         };
         let bones: Vec<DAffine2> = self.bone_worlds(display).collect();
         let place = |(index, vertex): (usize, &[f64; 2])| {
@@ -82,6 +104,6 @@ impl<'a> Placed<'a> {
                 .map(|[bone, weight]| bones[*bone as usize].transform_point2(vertex) * weight)
                 .sum()
         };
-        mesh.vertices.as_chunks().0.iter().enumerate().map(place).collect()
+        points.extend(mesh.vertices.as_chunks().0.iter().enumerate().map(place));
     }
 }

@@ -1,6 +1,7 @@
 //! Reads the engine's poses into a movie's values, so that constraints and symbols need no second solver.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 
 use glam::DAffine2;
 use moorea_engine::unstable::{ActionId, Pose, Rig, Shown, Skin, Transform};
@@ -19,12 +20,16 @@ pub(super) struct Sampler<'a> {
     layout: &'a Layout,
     /// With no skin, then with each skin that brings a symbol or a mesh, whose keys the first does not play.
     poses: Vec<Pose>,
+    /// Whether the rig lacks some of the movie's layers.
+    is_excerpt: bool,
+    /// Where the offsets of its meshes are among the values.
+    deforms: Vec<Range<usize>>,
     /// Layers that do not follow their parent while it is collapsed, and so need keys in the document's space.
     pub must_detach: BTreeSet<usize>,
 }
 
 impl<'a> Sampler<'a> {
-    pub fn new(rig: &'a Rig, layout: &'a Layout) -> Self {
+    pub fn new(rig: &'a Rig, layout: &'a Layout, movie: &Movie) -> Self {
         let brings_keys = |skin: &Skin| {
             let has_keys = |layer, shown: Shown| {
                 let mut nodes = rig.instances().iter().filter_map(|instance| instance.node_of(layer));
@@ -41,14 +46,26 @@ impl<'a> Sampler<'a> {
             pose.set_skins(outfit);
             pose
         });
-        Self { rig, layout, poses: poses.collect(), must_detach: BTreeSet::new() }
+        let displays = layout.displays_of.iter().flat_map(|displays| displays.values());
+        let deforms = displays.filter_map(|display| movie.offsets_of(*display)).collect();
+        let is_excerpt = layout.layers().len() < movie.layers.len();
+        Self { rig, layout, poses: poses.collect(), is_excerpt, deforms, must_detach: BTreeSet::new() }
     }
 
-    /// Every value at one moment. Layers of a symbol that is not showing keep the movie's setup values.
-    pub fn values(&mut self, movie: &Movie, action: Option<ActionId>, tick: u32) -> Vec<f64> {
+    /// Writes its layers' values at one moment. Those of a symbol that is not showing are the movie's setup values.
+    pub fn sample(&mut self, movie: &Movie, action: Option<ActionId>, tick: u32, values: &mut [f64]) {
         let rig = self.rig;
         self.pose(|pose| pose.set(rig, action, f64::from(tick) / f64::from(TICKS_PER_FRAME)));
-        self.read(movie, action.is_none())
+        self.read(movie, values);
+    }
+
+    /// Every value of the setup pose.
+    pub fn setup(&mut self, movie: &Movie) -> Vec<f64> {
+        let mut values = vec![0.0; movie.setup.len()];
+        self.sample(movie, None, 0, &mut values);
+        let resting = (0..self.rig.instances().len()).filter(|instance| self.pose_of(*instance).is_none());
+        resting.for_each(|instance| self.write_resting(instance, &mut values));
+        values
     }
 
     /// Poses the rig under each skin that matters.
@@ -56,26 +73,27 @@ impl<'a> Sampler<'a> {
         self.poses.iter_mut().for_each(set);
     }
 
-    /// Every value as it was last posed.
-    pub fn read(&mut self, movie: &Movie, is_setup: bool) -> Vec<f64> {
-        let (rig, mut values) = (self.rig, movie.setup.clone());
+    /// Writes its layers' values as they were last posed.
+    pub fn read(&mut self, movie: &Movie, values: &mut [f64]) {
+        let rig = self.rig;
+        self.deforms.iter().for_each(|offsets| values[offsets.clone()].fill(0.0));
         for (index, instance) in rig.instances().iter().enumerate() {
             let Some(pose) = self.pose_of(index) else {
-                if is_setup {
-                    self.write_resting(index, &mut values);
+                for layer in self.layout.layer_of[instance.nodes.clone()].iter().chain(&self.layout.mount_of[index]) {
+                    let own = layer * channel::COUNT..(layer + 1) * channel::COUNT;
+                    values[own.clone()].copy_from_slice(&movie.setup[own]);
                 }
                 continue;
             };
             if let (Some(mount), Some((host, _))) = (self.layout.mount_of[index], instance.host) {
-                write_transform(&mut values, mount, &mount_transform(rig, index, pose.nodes()[host].local.origin));
+                write_transform(values, mount, &mount_transform(rig, index, pose.nodes()[host].local.origin));
                 values[mount * channel::COUNT + channel::DISPLAY] = -1.0;
             }
             let collapsed: Vec<usize> =
-                instance.nodes.clone().filter(|node| !self.write_node(movie, pose, *node, &mut values)).collect();
+                instance.nodes.clone().filter(|node| !self.write_node(movie, pose, *node, values)).collect();
             self.must_detach.extend(collapsed.into_iter().map(|node| self.layout.layer_of[node]));
         }
-        self.write_depths(0, &mut 0.0, &mut values);
-        values
+        self.write_depths(movie, 0, &mut 0.0, values);
     }
 
     /// One in which an instance shows.
@@ -131,16 +149,18 @@ impl<'a> Sampler<'a> {
 
     /// Counts from the back through every layer, so that a change of image moves no other layer's depth, and what a
     /// game attaches to a bone has a place.
-    fn write_depths(&self, index: usize, depth: &mut f64, values: &mut [f64]) {
+    fn write_depths(&self, movie: &Movie, index: usize, depth: &mut f64, values: &mut [f64]) {
         let nodes = &self.rig.instances()[index].nodes;
         let order = self.pose_of(index).map(|pose| &pose.instances()[index].order);
         for place in (0..nodes.len()).rev() {
             let node = nodes.start + order.map_or(place, |order| order[place]);
             let displays = &self.layout.displays_of[node];
-            *depth += 1.0;
-            values[self.layout.layer_of[node] * channel::COUNT + channel::DEPTH] = *depth;
+            let at = self.layout.layer_of[node] * channel::COUNT + channel::DEPTH;
+            // The layers that an excerpt leaves out keep their places.
+            *depth = if index == 0 && self.is_excerpt { movie.setup[at] } else { *depth + 1.0 };
+            values[at] = *depth;
             for placed in displays.keys().filter_map(|shown| self.rig.nodes()[node].placed_instance(*shown)) {
-                self.write_depths(placed, depth, values);
+                self.write_depths(movie, placed, depth, values);
             }
         }
     }

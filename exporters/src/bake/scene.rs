@@ -169,7 +169,7 @@ fn runs(movie: &Movie, still: &[bool]) -> Vec<Vec<usize>> {
     let mut is_reordered = vec![false; movie.setup.len()];
     for track in movie.actions.iter().flat_map(|action| &action.tracks) {
         for (steps, value) in track.steps.iter().zip((track.start..track.start + track.count).cycle()) {
-            is_reordered[value] |= (*steps as f64 / track.steps_per_unit - movie.setup[value]).abs() > 0.5;
+            is_reordered[value] |= (steps / track.steps_per_unit - movie.setup[value]).abs() > 0.5;
         }
     }
     let (mut is_pictured, mut cuts) = (vec![false; still.len()], vec![false; still.len()]);

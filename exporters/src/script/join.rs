@@ -47,6 +47,7 @@ const MODULES: &[(&str, &str)] = modules![
     "stage.js",
     "surface.js",
     "texts.js",
+    "tracks.js",
     "values.js",
     "webgl.js",
 ];

@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use glam::{DMat2, DVec2};
 use image::imageops::{self, FilterType};
-use moorea_engine::unstable::{Geometry, Pose, Skin, TextureId};
+use moorea_engine::unstable::{Geometry, Pose, RigButton, Skin, TextureId};
 use moorea_engine::{DrawList, Part};
 
 use super::ledger::weight_of;
+use crate::excerpt::{Excerpt, visit_parts};
 use crate::prepare::{LEAST_EXACT_SCALE, Prepared, Source, drawn_scale};
 use crate::{ExportError, Note, PackageReport, PictureFormat, PictureSource, Progress};
 
@@ -81,47 +82,53 @@ fn advice(
 impl Survey {
     /// Looks at every frame of every exported action and button state, in every skin.
     fn new(source: &Source, progress: &Progress) -> Result<Self, ExportError> {
-        let (rig, mut survey, mut list) = (&source.rig, Self::default(), DrawList::default());
-        let actions = source.actions.iter().map(|action| (Some(action.id), action.length));
-        let actions: Vec<_> = actions.chain(source.actions.is_empty().then_some((None, 0))).collect();
-        let buttons = rig.buttons();
+        let mut survey = Self::default();
         for outfit in outfits(source) {
-            let mut pose = Pose::new(rig);
-            pose.set_skins(&outfit);
-            for &(action, length) in &actions {
-                for frame in 0..=length {
-                    progress.check()?;
-                    pose.set(rig, action, frame.into());
-                    pose.draw(rig, &mut list);
-                    survey.add(source, &list);
-                }
+            for action in source.actions.iter().map(Some).chain(source.actions.is_empty().then_some(None)) {
+                let frames = 0..action.map_or(0, |action| action.length) + 1;
+                let add = |node, part: &Part| survey.add(source, node, part);
+                visit_parts(&source.rig, &outfit, action, frames, progress, true, add)?;
             }
-            for state in buttons.iter().flat_map(|button| button.hover.iter().chain(&button.pressed)) {
-                let length = rig.instances()[state.instance].symbol().action(state.action).map_or(0, |it| it.length);
-                // A state may start at any moment of any action, so it is tried at each one's start, middle and end.
-                let moments = actions.iter().flat_map(|&(action, end)| [0, end / 2, end].map(|frame| (action, frame)));
-                for ((action, frame), state_frame) in moments.flat_map(|at| (0..=length).map(move |it| (at, it))) {
-                    progress.check()?;
-                    pose.set_with_state(rig, action, frame.into(), state, state_frame.into());
-                    pose.draw(rig, &mut list);
-                    survey.add(source, &list);
-                }
-            }
+        }
+        for button in source.rig.buttons() {
+            survey.add_states(source, &button, progress)?;
         }
         Ok(survey)
     }
 
-    fn add(&mut self, source: &Source, list: &DrawList) {
-        for part in list.parts().chain(list.masks()) {
-            let draw = part.draw();
-            let largest = self.largest_scales.entry(draw.texture_id).or_default();
-            // An image that is not oversized needs no closer look.
-            if *largest <= MOST_USED_SHARE {
-                *largest = largest.max(largest_scale(&part));
+    fn add_states(&mut self, source: &Source, button: &RigButton, progress: &Progress) -> Result<(), ExportError> {
+        let Some((excerpt, button)) = Excerpt::of_states(&source.rig, button)? else { return Ok(()) };
+        let (rig, mut pose, mut list) = (&excerpt.rig, Pose::new(&excerpt.rig), DrawList::default());
+        // A state may start at any moment of any action, so it is tried at each one's start, middle and end.
+        let moments = source.actions.iter().flat_map(|it| [0, it.length / 2, it.length].map(|at| (Some(it.id), at)));
+        let moments: Vec<_> = moments.chain(source.actions.is_empty().then_some((None, 0))).collect();
+        for outfit in outfits(source) {
+            pose.set_skins(&outfit);
+            for state in button.hover.iter().chain(&button.pressed) {
+                let length = rig.instances()[state.instance].symbol().action(state.action).map_or(0, |it| it.length);
+                for (&(action, frame), state_frame) in
+                    moments.iter().flat_map(|at| (0..=length).map(move |it| (at, it)))
+                {
+                    progress.check()?;
+                    pose.set_with_state(rig, action, frame.into(), state, state_frame.into());
+                    pose.draw(rig, &mut list);
+                    let parts = list.parts().chain(list.masks());
+                    parts.for_each(|part| self.add(source, excerpt.nodes[part.draw().node], &part));
+                }
             }
-            if drawn_scale(&part) / source.options.scale < LEAST_EXACT_SCALE {
-                self.drawn_small.entry(draw.node).or_default().insert(draw.texture_id);
-            }
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, source: &Source, node: usize, part: &Part) {
+        let texture = part.draw().texture_id;
+        let largest = self.largest_scales.entry(texture).or_default();
+        // An image that is not oversized needs no closer look.
+        if *largest <= MOST_USED_SHARE {
+            *largest = largest.max(largest_scale(part));
+        }
+        if drawn_scale(part) / source.options.scale < LEAST_EXACT_SCALE {
+            self.drawn_small.entry(node).or_default().insert(texture);
         }
     }
 }

@@ -1,0 +1,130 @@
+//! The part of a rig that moves, as a rig of its own, so that posing it frame after frame skips the still layers.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use moorea_engine::unstable::{Action, Channel, Instance, Pose, Rig, RigButton, Shown, Skin, Subject};
+use moorea_engine::{DrawList, Part};
+
+use crate::{ExportError, Progress};
+
+/// Some of the scene's layers with all that they place and depend on. They pose exactly as in the whole rig.
+pub(crate) struct Excerpt {
+    pub rig: Rig,
+    /// For each of its nodes, that of the whole rig. They rise.
+    pub nodes: Vec<usize>,
+    /// Likewise for its instances.
+    pub instances: Vec<usize>,
+}
+
+impl Excerpt {
+    /// Whatever can change during an action of the scene. Everything else keeps its setup pose.
+    pub fn moving_in(whole: &Rig, action: &Arc<Action>) -> Result<Self, ExportError> {
+        let reorders = action.track(Subject::Action, Channel::Order).is_some();
+        let is_keyed = |node: &usize| action.tracks.contains_key(&Subject::Layer(whole.nodes()[*node].layer.id));
+        let keyed = scene_nodes(whole).filter(|node| reorders || is_keyed(node));
+        let hosts = whole.instances().iter().filter(|placed| has_motion(placed)).filter_map(|placed| placed.host);
+        Self::around(whole, keyed.chain(hosts.map(|(host, _)| host)), std::slice::from_ref(action))
+    }
+
+    /// What a button's states take over, with the button as it is in the excerpt. `None` if it has no state.
+    pub fn of_states(whole: &Rig, button: &RigButton) -> Result<Option<(Self, RigButton)>, ExportError> {
+        if button.hover.is_none() && button.pressed.is_none() {
+            return Ok(None);
+        }
+        let taken = button.hover.iter().chain(&button.pressed).flat_map(|state| &state.nodes).chain([&button.node]);
+        let excerpt = Self::around(whole, taken.copied(), &whole.document().root().actions)?;
+        let own = excerpt.rig.buttons().into_iter().find(|own| excerpt.nodes[own.node] == button.node);
+        Ok(own.map(|own| (excerpt, own)))
+    }
+
+    /// The `moving` nodes and whatever moves with them, playing only `actions` of the scene.
+    fn around(whole: &Rig, moving: impl Iterator<Item = usize>, actions: &[Arc<Action>]) -> Result<Self, ExportError> {
+        let kept = with_supports(whole, &with_followers(whole, moving));
+        let mut document = whole.document().clone();
+        let scene = document.root_mut();
+        scene.layers = scene_nodes(whole).filter(|at| kept[*at]).map(|at| whole.nodes()[at].layer.clone()).collect();
+        scene.actions = actions.to_vec();
+
+        let is_kept = |node: usize| whole.outward(node).last().is_some_and(|outermost| kept[outermost]);
+        let is_placed = |index: &usize| whole.instances()[*index].host.is_none_or(|(host, _)| is_kept(host));
+        Ok(Self {
+            rig: Rig::new(&document).map_err(ExportError::Unplayable)?,
+            nodes: (0..whole.nodes().len()).filter(|node| is_kept(*node)).collect(),
+            instances: (0..whole.instances().len()).filter(is_placed).collect(),
+        })
+    }
+}
+
+/// Visits each part, with its node, on some frames of an action or in the setup pose. A still part is visited once.
+pub(crate) fn visit_parts(
+    whole: &Rig,
+    skins: &[Arc<Skin>],
+    action: Option<&Arc<Action>>,
+    mut frames: Range<u32>,
+    progress: &Progress,
+    with_masks: bool,
+    mut visit: impl FnMut(usize, &Part),
+) -> Result<(), ExportError> {
+    let (first, mut list) = (frames.next(), DrawList::default());
+    let mut play = |rig: &Rig, frames: &mut dyn Iterator<Item = u32>, node_of: &dyn Fn(usize) -> usize| {
+        let mut pose = Pose::new(rig);
+        pose.set_skins(skins);
+        for frame in frames {
+            progress.check()?;
+            pose.set(rig, action.map(|action| action.id), frame.into());
+            pose.draw(rig, &mut list);
+            let masks = list.masks().filter(|_| with_masks);
+            list.parts().chain(masks).for_each(|part| visit(node_of(part.draw().node), &part));
+        }
+        Ok(())
+    };
+    play(whole, &mut first.into_iter(), &|node| node)?;
+    let Some(action) = action else { return Ok(()) };
+    let moving = Excerpt::moving_in(whole, action)?;
+    play(&moving.rig, &mut frames, &|node| moving.nodes[node])
+}
+
+fn scene_nodes(rig: &Rig) -> Range<usize> {
+    0..rig.document().root().layers.len()
+}
+
+fn has_motion(placed: &Instance) -> bool {
+    let symbol = placed.symbol();
+    !symbol.constraints.is_empty() || symbol.actions.iter().any(|action| !action.tracks.is_empty())
+}
+
+/// The nodes that one needs in order to be drawn: its parent, its masks, and the bones of its meshes.
+fn supports(rig: &Rig, node: usize) -> impl Iterator<Item = usize> {
+    let node = &rig.nodes()[node];
+    let meshes = node.layer.displays.iter().filter_map(|display| node.mesh(Shown::Display(display.id)));
+    node.parent.iter().chain(&node.masks).chain(meshes.flat_map(|(_, bones)| bones)).copied()
+}
+
+/// For each of the scene's layers, whether it is or places one of `moving`, is turned by a constraint, or follows one.
+fn with_followers(rig: &Rig, moving: impl Iterator<Item = usize>) -> Vec<bool> {
+    let mut followers = vec![Vec::new(); scene_nodes(rig).len()];
+    for node in scene_nodes(rig) {
+        supports(rig, node).for_each(|support| followers[support].push(node));
+    }
+    let scene = rig.document().root();
+    let turned = scene.constraints.iter().flat_map(|constraint| constraint.turned_layers(scene));
+    let outermost = moving.filter_map(|node| rig.outward(node).last());
+    reached(rig, outermost.chain(turned.filter_map(|layer| rig.node_of(layer))), |node| followers[node].clone())
+}
+
+fn with_supports(rig: &Rig, moving: &[bool]) -> Vec<bool> {
+    let named = rig.document().root().constraints.iter().flat_map(|constraint| constraint.layers());
+    let wanted = scene_nodes(rig).filter(|node| moving[*node]).chain(named.filter_map(|layer| rig.node_of(layer)));
+    reached(rig, wanted, |node| supports(rig, node).collect())
+}
+
+fn reached(rig: &Rig, starts: impl Iterator<Item = usize>, next: impl Fn(usize) -> Vec<usize>) -> Vec<bool> {
+    let (mut is_reached, mut waiting) = (vec![false; scene_nodes(rig).len()], Vec::from_iter(starts));
+    while let Some(node) = waiting.pop() {
+        if !std::mem::replace(&mut is_reached[node], true) {
+            waiting.extend(next(node));
+        }
+    }
+    is_reached
+}
