@@ -91,8 +91,9 @@ fn thumbnail(sample: &Sample) -> Option<ColorImage> {
     let (mut pose, mut list) = (Pose::new(project.rig()), DrawList::default());
     let poster = ExportSettings::read(&project.details().export_settings).ok().and_then(|saved| saved.options.poster);
     let root = project.document().root();
-    let (action, frame) =
-        poster.map_or((root.actions.first(), 0), |poster| (root.action_named(&poster.action), poster.frame));
+    let (action, frame) = poster.map_or((root.actions.first().map(AsRef::as_ref), 0), |poster| {
+        (root.action_named(&poster.action), poster.frame)
+    });
     pose.set(project.rig(), action.map(|action| action.id), frame.into());
     pose.draw(project.rig(), &mut list);
     let image = CpuRenderer::default().render(&list, &covering_view(project.view())).ok()?;
