@@ -28,7 +28,15 @@ pub fn run(file: Option<PathBuf>, options: OpenOptions, skins: Vec<String>) -> R
         .with_min_inner_size([900.0, 560.0])
         .with_icon(icon().unwrap_or_default())
         .with_drag_and_drop(true);
-    let native = eframe::NativeOptions { viewport, ..eframe::NativeOptions::default() };
+    let native = eframe::NativeOptions {
+        viewport,
+        // The default menu's Cmd+Q ends the program without a question about unsaved work.
+        #[cfg(target_os = "macos")]
+        event_loop_builder: Some(Box::new(|builder| {
+            winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(builder, false);
+        })),
+        ..eframe::NativeOptions::default()
+    };
     let surroundings = Surroundings {
         preferences_file: Preferences::usual_file(),
         data_folder: backup::usual_folder(),

@@ -3,7 +3,7 @@
 use eframe::egui::{Align, Frame, Label, Layout, Margin, MenuBar, Panel, Rect, RichText, Ui, UiBuilder, vec2};
 
 use super::menus;
-use crate::command::Command;
+use crate::command::{Command, in_local_keys};
 use crate::panels::tool_hint;
 use crate::state::{Editor, Notice};
 use crate::theme::{color, icon, size};
@@ -74,7 +74,8 @@ fn message(ui: &mut Ui, editor: &Editor, hint: Option<&str>) {
         Some(Notice::Working(text)) => (icon::FLOPPY_DISK, color::TEXT_SUBDUED, text),
         Some(Notice::Problem(text)) => (icon::WARNING, color::WARNING, text),
         None => {
-            ui.add(Label::new(RichText::new(hint.unwrap_or(tool_hint(editor.view.tool))).weak()).truncate());
+            let hint = in_local_keys(ui, hint.unwrap_or(tool_hint(editor.view.tool)));
+            ui.add(Label::new(RichText::new(hint).weak()).truncate());
             return;
         }
     };

@@ -20,6 +20,11 @@ pub fn take_shortcuts(ctx: &Context, typing: bool) -> Vec<Command> {
     commands
 }
 
+/// A hint that is written with Ctrl and Alt, with the names that those keys have on this system.
+pub fn in_local_keys(ctx: &Context, hint: &str) -> String {
+    if ctx.os().is_mac() { hint.replace("Ctrl", "Cmd").replace("Alt", "Option") } else { hint.to_owned() }
+}
+
 fn command_for(key: Key, mut modifiers: Modifiers) -> Option<Command> {
     // Many keyboards need Shift to type a plus at all.
     modifiers.shift &= key != Key::Plus;
@@ -38,6 +43,16 @@ fn edits_text(key: Key, modifiers: Modifiers) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn hints_name_the_keys_of_a_mac_on_a_mac() {
+        use eframe::egui::os::OperatingSystem::{Mac, Windows};
+        let ctx = Context::default();
+        for (system, expected) in [(Mac, "Cmd+drag moves, Option copies"), (Windows, "Ctrl+drag moves, Alt copies")] {
+            ctx.set_os(system);
+            assert_eq!(in_local_keys(&ctx, "Ctrl+drag moves, Alt copies"), expected);
+        }
+    }
 
     #[test]
     fn modifiers_must_match_exactly() {

@@ -19,6 +19,6 @@ mod table;
 mod timeline;
 mod tools;
 
-pub use keyboard::take_shortcuts;
+pub use keyboard::{in_local_keys, take_shortcuts};
 pub use meshes::MeshWork;
 pub use table::Command;

@@ -4,6 +4,7 @@ use eframe::egui::text::{LayoutJob, TextWrapping};
 use eframe::egui::{Color32, Id, Rect, Response, Role, Sense, Stroke, StrokeKind, Ui, Vec2, WidgetInfo, vec2};
 use moorea_engine::unstable::{Document, Texture, TextureId};
 
+use crate::command::in_local_keys;
 use crate::edit::library;
 use crate::theme::{self, color, size};
 use crate::widgets::Thumbnails;
@@ -52,5 +53,5 @@ pub fn describe(ui: &mut Ui, document: &Document, id: TextureId, texture: &Textu
         1 => "One layer shows it".to_owned(),
         count => format!("{count} layers show it"),
     });
-    ui.weak("Drag it to the stage; with Alt, onto a layer to swap that layer's image");
+    ui.weak(in_local_keys(ui, "Drag it to the stage; with Alt, onto a layer to swap that layer's image"));
 }

@@ -6,7 +6,7 @@ use moorea_engine::DrawList;
 use moorea_engine::unstable::LayerId;
 
 use super::{Author, bone_picture};
-use crate::command::Command;
+use crate::command::{Command, in_local_keys};
 use crate::edit::rig::bones::{self, NewBone};
 use crate::edit::rig::is_bone;
 use crate::edit::rig::joints::{self, Grip};
@@ -58,7 +58,7 @@ impl Author for BoneTool {
         ];
         for (adjusts, icon, label, tooltip) in modes {
             let is_on = adjusts == (options.adjusts || ctrl);
-            if widgets::toggle_button(ui, icon, label, is_on).on_hover_text(tooltip).clicked() {
+            if widgets::toggle_button(ui, icon, label, is_on).on_hover_text(in_local_keys(ui, tooltip)).clicked() {
                 options.adjusts = adjusts;
             }
         }
@@ -69,7 +69,7 @@ impl Author for BoneTool {
             ui.checkbox(&mut options.carry.images, "Move images").on_hover_text("Images and meshes go with the bone");
         } else {
             let tooltip = "Hang the image under a new bone from it (Alt does the opposite)";
-            ui.checkbox(&mut options.attaches, "Attach image").on_hover_text(tooltip);
+            ui.checkbox(&mut options.attaches, "Attach image").on_hover_text(in_local_keys(ui, tooltip));
         }
         widgets::divider(ui);
         Command::AttachToBone.labelled_button(ui, editor);

@@ -13,6 +13,7 @@ use moorea_engine::unstable::LayerId;
 pub use self::deform::DeformTool;
 pub use self::shape::MeshTool;
 pub use self::weights::WeightsTool;
+use crate::command::in_local_keys;
 use crate::panels::viewport::{Camera, overlay};
 use crate::state::{Editor, Scene};
 use crate::theme::{Icon, size};
@@ -46,7 +47,7 @@ type Choice<T> = (T, Icon, &'static str, &'static str);
 fn choices<T: Copy + PartialEq>(ui: &mut Ui, current: &mut T, choices: &[Choice<T>], labelled: bool) {
     for &(choice, icon, name, hint) in choices {
         let button = if labelled { widgets::toggle_button } else { widgets::icon_button };
-        if button(ui, icon, name, *current == choice).on_hover_text(hint).clicked() {
+        if button(ui, icon, name, *current == choice).on_hover_text(in_local_keys(ui, hint)).clicked() {
             *current = choice;
         }
     }
