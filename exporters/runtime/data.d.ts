@@ -180,12 +180,16 @@ export interface PlacedPicture extends Picture {
 export interface LoadedMovie extends Omit<Data, "actions"> {
   actions: Action[];
   pictures: PlacedPicture[];
+  /** Made for the first player that borrows it. */
+  sharedPose?: Pose;
 }
 
 export type MutablePart = { -readonly [Key in keyof Part]: Part[Key] } & { color: number[] };
 
 /** What a pose is drawn with, back to front. */
 export interface Visitor {
+  /** It is done with a part when `draw` returns, and tells none from another, so players may share theirs. */
+  keepsNoParts?: boolean;
   /** A visit with hit areas also gets the masks of each picture. */
   draw(part: MutablePart, masks?: MutablePart[]): void;
   drawMasked?(parts: MutablePart[], masks: MutablePart[]): void;

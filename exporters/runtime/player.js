@@ -34,10 +34,11 @@ export class Player extends Emitter {
   #queue = [];
   /** What `setTransform` holds. @type {{ layer: number, at: number, value: number }[]} */
   #overrides = [];
-  /** The action whose keys are all that the pose has over the setup, if there is one. @type {Action | undefined} */
-  #soleAction;
+  /** For each display, the one that the skins show in its place. @type {number[]} */
+  #swaps = [];
+  /** Whether its pose holds nothing that another player of the movie could not use. */
+  #canBorrowPose;
   #fadingValues;
-  #mixedValues;
   #pose;
   #onDestroy;
 
@@ -51,7 +52,7 @@ export class Player extends Emitter {
     this.#onDestroy = onDestroy;
     this.#pose = new Pose(movie);
     this.#fadingValues = this.#pose.values.slice();
-    this.#mixedValues = this.#pose.values.slice();
+    this.#canBorrowPose = !movie.modules.length;
     for (const name of movie.modules) modules[name](this, this.#pose);
     this.setSkins(movie.worn).play(movie.actions[0]?.name);
   }
@@ -106,7 +107,7 @@ export class Player extends Emitter {
     const { displays, skins } = this.movie;
     const swaps = displays.map((_, index) => index);
     for (const name of names) for (const [keyed, shown] of skins[indexNamed(skins, name)].swaps) swaps[keyed] = shown;
-    this.#pose.wear(swaps);
+    this.#swaps = swaps;
     return this;
   }
 
@@ -123,6 +124,7 @@ export class Player extends Emitter {
     this.#pose.replacements[layer] =
       source && { source, x: 0, y: 0, width, height, box: [0, 0, width, height], size: [width, height] };
     this.#pose.touch(layer * CHANNEL_COUNT);
+    this.#canBorrowPose = false;
     return this;
   }
 
@@ -139,7 +141,7 @@ export class Player extends Emitter {
   /** @param {string} name */
   getTransform(name) {
     const index = indexNamed(this.movie.layers, name);
-    const { values, root, worlds } = this.#posed(IDENTITY);
+    const { values, root, worlds } = this.#posed(this.#pose, IDENTITY);
     const channels = TRANSFORM_CHANNELS.map((channel, i) => [channel, values[index * CHANNEL_COUNT + i]]);
     return { .../** @type {Transform} */ (Object.fromEntries(channels)), world: multiply(identity(), root, worlds[index]) };
   }
@@ -165,7 +167,7 @@ export class Player extends Emitter {
   hitTest(x, y) {
     /** @type {string[]} */
     const layers = [];
-    this.#posed(IDENTITY).visit({
+    this.#posed(this.#pose, IDENTITY).visit({
       draw: (part, masks = []) => [part, ...masks].every((each) => covers(each, x, y)) && layers.unshift(part.layer),
     }, true);
     return layers;
@@ -190,8 +192,10 @@ export class Player extends Emitter {
    * @param {Matrix} surfaceFromStage
    */
   draw(renderer, surfaceFromStage) {
-    const pose = this.#posed(surfaceFromStage);
-    if (this.buttons?.follow()) this.#posed(surfaceFromStage, this.buttons);
+    // A crowd that takes turns with one pose stays in the processor's cache, which makes it several times faster.
+    const pose = renderer.keepsNoParts && this.#canBorrowPose ? (this.movie.sharedPose ??= new Pose(this.movie)) : this.#pose;
+    this.#posed(pose, surfaceFromStage);
+    if (this.buttons?.follow()) this.#posed(pose, surfaceFromStage, this.buttons);
     this.refreshTexts?.();
     pose.visit(renderer);
   }
@@ -233,7 +237,7 @@ export class Player extends Emitter {
    * @param {string} action
    */
   #emitKeyed({ needs = [], ...heard }, action) {
-    if (needs.every(([keyed, shown]) => this.#pose.swaps[keyed] === shown)) this.emit("event", { ...heard, action });
+    if (needs.every(([keyed, shown]) => this.#swaps[keyed] === shown)) this.emit("event", { ...heard, action });
   }
 
   /** @param {string} name */
@@ -247,7 +251,7 @@ export class Player extends Emitter {
    */
   #start(action, { loop, speed = this.speed, fade = 0 } = {}) {
     // A fade that interrupts another starts from the pose reached so far.
-    if (fade > 0) this.#fadingValues.set(this.#mixed());
+    if (fade > 0) this.#fadingValues.set(this.#mixed(this.#pose));
     /** @type {Playhead} */
     const head = this.#fade.secondsLeft > 0 ? createPlayhead() : this.#head;
     this.#fade = { head, start: head.frame, seconds: fade, secondsLeft: fade };
@@ -256,9 +260,12 @@ export class Player extends Emitter {
     this.speed = speed;
   }
 
-  /** Every value of the action, with what is fading out mixed in. */
-  #mixed() {
-    const values = this.#mixedValues, fade = this.#fade, { head } = fade, { setup, fps, layers } = this.movie;
+  /**
+   * Every value of the action, with what is fading out mixed in.
+   * @param {Pose} pose Lends its draft.
+   */
+  #mixed({ draft: values }) {
+    const fade = this.#fade, { head } = fade, { setup, fps, layers } = this.movie;
     values.set(setup);
     sample(values, this.#head);
     if (fade.secondsLeft > 0) {
@@ -274,21 +281,23 @@ export class Player extends Emitter {
   }
 
   /**
+   * @param {Pose} pose
    * @param {Matrix} surfaceFromStage
    * @param {Buttons} [buttons] Their states take over.
    */
-  #posed(surfaceFromStage, buttons) {
-    const pose = this.#pose, overrides = this.#overrides, { origin } = this.movie;
+  #posed(pose, surfaceFromStage, buttons) {
+    const overrides = this.#overrides, { origin } = this.movie;
     const soleAction = buttons || overrides.length || this.#fade.secondsLeft > 0 ? undefined : this.#head.action;
-    if (soleAction && soleAction === this.#soleAction) {
+    if (soleAction && soleAction === pose.soleAction) {
       sample(pose.values, this.#head, pose);
     } else {
-      const values = this.#mixed();
+      const values = this.#mixed(pose);
       buttons?.overlay(values);
       for (let i = 0; i < overrides.length; i++) values[overrides[i].at] = overrides[i].value;
       pose.take(values);
     }
-    this.#soleAction = soleAction;
+    pose.soleAction = soleAction;
+    pose.wear(this.#swaps);
     stageFromDocument[4] = this.x + origin[0] * (stageFromDocument[0] = this.scaleX);
     stageFromDocument[5] = this.y + origin[1] * (stageFromDocument[3] = this.scaleY);
     pose.update(multiply(surfaceFromDocument, surfaceFromStage, stageFromDocument));

@@ -4,7 +4,7 @@ import { IDENTITY, identity } from "./matrix.js";
 import { Placement } from "./placement.js";
 import { CHANNEL_COUNT, COLOR, DEPTH, DISPLAY, ROTATION, SCALE, SKEW } from "./values.js";
 /** @import { Matrix } from "./moorea.js" */
-/** @import { Layer, LoadedMovie, MutablePart, PlacedPicture, Visitor } from "./data.js" */
+/** @import { Action, Layer, LoadedMovie, MutablePart, PlacedPicture, Visitor } from "./data.js" */
 
 /** A table and a short series are several times faster than `Math.sin`, and within a billionth of it. */
 const STEPS_PER_TURN = 256, RADIANS_PER_STEP = (2 * Math.PI) / STEPS_PER_TURN;
@@ -33,7 +33,7 @@ const solve = (world, parent, values, at) => {
 export const createPart = ({ name, blend = "normal" }) => /** @type {MutablePart} */ (/** @type {unknown} */ (
   { layer: name, blend, picture: null, matrix: null, vertices: null, triangles: null, color: [1, 1, 1, -0] }));
 
-/** One player's layers, in buffers that are reused from frame to frame. */
+/** A movie's layers, in buffers that are reused from frame to frame. */
 export class Pose {
   /** From the document's space to the surface. */
   root = identity();
@@ -43,6 +43,8 @@ export class Pose {
   replacements = [];
   /** By display, what `setText` drew. @type {(PlacedPicture | undefined)[]} */
   redrawn = [];
+  /** The action whose keys are all that `values` has over the setup, if there is one. @type {Action | undefined} */
+  soleAction;
   /** Counts updates. Keep it, to ask `changedSince` later. */
   stamp = 0;
   /** A module may set this to leave layers out of a drawing before they are placed.
@@ -64,6 +66,8 @@ export class Pose {
     const { layers } = (this.#movie = movie);
     /** Whoever changes one must `touch` it. */
     this.values = new Float64Array(movie.setup);
+    /** Room to put together the values that it is to `take`. */
+    this.draft = this.values.slice();
     /** By layer, from its space to the document's. */
     this.worlds = layers.map(identity);
     /** By layer, its display or -1. */
@@ -87,8 +91,11 @@ export class Pose {
 
   /** @param {number[]} swaps */
   wear(swaps) {
+    if (swaps === this.swaps) return;
+    let same = 0;
+    while (same < swaps.length && swaps[same] === this.swaps[same]) same++;
+    if (same < swaps.length) this.#changedAt.fill(this.stamp);
     this.swaps = swaps;
-    this.#changedAt.fill(this.stamp);
   }
 
   /** @param {Float64Array} values */

@@ -3,11 +3,11 @@
 import { identity } from "./matrix.js";
 import { Player } from "./player.js";
 /** @import { Renderer, Stage as PublicStage, StageOptions } from "./moorea.js" */
-/** @import { LoadedMovie } from "./data.js" */
+/** @import { LoadedMovie, Visitor } from "./data.js" */
 
 /**
  * Each renderer's module adds itself, best first. One that cannot work here returns nothing.
- * @type {Record<string, () => Renderer | undefined>}
+ * @type {Record<string, () => (Renderer & Pick<Visitor, "keepsNoParts">) | undefined>}
  */
 export const renderers = {};
 

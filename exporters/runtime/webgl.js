@@ -157,6 +157,7 @@ renderers.webgl = () => {
 
   return {
     element,
+    keepsNoParts: true,
 
     begin(width, height, background) {
       resize(element, width, height);

@@ -222,6 +222,49 @@ const cases = {
     expect(countCalls(), 10 * alone - 9);
   },
 
+  "players that share a pose look as they do with one each"() {
+    const count = 6, [together, apart] = [0, 1].map(() => {
+      const stage = new Stage(document.body, { renderer: "webgl", width: 600, height: 300, autoTick: false, pixelRatio: 1 });
+      for (let i = 0; i < count; i++) Object.assign(stage.add(movie), { x: (i % 3) * 200, y: (i % 2) * 150, scaleX: 0.5, scaleY: 0.5 });
+      return stage;
+    });
+    expect(together.renderer.keepsNoParts, true);
+    apart.renderer.keepsNoParts = false;
+    const pixelsOf = (stage) => {
+      const gl = stage.renderer.element.getContext("webgl"), pixels = new Uint32Array(600 * 300);
+      stage.tick(0.7 * FRAME);
+      gl.readPixels(0, 0, 600, 300, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(pixels.buffer));
+      return pixels;
+    };
+    const patch = Object.assign(document.createElement("canvas"), { width: 30, height: 50 });
+    patch.getContext("2d").fillRect(0, 0, 30, 50);
+    const changes = [
+      (player) => player.seek(11),
+      (player) => player.setSkins(["night"]),
+      (player) => player.play("once"),
+      (player) => player.setTransform("shoulder", { rotation: 70 }),
+      (player) => player.setSkins(["night", "armed"]).pause(),
+      (player) => player.play("main", { fade: 0.3 }).hitTest(40, 40),
+      (player) => player.setTransform("shoulder", null).setSkins([]),
+      (player) => player.play("once", { fade: 0.2 }).queue("main", { fade: 0.1 }),
+      (player) => player.play("main").seek(13).getTransform("elbow"),
+      (player) => player.y || player.setImage("elbow", patch),
+      (player) => player.y || player.setImage("elbow", null),
+    ];
+    let before;
+    for (let step = 0; step < changes.length * count; step++) {
+      // Each change comes to each player, and to the next, which then differs in little but its place.
+      for (const { players } of [together, apart]) {
+        for (const index of [step, step + 1]) changes[step % changes.length](players[index % count]);
+      }
+      const [shared, own] = [together, apart].map(pixelsOf);
+      expect([step, shared.findIndex((pixel, i) => pixel !== own[i])], [step, -1]);
+      expect(own.some((pixel, i) => pixel !== before?.[i]), true);
+      before = own;
+    }
+    for (const stage of [together, apart]) stage.destroy();
+  },
+
   "destroying leaves nothing behind, even from a listener"() {
     for (const renderer of ["dom", "canvas", "webgl"]) {
       const { element, stage, player, heard } = setUp({ renderer });
