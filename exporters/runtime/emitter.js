@@ -8,10 +8,9 @@ export class Emitter {
   /**
    * @param {string} type
    * @param {Listener} listener
-   * @param {boolean} [once]
    */
-  on(type, listener, once) {
-    this.#entries = [...this.#entries, { type, listener, once }];
+  on(type, listener) {
+    this.#entries = [...this.#entries, { type, listener }];
     return this;
   }
 
@@ -20,7 +19,8 @@ export class Emitter {
    * @param {Listener} listener
    */
   once(type, listener) {
-    return this.on(type, listener, true);
+    this.#entries = [...this.#entries, { type, listener, once: true }];
+    return this;
   }
 
   /**

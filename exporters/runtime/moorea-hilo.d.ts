@@ -4,7 +4,10 @@ import type { View } from "hilojs";
 import type { Movie, Player } from "./moorea.js";
 
 export { load } from "./moorea.js";
-export type { ButtonEvent, KeyedEvent, LayerPointerEvent, Movie, Player, PlayOptions, Transform } from "./moorea.js";
+export type {
+  ActionEvent, ButtonEvent, ImageSource, KeyedEvent, LayerPointerEvent, Matrix, Movie, MovieData, Player, PlayerEvents,
+  PlayOptions, Transform,
+} from "./moorea.js";
 
 /** A Hilo view, at first the size of the movie's stage. Time passes while a ticking stage shows it. */
 export interface MovieView extends View {

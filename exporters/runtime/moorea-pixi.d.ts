@@ -4,16 +4,21 @@ import type * as PIXI from "pixi.js";
 import type { Movie, Player } from "./moorea.js";
 
 export { load } from "./moorea.js";
-export type { ButtonEvent, KeyedEvent, LayerPointerEvent, Movie, Player, PlayOptions, Transform } from "./moorea.js";
+export type {
+  ActionEvent, ButtonEvent, ImageSource, KeyedEvent, LayerPointerEvent, Matrix, Movie, MovieData, Player, PlayerEvents,
+  PlayOptions, Transform,
+} from "./moorea.js";
 
 /** The whole of PixiJS, or only these classes, which lets a bundler drop the rest. */
 export type Pixi = Pick<typeof PIXI, "Container" | "ImageSource" | "Mesh" | "MeshGeometry" | "Texture" | "Ticker">;
 
+/** Read once, when the container is made. */
 export interface MovieContainerOptions {
   /** By default `Ticker.shared`. Null if your own loop calls `tick`. */
   ticker?: PIXI.Ticker | null;
 }
 
+/** A PixiJS container that shows one player. Destroying either destroys both. */
 export interface MovieContainer extends PIXI.Container {
   /** Its "stage pixels" are the container's own. */
   readonly player: Player;

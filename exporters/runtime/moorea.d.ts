@@ -1,4 +1,5 @@
 // The API of Moorea's browser runtime. Times are in seconds, frames count from 0, angles are degrees clockwise.
+// What an object has beyond these declarations is private, and may change.
 
 export as namespace Moorea;
 
@@ -16,17 +17,22 @@ export function load(data: MovieData, atlas: readonly string[]): Promise<Movie>;
 
 /** A loaded movie, which any number of players and stages may share. */
 export interface Movie {
+  /** The size of the stage that it was made on, in pixels. */
   readonly width: number;
   readonly height: number;
+  /** Frames a second. */
   readonly fps: number;
   /** `#rrggbb`, or null for none. */
   readonly background: string | null;
-  /** `length` is in frames; `plays` is 0 for a loop. */
+  /** `length` is in frames; `plays` is how many times it plays, or 0 for a loop. */
   readonly actions: readonly { readonly name: string; readonly length: number; readonly plays: number }[];
+  /** What `setSkins` takes. */
   readonly skins: readonly { readonly name: string }[];
+  /** Bones and hit areas too. A layer inside a symbol is named by its path, such as `hand/blade`. */
   readonly layers: readonly { readonly name: string }[];
 }
 
+/** Read once, when the stage is made. */
 export interface StageOptions {
   /** By default, the best in this package that works. */
   renderer?: "webgl" | "canvas" | "dom" | Renderer;
@@ -46,7 +52,8 @@ export interface StageOptions {
 /** Draws players inside an element. */
 export class Stage {
   constructor(element: HTMLElement, options?: StageOptions);
-  readonly renderer: Renderer;
+  /** `element` is the canvas, or the element that holds the layers. */
+  readonly renderer: { readonly element: HTMLElement };
   /** Back to front. Sort it to change the order. */
   readonly players: Player[];
   /** Whether the stage ticks itself on each animation frame. It never does while hidden or scrolled away. */
@@ -59,6 +66,7 @@ export class Stage {
   destroy(): void;
 }
 
+/** How an action starts. */
 export interface PlayOptions {
   /** True loops and false plays once; either way its next action does not follow. By default its own setting. */
   loop?: boolean;
@@ -73,11 +81,13 @@ export interface Transform {
   x: number;
   y: number;
   rotation: number;
+  /** How much further than `rotation` the y axis turns. */
   skew: number;
   scaleX: number;
   scaleY: number;
 }
 
+/** An action looped or completed. */
 export interface ActionEvent {
   action: string;
 }
@@ -85,11 +95,15 @@ export interface ActionEvent {
 /** An event that the designer keyed. */
 export interface KeyedEvent extends ActionEvent {
   name: string;
+  /** Where it is keyed in the action. */
   frame: number;
+  /** The layer that the designer named with it, if any. */
   layer?: string;
+  /** Any JSON. Every listener gets the same value: change nothing in it. */
   data?: unknown;
 }
 
+/** The pointer did something over a layer or hit area. */
 export interface LayerPointerEvent {
   /** The frontmost layer or hit area under the pointer. */
   layer: string;
@@ -98,12 +112,14 @@ export interface LayerPointerEvent {
   /** In stage pixels. */
   x: number;
   y: number;
+  /** The browser's own event. */
   source: MouseEvent;
 }
 
 /** A button was clicked, tapped or worked from the keyboard. */
 export interface ButtonEvent {
   layer: string;
+  /** What a screen reader calls it. */
   label: string;
   /** As the designer wrote it; null if it has none. */
   link: string | null;
@@ -111,10 +127,13 @@ export interface ButtonEvent {
   preventDefault(): void;
 }
 
+/** What a listener gets, by the type of event. */
 export interface PlayerEvents {
   button: ButtonEvent;
   event: KeyedEvent;
+  /** An action starts another pass. */
   loop: ActionEvent;
+  /** An action ends, or gives way to the queue or to its next action. */
   complete: ActionEvent;
   pointerdown: LayerPointerEvent;
   pointermove: LayerPointerEvent;
@@ -128,36 +147,42 @@ export interface Player {
   /** Where the top-left corner of the movie's own stage lies, in stage pixels. */
   x: number;
   y: number;
+  /** About that corner. A negative scale mirrors. */
   scaleX: number;
   scaleY: number;
   /** Multiplies time, cross-fades included. Time never runs backward. */
   speed: number;
+  /** Set by `pause`, and cleared by `play`. */
   readonly paused: boolean;
   /** Undefined if the movie has no action. */
   readonly action: string | undefined;
+  /** Within the action, whole or not. */
   readonly frame: number;
   /** Starts an action from frame 0 and empties the queue. With no action, goes on after a pause. */
   play(action?: string, options?: PlayOptions): this;
   /** Plays an action when the present one completes or next loops, in place of the one that would follow. */
   queue(action: string, options?: PlayOptions): this;
+  /** Stops time, and goes on drawing. */
   pause(): this;
   /** Goes to a frame of the present action, and fires no event. */
   seek(frame: number): this;
-  /** Later skins lie on top of earlier ones. */
+  /** Wears these in place of those that it wore. Later skins lie on top of earlier ones. */
   setSkins(skins: readonly string[]): this;
   /** Shows another picture on a layer, with the pivot at the same fraction of its size. Null undoes it. */
   setImage(layer: string, image: ImageSource | null): this;
   /** Draws other words, in its style and the viewer's fonts, on a layer that is live text. Null undoes it. */
   setText(layer: string, text: string | number | null): this;
-  /** `world` takes the layer's own space to stage pixels. */
+  /** Where a layer is now. `world` takes its own space to stage pixels. */
   getTransform(layer: string): Transform & { world: Matrix };
   /** Holds these values in place of the keyed ones; children follow. Null lets go. */
   setTransform(layer: string, transform: Partial<Transform> | null): this;
   /** The layers and hit areas at a point of the stage, front to back. */
   hitTest(x: number, y: number): string[];
+  /** Adds a listener, which may itself call any method. */
   on<Type extends keyof PlayerEvents>(type: Type, listener: (event: PlayerEvents[Type]) => void): this;
+  /** Adds a listener for one event. */
   once<Type extends keyof PlayerEvents>(type: Type, listener: (event: PlayerEvents[Type]) => void): this;
-  /** With no listener, removes all of that type. */
+  /** Removes a listener or, given none, all of that type. */
   off<Type extends keyof PlayerEvents>(type: Type, listener?: (event: PlayerEvents[Type]) => void): this;
   /** Leaves the stage and drops all listeners. */
   destroy(): void;
@@ -174,6 +199,7 @@ export interface Picture {
 
 /** What one layer draws, in device pixels. Each layer of a player reuses one part: change nothing in it. */
 export interface Part {
+  /** Its name. */
   readonly layer: string;
   readonly picture: Picture;
   /** Places the picture's rectangle, from its top-left corner. Null for a mesh. */
@@ -201,6 +227,8 @@ export interface Renderer {
    * `draw`, uncut. The lists are reused.
    */
   drawMasked?(parts: readonly Part[], masks: readonly Part[]): void;
+  /** Called after the frame's last part. */
   end?(): void;
+  /** Called when the stage is destroyed. */
   destroy?(): void;
 }
