@@ -8,8 +8,9 @@
  * @returns {DemoDriver & { player: Player }}
  */
 function playerDriver(player, wornSkins, run) {
-  // A button's states need the clock even while the player is paused. A page that asks for one frame gets no more.
-  const showsStates = "buttons" in player.movie && !new URLSearchParams(location.search).has("frame");
+  // Buttons and the camera need the clock even while the player is paused. A page that asks for one frame gets no more.
+  const isInteractive = "buttons" in player.movie || "scene" in player.movie;
+  const runsPaused = isInteractive && !new URLSearchParams(location.search).has("frame");
   return {
     player,
     skins: player.movie.skins.map(({ name }) => name),
@@ -23,7 +24,7 @@ function playerDriver(player, wornSkins, run) {
     },
     show(action, frame) {
       player.play(action).seek(frame).pause();
-      run(showsStates);
+      run(runsPaused);
     },
   };
 }

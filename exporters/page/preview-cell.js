@@ -9,8 +9,10 @@
  * @property {number | null} gzippedBytes
  * @property {string[]} notes
  *
+ * @typedef {DemoDriver & { stage?: import("../runtime/moorea.js").Stage }} CellDriver CSS and Flash have no stage.
+ *
  * @typedef {object} CellHooks
- * @property {(driver: DemoDriver) => void} ready A new package can be worked.
+ * @property {(driver: CellDriver) => void} ready A new package can be worked.
  * @property {() => void} fetchRuffle
  */
 
@@ -21,7 +23,7 @@ const READY_POLL_MS = 20;
 const kilobytes = (bytes) => `${(bytes / 1000).toFixed(1)} kB`;
 
 export class Cell {
-  /** @type {DemoDriver | undefined} */
+  /** @type {CellDriver | undefined} */
   driver;
   #version = 0;
   #size = { width: 1, height: 1 };
@@ -65,6 +67,15 @@ export class Cell {
     }
   }
 
+  showCounters() {
+    const counters = this.driver?.stage?.counters;
+    if (!counters) return;
+    const { draws, culled, tilesDrawn, tilesHeld, tilesPainted, tilesRepaired } = counters, line = this.#part(".counters");
+    const tiles = `\nTiles: ${tilesDrawn} drawn, ${tilesHeld} held, ${tilesPainted} painted, ${tilesRepaired} repaired`;
+    const text = `${draws} draws, ${culled} off screen${tilesPainted ? tiles : ""}`;
+    if (line.textContent !== text) line.textContent = text;
+  }
+
   /** @param {number} version */
   async #load(version) {
     if (!this.driver) this.#say("Loading…");
@@ -81,7 +92,8 @@ export class Cell {
     for (const old of this.element.querySelectorAll("iframe")) if (old !== frame) old.remove();
     frame.className = "";
     this.#say("");
-    this.driver = /** @type {Window & { demo: DemoDriver }} */ (frame.contentWindow).demo;
+    this.driver = /** @type {Window & { demo: CellDriver }} */ (frame.contentWindow).demo;
+    this.element.classList.toggle("scrolls", Boolean(this.driver.stage?.camera));
     this.element.dataset.version = String(version);
     this.#hooks.ready(this.driver);
   }

@@ -39,16 +39,20 @@ let playing = true;
 let frame = 0;
 /** What the leading cell last showed: an action may run into the one that follows it. @type {string | undefined} */
 let leadAction;
+/** Where every camera is. It outlasts the packages. */
+const view = { x: 0, y: 0, zoom: 1 };
 
 const currentAction = () => state?.project?.actions.find(({ name }) => name === action.value);
 /** @type {(a: unknown, b: unknown) => boolean} */
 const differs = (a, b) => JSON.stringify(a) !== JSON.stringify(b);
 const item = (/** @type {string} */ text) => Object.assign(document.createElement("li"), { textContent: text });
 
-/** @param {DemoDriver} driver */
+/** @param {import("./preview-cell.js").CellDriver} driver */
 async function steer(driver) {
   try {
     await driver[playing ? "play" : "show"](currentAction()?.name, frame);
+    // The camera needs the clock even while the player is paused.
+    if (driver.stage?.camera) driver.stage.autoTick = true;
   } catch {
     // A package that is about to be replaced may not know a new action yet.
   }
@@ -83,6 +87,12 @@ function cellOf(target) {
     fetchRuffle: () => choose({ fetchRuffle: true }),
     ready(driver) {
       driver.onEvent?.((event) => log(cell.title, event));
+      if (driver.stage?.camera) Object.assign(driver.stage.camera, view);
+      // A cell that scrolls takes clicks, and must not follow them to another page.
+      driver.stage?.players[0].on("button", ({ layer, label, preventDefault }) => {
+        preventDefault();
+        log(cell.title, { name: `button ${layer}`, data: label });
+      });
       // Starting all of them again keeps them in step.
       if (playing) go(true, frame);
       else steer(driver);
@@ -135,7 +145,18 @@ function showProblem(problem) {
   Object.assign(control("problem"), { hidden: !problem, textContent: problem });
 }
 
+/** Takes every camera to where the viewer has moved one of them. */
+function shareCamera() {
+  const cameras = [...cells.values()].flatMap(({ driver }) => driver?.stage?.camera ?? []);
+  const moved = cameras.find(({ x, y, zoom }) => x !== view.x || y !== view.y || zoom !== view.zoom);
+  if (!moved) return;
+  Object.assign(view, { x: moved.x, y: moved.y, zoom: moved.zoom });
+  for (const camera of cameras) Object.assign(camera, view);
+}
+
 function trackFrame() {
+  shareCamera();
+  for (const cell of cells.values()) cell.showCounters();
   const lead = cells.get("canvas")?.driver;
   if (playing && lead) frame = lead.frame();
   const shown = lead?.action?.();

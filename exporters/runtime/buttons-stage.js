@@ -1,9 +1,11 @@
 // Buttons on a stage: a real link or button over each hit area, whatever the renderer.
 
-import { identity } from "./matrix.js";
+import { identity, multiply } from "./matrix.js";
 import { POINTER_EVENTS, stageHooks } from "./stage.js";
 /** @import { Button, Buttons } from "./buttons.js" */
 /** @import { Mesh } from "./data.js" */
+/** @import { Matrix } from "./moorea.js" */
+/** @import { Player } from "./player.js" */
 /** @import { Stage } from "./stage.js" */
 
 /** Blue and white, to show on any picture, and inside the box, since the stage's edge clips. */
@@ -12,6 +14,8 @@ const NO_RING = { outline: "none", boxShadow: "none" };
 /** The least side of a hit area's box, so that a line does not divide by 0. */
 const LEAST_SIDE = 1e-3;
 
+const parentFromArea = identity();
+
 /** The element of one button. It has the hit area's box, and only its child, cut to the shape, takes the pointer. */
 class ButtonElement {
   #shape = document.createElement("span");
@@ -19,15 +23,19 @@ class ButtonElement {
   #area;
   /** Left, top, width and height, in the hit area's space. */
   #box = [0, 0, 1, 1];
-  /** Overlay from hit area, as the style has it. */
+  /** Parent from hit area, as the style has it. */
   #matrix = identity();
   #zIndex = -1;
   #button;
 
-  /** @param {Button} button */
-  constructor(button) {
+  /**
+   * @param {Button} button
+   * @param {Matrix} parentFromSurface Its owner keeps it up to date.
+   */
+  constructor(button, parentFromSurface) {
     const { label, link } = button.data;
     this.#button = button;
+    this.parentFromSurface = parentFromSurface;
     /** @type {HTMLElement} */
     this.element = document.createElement(link ? "a" : "button");
     Object.assign(this.element, link ? { href: link, draggable: false } : { type: "button" });
@@ -40,27 +48,23 @@ class ButtonElement {
     this.#listen(this.element, button);
   }
 
-  /**
-   * @param {number} scaleX CSS pixels to one of the surface.
-   * @param {number} scaleY
-   * @param {number} leastZIndex
-   */
-  show(scaleX, scaleY, leastZIndex) {
-    const { area, depth, surfaceFromArea } = this.#button, { style } = this.element, matrix = this.#matrix;
+  /** @param {number} leastZIndex */
+  show(leastZIndex) {
+    const { area, depth, surfaceFromArea } = this.#button, { element } = this, matrix = this.#matrix;
     let hasMoved = area !== this.#area;
     if (hasMoved) {
-      style.display = area ? "block" : "none";
+      element.style.display = area ? "block" : "none";
       if (area) this.#cut(area.vertices);
       this.#area = area;
     }
     if (!area) return;
+    multiply(parentFromArea, this.parentFromSurface, surfaceFromArea);
     for (let i = 0; i < 6; i++) {
-      const number = surfaceFromArea[i] * (i & 1 ? scaleY : scaleX);
-      hasMoved ||= number !== matrix[i];
-      matrix[i] = number;
+      hasMoved ||= parentFromArea[i] !== matrix[i];
+      matrix[i] = parentFromArea[i];
     }
     if (hasMoved) this.#move();
-    if (this.#zIndex !== leastZIndex + depth) style.zIndex = `${(this.#zIndex = leastZIndex + depth)}`;
+    if (this.#zIndex !== leastZIndex + depth) element.style.zIndex = `${(this.#zIndex = leastZIndex + depth)}`;
   }
 
   /** @param {number[]} corners */
@@ -120,6 +124,8 @@ class Overlay {
   #height = 0;
   /** The stage's element, if its `position` had to be set. @type {HTMLElement | undefined} */
   #positionedHost;
+  #overlayFromSurface = identity();
+  #scroller;
   #stage;
 
   /**
@@ -134,6 +140,7 @@ class Overlay {
       // A click from the keyboard is nowhere.
       this.#element.addEventListener(type, (event) => (type !== "click" || event.detail) && point(event));
     }
+    this.#scroller = stage.scene?.createScroller(this.#element);
     stage.renderer.element.after(this.#element);
   }
 
@@ -144,13 +151,14 @@ class Overlay {
   show(surfaceWidth, surfaceHeight) {
     const { players } = this.#stage;
     this.#cover(this.#stage.renderer.element);
+    this.#overlayFromSurface[0] = this.#width / surfaceWidth;
+    this.#overlayFromSurface[3] = this.#height / surfaceHeight;
+    this.#scroller?.follow(this.#overlayFromSurface);
     for (let index = 0, leastZIndex = 0; index < players.length; index++) {
       const { buttons, movie } = players[index];
       if (!buttons) continue;
-      const elements = this.#elements.get(buttons) ?? this.#add(buttons);
-      for (let i = 0; i < elements.length; i++) {
-        elements[i].show(this.#width / surfaceWidth, this.#height / surfaceHeight, leastZIndex);
-      }
+      const elements = this.#elements.get(buttons) ?? this.#add(players[index], buttons);
+      for (let i = 0; i < elements.length; i++) elements[i].show(leastZIndex);
       leastZIndex += movie.layers.length;
     }
   }
@@ -170,10 +178,14 @@ class Overlay {
     if (this.#height !== offsetHeight) style.height = `${(this.#height = offsetHeight)}px`;
   }
 
-  /** @param {Buttons} buttons */
-  #add(buttons) {
-    const elements = buttons.all.map((button) => new ButtonElement(button));
-    for (const { element } of elements) this.#element.append(element);
+  /** @type {(player: Player, buttons: Buttons) => ButtonElement[]} */
+  #add(player, buttons) {
+    const elements = buttons.all.map((button) => {
+      const added = new ButtonElement(button, this.#overlayFromSurface);
+      if (this.#scroller) this.#scroller.hold(added, player, button.data.layer);
+      else this.#element.append(added.element);
+      return added;
+    });
     this.#elements.set(buttons, elements);
     buttons.releases.push(() => {
       for (const { element } of elements) element.remove();

@@ -184,7 +184,8 @@ export interface LoadedMovie extends Omit<Data, "actions"> {
   sharedPose?: Pose;
 }
 
-export type MutablePart = { -readonly [Key in keyof Part]: Part[Key] } & { color: number[] };
+/** `index` is its layer's. */
+export type MutablePart = { -readonly [Key in keyof Part]: Part[Key] } & { color: number[]; index: number };
 
 /** What a pose is drawn with, back to front. */
 export interface Visitor {

@@ -21,6 +21,7 @@ let screenFromContainer;
 const partOfCanvas = (canvas, { layer, blend }) => {
   const part = partsOfCanvases.get(canvas) ?? {
     layer,
+    index: 0,
     blend,
     picture: { source: canvas, x: 0, y: 0, width: 0, height: 0 },
     matrix: null,

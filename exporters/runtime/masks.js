@@ -66,7 +66,7 @@ modules.masks = (player, pose) => {
   /** By layer, if it is a mask. @type {MutablePart[]} */
   const stencils = [];
   /** @param {number} index */
-  const stencilOf = (index) => (stencils[index] ??= createPart({ name: layers[index].name }));
+  const stencilOf = (index) => (stencils[index] ??= createPart({ name: layers[index].name }, index));
   /** @type {Record<string, MutablePart[]>} */
   const lists = {};
   /** By layer, its stencils. Layers with the same masks have the same list. */
@@ -102,6 +102,8 @@ modules.masks = (player, pose) => {
     let length = 0;
     for (let place = start; place < reached; place++) {
       const index = order[place], part = showing(index);
+      // What is off screen or in tiles ends a run as it would if it were drawn.
+      if (player.lens?.leftOut[index]) break;
       if (!part) continue;
       if (cuts[index] !== cuts[first] || part.blend !== blend) break;
       run[length++] = part;

@@ -47,6 +47,60 @@ export interface StageOptions {
   pixelRatio?: number;
   /** False if your own loop calls `tick`. */
   autoTick?: boolean;
+  /** In a large scene, false draws what is off screen too. */
+  culling?: boolean;
+  /** In a large scene on Canvas, the most memory for tiles, each of which takes 1 MiB. 64 MiB by default; 0 is none. */
+  tileBytes?: number;
+}
+
+/** In world pixels. */
+export interface Bounds {
+  left: number;
+  top: number;
+  right: number;
+  bottom: number;
+}
+
+export interface FollowOptions {
+  /** Centres this layer, in place of the middle of the player's own stage. */
+  layer?: string;
+  /** Seconds in which the camera covers about two thirds of the way. By default it keeps up at once. */
+  smoothing?: number;
+}
+
+/** What a stage shows of the world, the space in which players lie. Layers fixed to the screen ignore it. */
+export interface Camera {
+  /** The point of the world in the stage's top-left corner. */
+  x: number;
+  y: number;
+  /** Stage pixels to one of the world. */
+  zoom: number;
+  /** What the view stays within. Null takes the maps on the stage, and with no map there is no limit. */
+  bounds: Bounds | null;
+  /** Whether dragging, pinching and the wheel move it. By default, whenever there is a map. */
+  draggable: boolean;
+  /** The least and greatest zoom that the viewer can choose; at first 0.5 and 2. */
+  zoomRange: [number, number];
+  /** Keeps a player of this stage in the middle, and takes no drags meanwhile. Null stops. */
+  follow(player: Player | null, options?: FollowOptions): void;
+  /** From stage pixels, as pointer events and `hitTest` have them. */
+  toWorld(x: number, y: number): { x: number; y: number };
+  toStage(x: number, y: number): { x: number; y: number };
+}
+
+/** What drawing a large scene costs. Only Canvas has tiles. */
+export interface Counters {
+  /** In the last frame: pictures, masks and tiles drawn, on the surface or on a tile. */
+  readonly draws: number;
+  /** In the last frame: pictures left out for being off screen. */
+  readonly culled: number;
+  /** In the last frame. */
+  readonly tilesDrawn: number;
+  /** In memory now. */
+  readonly tilesHeld: number;
+  /** Since the stage began: how often a whole tile was painted, and how often part of one. */
+  readonly tilesPainted: number;
+  readonly tilesRepaired: number;
 }
 
 /** Draws players inside an element. */
@@ -58,6 +112,10 @@ export class Stage {
   readonly players: Player[];
   /** Whether the stage ticks itself on each animation frame. It never does while hidden or scrolled away. */
   autoTick: boolean;
+  /** Only in a runtime exported with a large scene, a fixed layer or `--camera`. */
+  readonly camera?: Camera;
+  /** There whenever `camera` is. */
+  readonly counters?: Counters;
   /** Adds a player in front, playing the movie's first action. */
   add(movie: Movie): Player;
   /** Advances every player, then draws. `tick(0)` only draws. */

@@ -8,6 +8,7 @@ import { CHANNEL_COUNT, SAME_FRAME, TRANSFORM_CHANNELS, createPlayhead, mix, sam
 /** @import { ImageSource, Matrix, PlayOptions, Player as PublicPlayer, Transform } from "./moorea.js" */
 /** @import { Action, LoadedMovie, Visitor } from "./data.js" */
 /** @import { Buttons } from "./buttons.js" */
+/** @import { Lens } from "./lens.js" */
 
 /** @typedef {ReturnType<typeof createPlayhead<Action>>} Playhead */
 
@@ -23,6 +24,8 @@ export class Player extends Emitter {
   paused = false;
   /** From the buttons module. @type {Buttons | undefined} */
   buttons;
+  /** On a stage with a camera. @type {Lens | undefined} */
+  lens;
   /** From the texts module. @type {(() => void) | undefined} */
   refreshTexts;
   /** Playing or seeking makes a new one, which tells `advance` that a listener did so. @type {Playhead} */
@@ -55,6 +58,10 @@ export class Player extends Emitter {
     this.#canBorrowPose = !movie.modules.length;
     for (const name of movie.modules) modules[name](this, this.#pose);
     this.setSkins(movie.worn).play(movie.actions[0]?.name);
+  }
+
+  get pose() {
+    return this.#pose;
   }
 
   get action() {

@@ -29,9 +29,9 @@ const solve = (world, parent, values, at) => {
   world[5] = b * values[at] + d * values[at + 1] + parent[5];
 };
 
-/** @type {(layer: Layer) => MutablePart} */
-export const createPart = ({ name, blend = "normal" }) => /** @type {MutablePart} */ (/** @type {unknown} */ (
-  { layer: name, blend, picture: null, matrix: null, vertices: null, triangles: null, color: [1, 1, 1, -0] }));
+/** @type {(layer: Layer, index?: number) => MutablePart} */
+export const createPart = ({ name, blend = "normal" }, index = 0) => /** @type {MutablePart} */ (/** @type {unknown} */ (
+  { layer: name, index, blend, picture: null, matrix: null, vertices: null, triangles: null, color: [1, 1, 1, -0] }));
 
 /** A movie's layers, in buffers that are reused from frame to frame. */
 export class Pose {
@@ -151,6 +151,7 @@ export class Pose {
     if (this.#rootChangedAt >= stamp || this.changedSince(index, stamp)) {
       placement.place(this.#parts[index], this, index, this.replacements[index] ?? this.redrawn[display]);
     }
+    return this.#parts[index];
   }
 
   /**

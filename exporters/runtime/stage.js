@@ -2,8 +2,9 @@
 
 import { identity } from "./matrix.js";
 import { Player } from "./player.js";
-/** @import { Renderer, Stage as PublicStage, StageOptions } from "./moorea.js" */
+/** @import { Matrix, Renderer, Stage as PublicStage, StageOptions } from "./moorea.js" */
 /** @import { LoadedMovie, Visitor } from "./data.js" */
+/** @import { Scene } from "./scene-stage.js" */
 
 /**
  * Each renderer's module adds itself, best first. One that cannot work here returns nothing.
@@ -12,8 +13,9 @@ import { Player } from "./player.js";
 export const renderers = {};
 
 /**
- * The buttons module fills this in. `point` takes the pointer events of what lies over the surface.
- * @type {{ drawn?: (stage: Stage, point: (event: MouseEvent) => void, width: number, height: number) => void }}
+ * The scene and buttons modules fill these in. `point` takes the pointer events of what lies over the surface.
+ * @type {{ createScene?: (stage: Stage, options: StageOptions, surfaceFromStage: Matrix) => Scene,
+ *   drawn?: (stage: Stage, point: (event: MouseEvent) => void, width: number, height: number) => void }}
  */
 export const stageHooks = {};
 
@@ -66,6 +68,8 @@ export class Stage {
       for (const change of changes) this.#onScreen = change.isIntersecting;
     });
     this.#observer.observe(element);
+    /** @type {Scene | undefined} */
+    this.scene = stageHooks.createScene?.(this, this.#options, this.#surfaceFromStage);
     requestAnimationFrame(this.#onAnimationFrame);
   }
 
@@ -90,6 +94,7 @@ export class Stage {
     if (this.#listeners.signal.aborted) return;
     const pixelRatio = this.#options.pixelRatio ?? devicePixelRatio;
     this.#fit(pixelRatio);
+    this.scene?.advance(seconds);
     renderer.begin(this.#surfaceWidth, this.#surfaceHeight, this.#options.background ?? null, pixelRatio);
     for (let i = 0; i < players.length; i++) players[i].draw(renderer, this.#surfaceFromStage);
     renderer.end?.();

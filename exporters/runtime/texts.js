@@ -48,10 +48,12 @@ class LiveText {
     this.#density = 0;
   }
 
-  refresh() {
+  /** @param {Player["lens"]} lens */
+  refresh(lens) {
     const pose = this.#pose, style = this.#style, { root } = pose;
     if (this.#content === undefined || pose.shown[this.layer] !== style.display) return;
-    const scale = Math.sqrt(Math.max(root[0] * root[0] + root[1] * root[1], root[2] * root[2] + root[3] * root[3]));
+    const zoom = lens && !lens.fixed[this.layer] ? lens.camera.zoom : 1;
+    const scale = zoom * Math.sqrt(Math.max(root[0] * root[0] + root[1] * root[1], root[2] * root[2] + root[3] * root[3]));
     // A game engine may scale to the device after the pose does. Filtering copes with twice too many pixels.
     const density = Math.max(style.density, Math.max(scale, Math.min(devicePixelRatio, 2 * scale)) / style.unit);
     if (density <= this.#density * MOST_STRETCH && density > this.#density * LEAST_STRETCH) return;
@@ -86,7 +88,7 @@ modules.texts = (player, pose) => {
     return named.length ? player : refuse(name, text);
   };
   player.refreshTexts = () => {
-    for (let i = 0; i < texts.length; i++) texts[i].refresh();
+    for (let i = 0; i < texts.length; i++) texts[i].refresh(player.lens);
   };
   player.destroy = () => {
     document.fonts.removeEventListener("loadingdone", outdate);

@@ -32,6 +32,7 @@ use layout::Layout;
 pub use movie::Movie;
 use movie::rounded;
 use sampler::Sampler;
+pub(crate) use scene::cropped_map_note;
 
 /// The farthest that a baked point may be from the engine's, in stage pixels.
 pub const TOLERANCE_PIXELS: f64 = 0.25;

@@ -1,8 +1,8 @@
-//! What `runtime/scene.js` needs to know of a large movie: its extent, what is fixed, and its runs of still layers.
+//! What the runtime needs to know of a large movie: its extent, what is fixed, and its runs of still layers.
 
 use glam::DVec2;
-use moorea_engine::Blend;
-use moorea_engine::unstable::Rig;
+use moorea_engine::unstable::{Rig, Stage};
+use moorea_engine::{Blend, DrawList};
 use serde::Serialize;
 
 use super::movie::{Action, Display, Movie, TICKS_PER_FRAME, Track, channel, rounded};
@@ -56,12 +56,34 @@ impl Scene {
 }
 
 impl Movie {
-    /// Says, on the targets that have no camera, that a large movie does not scroll there.
+    /// Says what a target that has no camera does with a movie that wants one.
     pub(crate) fn camera_note(&self, target: Target) -> Option<Note> {
-        let has_camera = matches!(target, Target::Dom | Target::Canvas | Target::WebGl | Target::Auto);
-        let note = "it shows the starting view; only dom, canvas, webgl and auto have the camera";
-        (self.scene.is_some() && !has_camera).then(|| Note::Info(note.to_owned()))
+        let outcome = match target {
+            Target::Dom | Target::Canvas | Target::WebGl | Target::Auto => return None,
+            Target::Hilo | Target::Pixi | Target::DragonBones => {
+                "the whole scene is drawn for the game to scroll, and fixed layers move with it"
+            }
+            _ => "it holds the whole scene but shows only the starting view",
+        };
+        self.scene.as_ref().map(|_| without_camera(outcome))
     }
+}
+
+fn without_camera(outcome: &str) -> Note {
+    Note::Info(format!("{outcome}; only dom, canvas, webgl and auto have the camera"))
+}
+
+/// For the targets that render frames, and so bake no movie: says so if `list` is a map that the stage cuts short.
+pub(crate) fn cropped_map_note(stage: &Stage, list: &DrawList) -> Option<Note> {
+    let corner = -DVec2::from(stage.origin.map(f64::from));
+    let stage = [corner, corner + DVec2::new(stage.width.into(), stage.height.into())];
+    overflows(stage, list.parts().filter_map(|part| part.visible_box()))
+        .then(|| without_camera("it shows the starting view, and the rest of the scene is left out"))
+}
+
+fn overflows(stage: Rectangle, pictures: impl Iterator<Item = Rectangle>) -> bool {
+    let outside: f64 = pictures.map(|it| area(it) - area([it[0].max(stage[0]), it[1].min(stage[1])])).sum();
+    outside > LEAST_PIXELS_OUTSIDE.max(area(stage))
 }
 
 /// Its top-left and bottom-right corners, in stage pixels.
@@ -120,8 +142,7 @@ fn is_large(movie: &Movie, pictures: &[(usize, Rectangle)]) -> bool {
     }
     let resting = Vec::from_iter(pictures.iter().filter(|(layer, _)| !moves[*layer]).map(|(_, rectangle)| *rectangle));
     let stage = stage_rectangle(movie);
-    let outside: f64 = resting.iter().map(|it| area(*it) - area([it[0].max(stage[0]), it[1].min(stage[1])])).sum();
-    outside > LEAST_PIXELS_OUTSIDE.max(area(stage))
+    overflows(stage, resting.iter().copied())
         || (area(stage) >= HUGE_STAGE_PIXELS && resting.len() >= LEAST_PICTURES_ON_HUGE_STAGE)
 }
 

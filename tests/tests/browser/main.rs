@@ -21,6 +21,7 @@ mod packages;
 mod pictures;
 mod poses;
 mod rigs;
+mod scenes;
 mod sequence;
 mod shop;
 mod single_file;

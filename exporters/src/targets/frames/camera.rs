@@ -65,6 +65,11 @@ impl<'a> Camera<'a> {
         self.view.background.is_some()
     }
 
+    /// What the last picture was made from.
+    pub fn list(&self) -> &DrawList {
+        &self.list
+    }
+
     /// One of a clip's pictures, with straight alpha.
     pub fn shoot(&mut self, clip: &Clip, index: u32) -> Result<RgbaImage, ExportError> {
         self.progress.begin(self.shots as f32 / self.expected_shots as f32, format!("Rendering {}", clip.name()))?;

@@ -4,6 +4,7 @@ use image::Rgba;
 use moorea_engine::unstable::DisplayKind;
 
 use super::{Camera, Clip, Format};
+use crate::bake::cropped_map_note;
 use crate::prepare::Source;
 use crate::targets::unheld::{self, listed};
 use crate::{ExportError, Note};
@@ -36,6 +37,7 @@ pub(super) fn losses(
     notes.extend(hit_areas(source).filter(|_| format == Format::Sheet).map(Note::Info));
     notes.extend(sequences(source, format).map(Note::Info));
     notes.extend(unheld::buttons(source).into_iter().chain(unheld::live_text(source)));
+    notes.extend(cropped_map_note(&source.rig.document().stage, camera.list()));
     for clip in clips {
         let thinned = format!("has {:.1} frames a second, since browsers slow down a faster one", clip.fps());
         let of_clip = |loss: String| format!("action {:?} {loss}", clip.name());

@@ -1,0 +1,109 @@
+// The tiles of one stage, under its memory cap. still-run.js paints and draws them.
+
+import { overlap } from "./extents.js";
+import { StillRun, TILE_SIDE, unite } from "./still-run.js";
+import { contextOf, createCanvas, resize } from "./surface.js";
+/** @import { Lens } from "./lens.js" */
+/** @import { Scene } from "./scene-stage.js" */
+
+const TILE_BYTES = TILE_SIDE * TILE_SIDE * 4;
+/** Enough for the screen of a 4K monitor, or for a phone's twice over. */
+const DEFAULT_MOST_TILE_BYTES = 64 * TILE_BYTES;
+const MOST_DIRTY_BOXES = 8;
+
+export class Tile {
+  context = contextOf(createCanvas());
+  /** Whose it is. @type {StillRun | undefined} */
+  run;
+  /** In map pixels, as are the dirty boxes. */
+  box = new Int32Array(4);
+  dirty = Array.from({ length: MOST_DIRTY_BOXES }, () => new Int32Array(4));
+  dirtyCount = 0;
+  isBlank = true;
+  /** The last frame that drew it. */
+  frame = 0;
+
+  constructor() {
+    resize(this.context.canvas, TILE_SIDE, TILE_SIDE);
+    this.context.canvas.addEventListener("contextrestored", () => (this.isBlank = true));
+  }
+
+  /** Notes a change, to be repaired when the tile is next drawn. @param {Int32Array} box */
+  soil(box) {
+    let i = 0;
+    while (i < this.dirtyCount && i < MOST_DIRTY_BOXES - 1 && !overlap(this.dirty[i], box)) i++;
+    if (i < this.dirtyCount) unite(this.dirty[i], box);
+    else this.dirty[this.dirtyCount++].set(box);
+  }
+}
+
+export class Tiles {
+  /** @type {Tile[]} */
+  #all = [];
+  #frame = 0;
+  #mostTiles;
+
+  /**
+   * @param {Scene} scene
+   * @param {CanvasRenderingContext2D} context The surface's.
+   */
+  constructor(scene, context) {
+    this.scene = scene;
+    this.context = context;
+    this.#mostTiles = Math.floor((scene.options.tileBytes ?? DEFAULT_MOST_TILE_BYTES) / TILE_BYTES);
+  }
+
+  /** @type {(lens: Lens, layers: number[]) => StillRun} */
+  createRun(lens, layers) {
+    return new StillRun(this, lens, layers);
+  }
+
+  begin() {
+    this.#frame++;
+  }
+
+  /**
+   * The tile of a run that has this box, or a blank one, or none if all that the cap allows are in use.
+   * @type {(run: StillRun, box: Int32Array) => Tile | undefined}
+   */
+  take(run, box) {
+    const all = this.#all;
+    let tile, oldest;
+    for (let i = 0; i < all.length && !tile; i++) {
+      if (all[i].run === run && all[i].box[0] === box[0] && all[i].box[1] === box[1]) tile = all[i];
+      else if (!oldest || all[i].frame < oldest.frame) oldest = all[i];
+    }
+    if (!tile) {
+      // One that the frame before drew is likely to be wanted later in this one.
+      tile = all.length < this.#mostTiles ? this.#add() : oldest && oldest.frame < this.#frame - 1 ? oldest : undefined;
+      if (!tile) return;
+      tile.run = run;
+      tile.box.set(box);
+      tile.isBlank = true;
+    }
+    tile.frame = this.#frame;
+    return tile;
+  }
+
+  /** @type {(run: StillRun, box: Int32Array) => void} */
+  soil(run, box) {
+    const all = this.#all;
+    for (let i = 0; i < all.length; i++) if (all[i].run === run && overlap(all[i].box, box)) all[i].soil(box);
+  }
+
+  /** @param {StillRun} run */
+  free(run) {
+    const all = this.#all;
+    for (let i = all.length - 1; i >= 0; i--) {
+      // Frees the pixels now: the collector does not feel their weight.
+      if (all[i].run === run) resize(all.splice(i, 1)[0].context.canvas, 0, 0);
+    }
+    this.scene.counters.tilesHeld = all.length;
+  }
+
+  #add() {
+    const tile = new Tile();
+    this.scene.counters.tilesHeld = this.#all.push(tile);
+    return tile;
+  }
+}
