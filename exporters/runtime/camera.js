@@ -3,6 +3,7 @@
 // The world is the space of the players. Map pixels are the world as the surface would show it without scrolling, and
 // scrolling shifts those by whole pixels, so that a picture is filtered alike wherever the camera is.
 
+import { EVERYWHERE } from "./extents.js";
 import { identity } from "./matrix.js";
 import { indexNamed } from "./movie.js";
 /** @import { Bounds, Camera as PublicCamera, FollowOptions, Matrix, StageOptions } from "./moorea.js" */
@@ -12,8 +13,6 @@ import { indexNamed } from "./movie.js";
 export class CameraView {
   /** @type {Camera} */
   camera = new Camera(this);
-  /** Left, top, right and bottom of the stage and all maps on it; unbounded while there is no map. */
-  content = new Float64Array(4);
   hasMap = false;
   /** From where a part would be without the camera. Only scales and shifts. */
   mapFromUnmoved = identity();
@@ -83,8 +82,8 @@ export class CameraView {
 
   /** A map is a player whose still pictures do not fit on the stage. */
   #findLimits() {
-    const { players, content } = this, size = this.#size, limits = this.#limits, { bounds } = this.camera;
-    content.fill(0).set(size, 2);
+    const { players } = this, size = this.#size, limits = this.#limits, { bounds } = this.camera;
+    limits.fill(0).set(size, 2);
     this.hasMap = false;
     for (let index = 0; index < players.length; index++) {
       const player = players[index], box = player.movie.scene?.bounds;
@@ -94,12 +93,11 @@ export class CameraView {
       this.hasMap = true;
       for (let i = 0; i < 4; i++) {
         const axis = i & 1, at = axis ? player.y + box[i] * player.scaleY : player.x + box[i] * player.scaleX;
-        content[axis] = Math.min(content[axis], at);
-        content[axis + 2] = Math.max(content[axis + 2], at);
+        limits[axis] = Math.min(limits[axis], at);
+        limits[axis + 2] = Math.max(limits[axis + 2], at);
       }
     }
-    if (!this.hasMap) content.fill(Infinity).fill(-Infinity, 0, 2);
-    limits.set(content);
+    if (!this.hasMap) limits.set(EVERYWHERE);
     if (!bounds) return;
     limits[0] = bounds.left;
     limits[1] = bounds.top;

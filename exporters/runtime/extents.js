@@ -14,8 +14,15 @@ const ownBox = new Float64Array(4), documentFromOwn = identity(), layerFromOwn =
 /** @type {WeakMap<Mesh, Matrix[]>} */
 const weightScales = new WeakMap();
 
+/** Passing an infinity to `fill` would allocate it. */
+const NOWHERE = Float64Array.of(Infinity, Infinity, -Infinity, -Infinity);
+export const EVERYWHERE = NOWHERE.map((edge) => -edge);
+
 /** @param {Box} box */
-export const emptyBox = (box) => box.fill(Infinity).fill(-Infinity, 2);
+export const emptyBox = (box) => {
+  box.set(NOWHERE);
+  return box;
+};
 
 /** @type {(box: Box | Int32Array, other: Box | Int32Array) => boolean} */
 export const overlap = (box, other) => box[0] < other[2] && box[2] > other[0] && box[1] < other[3] && box[3] > other[1];
@@ -102,7 +109,7 @@ export class Extents {
   #encloseSkinned(box, mesh, binds, bones) {
     let scales = weightScales.get(mesh);
     if (!scales) weightScales.set(mesh, (scales = findWeightScales(mesh.weights ?? [])));
-    if (!scales.length) box.fill(Infinity).fill(-Infinity, 0, 2);
+    if (!scales.length) box.set(EVERYWHERE);
     for (let i = 0; i < bones.length; i++) {
       multiply(layerFromOwn, this.#pose.worlds[bones[i]], binds[i]);
       for (let end = 0; end < scales.length; end++) enclose(box, multiply(documentFromOwn, scales[end], layerFromOwn), ownBox);

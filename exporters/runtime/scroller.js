@@ -56,12 +56,11 @@ export class Scroller {
   /** Centres the camera on a hit area, unless all of it is in view. @type {(lens: Lens, layer: number) => void} */
   #reveal({ player, extents }, layer) {
     const { view } = this.#scene, { camera, surfaceSize, surfaceFromStage } = view, { movie, scaleX, scaleY } = player;
-    if (player.pose.shown[layer] < 0) return;
+    if (player.pose.shown[layer] < 0 || !camera.draggable || view.followed) return;
     const box = emptyBox(new Float64Array(4)), matrix = view.screenFromWorld(identity());
     const worldFromDocument = [scaleX, 0, 0, scaleY, player.x + movie.origin[0] * scaleX, player.y + movie.origin[1] * scaleY];
     enclose(box, multiply(matrix, multiply(matrix, surfaceFromStage, matrix), worldFromDocument), extents.boxOf(layer));
     if (box[0] >= 0 && box[1] >= 0 && box[2] <= surfaceSize[0] && box[3] <= surfaceSize[1]) return;
-    if (!camera.draggable) return;
     camera.x += (box[0] + box[2] - surfaceSize[0]) / 2 / surfaceFromStage[0] / camera.zoom;
     camera.y += (box[1] + box[3] - surfaceSize[1]) / 2 / surfaceFromStage[3] / camera.zoom;
   }

@@ -31,6 +31,9 @@ const intersect = (out, box) => {
   return out;
 };
 
+/** @param {Int32Array} box */
+const areaOf = (box) => (box[2] - box[0]) * (box[3] - box[1]);
+
 /** @param {CanvasRenderingContext2D} context */
 const resetState = (context) => {
   context.resetTransform();
@@ -96,6 +99,7 @@ export class StillRun {
     const { scroll, surfaceSize } = this.#tiles.scene.view;
     for (let i = 0; i < 4; i++) viewBox[i] = scroll[i & 1] + (i < 2 ? 0 : surfaceSize[i & 1]);
     this.#findSeen();
+    resetState(this.#tiles.context);
     for (let top = viewBox[1] & -TILE_SIDE; top < viewBox[3]; top += TILE_SIDE) {
       for (let left = viewBox[0] & -TILE_SIDE; left < viewBox[2]; left += TILE_SIDE) {
         cellBox[2] = (cellBox[0] = left) + TILE_SIDE;
@@ -170,14 +174,17 @@ export class StillRun {
     for (let i = 0; i < this.#seenCount; i++) if (overlap(seen[i].box, cellBox)) unite(box, seen[i].box);
     intersect(intersect(box, cellBox), viewBox);
     if (box[0] >= box[2] || box[1] >= box[3]) return;
-    const tile = tiles.take(this, cellBox), width = box[2] - box[0], height = box[3] - box[1];
+    const tile = tiles.take(this, cellBox, !!this.#backdrop), width = box[2] - box[0], height = box[3] - box[1];
     if (!tile) return this.#paint(context, viewBox, box);
     this.#mend(tile);
-    resetState(context);
-    context.drawImage(
-      tile.context.canvas, box[0] - cellBox[0], box[1] - cellBox[1], width, height,
-      box[0] - scroll[0], box[1] - scroll[1], width, height,
-    );
+    const { canvas } = tile.context, x = box[0] - scroll[0], y = box[1] - scroll[1];
+    const left = box[0] - cellBox[0], top = box[1] - cellBox[1];
+    // A whole canvas is drawn at twice the speed of part of one, so only a tile that is mostly empty is cut.
+    if (width * height * 2 < areaOf(intersect(cellBox, viewBox))) {
+      context.drawImage(canvas, left, top, width, height, x, y, width, height);
+    } else {
+      context.drawImage(canvas, x - left, y - top);
+    }
     counters.draws++;
     counters.tilesDrawn++;
   }
@@ -204,7 +211,6 @@ export class StillRun {
     const members = this.#members, lens = this.#lens, { pose } = lens.player, { counters, view } = this.#tiles.scene;
     const x = box[0] - canvasBox[0], y = box[1] - canvasBox[1], width = box[2] - box[0], height = box[3] - box[1];
     for (let i = 0; i < 6; i++) canvasFromUnmoved[i] = view.mapFromUnmoved[i] - (i < 4 ? 0 : canvasBox[i - 4]);
-    resetState(context);
     context.save();
     context.beginPath();
     context.rect(x, y, width, height);

@@ -2,7 +2,7 @@
 
 import { overlap } from "./extents.js";
 import { StillRun, TILE_SIDE, unite } from "./still-run.js";
-import { contextOf, createCanvas, resize } from "./surface.js";
+import { createCanvas, resize } from "./surface.js";
 /** @import { Lens } from "./lens.js" */
 /** @import { Scene } from "./scene-stage.js" */
 
@@ -12,7 +12,6 @@ const DEFAULT_MOST_TILE_BYTES = 64 * TILE_BYTES;
 const MOST_DIRTY_BOXES = 8;
 
 export class Tile {
-  context = contextOf(createCanvas());
   /** Whose it is. @type {StillRun | undefined} */
   run;
   /** In map pixels, as are the dirty boxes. */
@@ -23,9 +22,17 @@ export class Tile {
   /** The last frame that drew it. */
   frame = 0;
 
-  constructor() {
+  /** @param {boolean} isOpaque Such a canvas is copied where another is blended, which takes half the time. */
+  constructor(isOpaque) {
+    this.isOpaque = isOpaque;
+    this.context = /** @type {CanvasRenderingContext2D} */ (createCanvas().getContext("2d", { alpha: !isOpaque }));
     resize(this.context.canvas, TILE_SIDE, TILE_SIDE);
     this.context.canvas.addEventListener("contextrestored", () => (this.isBlank = true));
+  }
+
+  /** Frees the pixels now: the collector does not feel their weight. */
+  release() {
+    resize(this.context.canvas, 0, 0);
   }
 
   /** Notes a change, to be repaired when the tile is next drawn. @param {Int32Array} box */
@@ -64,18 +71,16 @@ export class Tiles {
 
   /**
    * The tile of a run that has this box, or a blank one, or none if all that the cap allows are in use.
-   * @type {(run: StillRun, box: Int32Array) => Tile | undefined}
+   * @type {(run: StillRun, box: Int32Array, isOpaque: boolean) => Tile | undefined}
    */
-  take(run, box) {
+  take(run, box, isOpaque) {
     const all = this.#all;
-    let tile, oldest;
+    let tile;
     for (let i = 0; i < all.length && !tile; i++) {
       if (all[i].run === run && all[i].box[0] === box[0] && all[i].box[1] === box[1]) tile = all[i];
-      else if (!oldest || all[i].frame < oldest.frame) oldest = all[i];
     }
     if (!tile) {
-      // One that the frame before drew is likely to be wanted later in this one.
-      tile = all.length < this.#mostTiles ? this.#add() : oldest && oldest.frame < this.#frame - 1 ? oldest : undefined;
+      tile = all.length < this.#mostTiles ? this.#add(isOpaque) : this.#evict(isOpaque);
       if (!tile) return;
       tile.run = run;
       tile.box.set(box);
@@ -94,15 +99,31 @@ export class Tiles {
   /** @param {StillRun} run */
   free(run) {
     const all = this.#all;
-    for (let i = all.length - 1; i >= 0; i--) {
-      // Frees the pixels now: the collector does not feel their weight.
-      if (all[i].run === run) resize(all.splice(i, 1)[0].context.canvas, 0, 0);
-    }
+    for (let i = all.length - 1; i >= 0; i--) if (all[i].run === run) all.splice(i, 1)[0].release();
     this.scene.counters.tilesHeld = all.length;
   }
 
-  #add() {
-    const tile = new Tile();
+  /**
+   * Takes the tile that has waited longest, of the wanted kind if there is one. One that the frame before drew is likely
+   * to be wanted later in this one, and stays.
+   * @param {boolean} isOpaque
+   */
+  #evict(isOpaque) {
+    const all = this.#all;
+    let chosen;
+    for (let i = 0; i < all.length; i++) {
+      const tile = all[i];
+      if (tile.frame >= this.#frame - 1) continue;
+      if (!chosen || (tile.isOpaque === chosen.isOpaque ? tile.frame < chosen.frame : tile.isOpaque === isOpaque)) chosen = tile;
+    }
+    if (!chosen || chosen.isOpaque === isOpaque) return chosen;
+    all.splice(all.indexOf(chosen), 1)[0].release();
+    return this.#add(isOpaque);
+  }
+
+  /** @param {boolean} isOpaque */
+  #add(isOpaque) {
+    const tile = new Tile(isOpaque);
     this.scene.counters.tilesHeld = this.#all.push(tile);
     return tile;
   }

@@ -16,6 +16,8 @@ const FLAGS = [
   "--force-color-profile=srgb", "--hide-scrollbars", "--enable-unsafe-swiftshader", "--no-first-run",
   "--no-default-browser-check", "--disable-background-networking", "--disable-component-update",
   "--disable-dev-shm-usage", "--disable-extensions", "--disable-quic", "--disable-sync",
+  // Reading a canvas's pixels would move it off the graphics card, and leave its tiles there.
+  "--disable-accelerated-2d-canvas",
 ];
 const EXIT_GRACE_MILLISECONDS = 10_000;
 const TYPES = { ".html": "text/html", ".js": "text/javascript", ".mjs": "text/javascript", ".json": "application/json" };

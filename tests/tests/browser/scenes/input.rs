@@ -40,7 +40,7 @@ fn clicks_and_hit_tests_find_what_the_camera_shows_and_a_drag_is_no_click() {
         assert_eq!(run(browser, found), json!([["shop", "shop sign"], {"x": 900, "y": 700}, {"x": 200, "y": 160}]));
         for (at, expected) in [
             (shop - 38.0, json!(["button shop", "shop"])),
-            (shop - 42.0, json!(["plot 79"])),
+            (shop + 42.0, json!(["plot 80"])),
             (MENU - 18.0, json!(["button menu", "menu"])),
         ] {
             click(browser, at);

@@ -69,8 +69,12 @@ fn tiles_show_the_same_at_any_zoom_and_pixel_ratio() {
 #[test]
 fn a_change_repairs_only_its_own_rectangle() {
     let browser = &mut open_town();
-    let patch = "var patch = Object.assign(document.createElement('canvas'), { width: 90, height: 50 });
-        Object.assign(patch.getContext('2d'), { fillStyle: '#f0fc' }).fillRect(0, 0, 90, 50)";
+    // Chromium smooths a turned picture's outline differently under a clip, which shows unless its edge is clear.
+    let patch = "var [block, patch] = [0, 1].map((margin) => {
+        const canvas = Object.assign(document.createElement('canvas'), { width: 90, height: 50 });
+        Object.assign(canvas.getContext('2d'), { fillStyle: '#f0fc' }).fillRect(margin, margin, 90 - 2 * margin, 50 - 2 * margin);
+        return canvas;
+    })";
     run(browser, patch);
     for (ratio, zoom) in [(1.0, 1.0), (1.5, 0.9)] {
         run(browser, &format!("var twins = new Twins({{ pixelRatio: {ratio} }})"));
@@ -85,7 +89,7 @@ fn a_change_repairs_only_its_own_rectangle() {
             "player.setImage('tree 0', null)",
             "player.setTransform('tree 0', { scaleX: 0 })",
             "player.setTransform('tree 0', null)",
-            "player.setImage('plot 65', patch)",
+            "player.setImage('plot 65', block)",
             "player.setTransform('bridge', { y: 480.3 })",
             "player.setTransform('tree 31', { x: 400, y: 400 })",
             "player.setSkins(['winter'])",
@@ -98,6 +102,9 @@ fn a_change_repairs_only_its_own_rectangle() {
             );
             repaired = frame.tiles_repaired;
         }
+        // Such an outline leaves nothing behind.
+        run(browser, "twins.each((stage, player) => (player.setImage('tree 0', block), stage.tick(0)))");
+        after(browser, "player.setImage('tree 0', null)");
         // A tile that is out of view waits until it is next drawn.
         after(browser, &look_at(-400.0, -300.0));
         let unseen = after(browser, "player.setTransform('tree 31', { x: 700, y: 600 })");
