@@ -30,20 +30,26 @@ fn change(document: &mut Document, action: ActionId, chosen: &KeySet, change: im
 /// Turns the handles on both sides of each key so that the curve runs through it with no corner and no overshoot.
 pub fn smooth(document: &mut Document, action: ActionId, chosen: &KeySet) {
     let Some(action) = document.root_mut().action_mut(action) else { return };
+    let loop_length = (action.plays == 0).then_some(f64::from(action.length));
     for (subject, channel, _) in keys::by_track(action, chosen) {
         let is_chosen = |key: &Key| chosen.contains(&KeyId::new(subject, channel, key.at));
-        action.edit_track(subject, channel, |track| *track = smoothed(track, is_chosen));
+        action.edit_track(subject, channel, |track| *track = smoothed(track, is_chosen, loop_length));
     }
 }
 
-fn smoothed(track: &Track, is_chosen: impl Fn(&Key) -> bool) -> Track {
+fn smoothed(track: &Track, is_chosen: impl Fn(&Key) -> bool, loop_length: Option<f64>) -> Track {
     let keys = track.keys();
     let slope_after = |index: usize| {
         let (key, next) = (keys.get(index)?, keys.get(index + 1)?);
         Some((next.value.number()? - key.value.number()?) / (next.at - key.at))
     };
-    // The harmonic mean of the two sides never overshoots; peaks and ends are level.
-    let slope_at = |index: usize| match (index.checked_sub(1).and_then(slope_after), slope_after(index)) {
+    let is_closed_loop = matches!(keys, [first, .., last] if first.at == 0.0 && Some(last.at) == loop_length && first.value == last.value);
+    let slopes_around = |index: usize| match is_closed_loop && (index == 0 || index + 1 == keys.len()) {
+        true => (slope_after(keys.len() - 2), slope_after(0)),
+        false => (index.checked_sub(1).and_then(slope_after), slope_after(index)),
+    };
+    // The harmonic mean of the two sides never overshoots; peaks and open ends are level.
+    let slope_at = |index: usize| match slopes_around(index) {
         (Some(before), Some(after)) if before * after > 0.0 => 2.0 * before * after / (before + after),
         _ => 0.0,
     };
@@ -124,7 +130,24 @@ fn fit_heights(samples: &[(f64, f64)], x1: f64, x2: f64) -> (f64, [f64; 4]) {
 
 #[cfg(test)]
 mod tests {
+    use moorea_engine::unstable::Value;
+
     use super::*;
+
+    #[test]
+    fn smoothing_carries_the_speed_through_the_ends_of_a_closed_loop_only() {
+        let first_and_last_slopes = |end: f64, loop_length: Option<f64>| {
+            let keys = [(0.0, 0.0), (6.0, 6.0), (18.0, -6.0), (24.0, end)];
+            let track = keys.into_iter().map(|(at, x)| Key::new(at, Value::Number(x), Ease::Linear)).collect();
+            let smooth = smoothed(&track, |_| true, loop_length);
+            let [first, last] = [0, 2].map(|index| as_bezier(&smooth.keys()[index].ease));
+            [first[1] / first[0], (1.0 - last[3]) / (1.0 - last[2])].map(|slope| (slope * 100.0).round() / 100.0)
+        };
+        assert_eq!(first_and_last_slopes(0.0, Some(24.0)), [1.0, 1.0]);
+        for (end, loop_length) in [(0.0, None), (0.0, Some(30.0)), (1.0, Some(24.0))] {
+            assert_eq!(first_and_last_slopes(end, loop_length), [0.0, 0.0]);
+        }
+    }
 
     #[test]
     fn a_table_made_from_a_bezier_is_fitted_within_one_percent() {
