@@ -36,6 +36,17 @@ fn digits_typed_around_a_tab_reach_their_own_fields() {
 }
 
 #[test]
+fn keys_that_follow_a_click_on_a_field_go_to_the_field() {
+    let mut driver = Driver::with_box();
+    let at = driver.center_of("Position X");
+    let press = |key| Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers: Modifiers::NONE };
+    let click = [Event::PointerMoved(at), button(at, true), button(at, false)];
+    all_at_once(&mut driver, click.into_iter().chain([press(Key::Backspace), Event::Text("7".to_owned())]));
+    driver.key(Key::Enter);
+    assert_eq!(driver.values("box").transform.position.x, 7.0);
+}
+
+#[test]
 fn a_drag_within_one_frame_still_moves_the_layer() {
     let mut driver = Driver::with_box();
     let [from, to] =
