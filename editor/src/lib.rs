@@ -24,5 +24,6 @@ pub mod state;
 mod task;
 pub mod theme;
 pub mod widgets;
+mod wording;
 
 pub use launch::run;

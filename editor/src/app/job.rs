@@ -104,6 +104,20 @@ impl App {
         edit: impl FnOnce(&mut Document, &Progress) -> Result<R, String> + Send + 'static,
         commit: impl FnOnce(&mut Editor, Edited<R>) + Send + 'static,
     ) {
+        self.start_slow_edit_then(title, edit, |app, edited| {
+            if let Some(editor) = app.editor_mut() {
+                commit(editor, edited);
+            }
+        });
+    }
+
+    /// The same, for a `commit` that may need a dialog.
+    pub(super) fn start_slow_edit_then<R: Send + 'static>(
+        &mut self,
+        title: &str,
+        edit: impl FnOnce(&mut Document, &Progress) -> Result<R, String> + Send + 'static,
+        commit: impl FnOnce(&mut Self, Edited<R>) + Send + 'static,
+    ) {
         let Some(editor) = self.editor_mut() else { return };
         editor.playback.pause();
         let before = editor.document().clone();
@@ -111,11 +125,7 @@ impl App {
             let mut after = before.clone();
             Edited { outcome: edit(&mut after, progress).map(|result| (after, result)), before }
         };
-        self.start_watched_job(title, work, |app, edited| {
-            if let Some(editor) = app.editor_mut() {
-                commit(editor, edited);
-            }
-        });
+        self.start_watched_job(title, work, commit);
     }
 
     /// No text can be set until the machine's fonts are known.

@@ -21,7 +21,7 @@ const MENUS: &[Menu] = &[
     ]),
     ("Edit", &[
         &[Undo, Redo],
-        &[CutKeys, CopyKeys, PasteKeys, Delete],
+        &[Cut, Copy, CopyLayerKeys, Paste, Delete],
         &[SelectAll, SelectAllKeys, Deselect],
     ]),
     ("View", &[
@@ -57,7 +57,7 @@ const MENUS: &[Menu] = &[
         &[AddBody, RemoveBody, PreviewBodies, BakeBodies],
     ]),
     ("Reuse", &[
-        &[MakeSymbol, ImportSymbol, EditInPlace, LeaveSymbol],
+        &[MakeSymbol, BreakApart, ImportSymbol, EditInPlace, LeaveSymbol],
         &[PlaceSymbol, EditSymbol, RenameSymbol, DuplicateSymbol, DeleteSymbol],
         &[NewSkin, RenameSkin, DuplicateSkin, DeleteSkin],
         &[SkinsFromLayers, UseAsVariant, ShowInSkin, HideInSkin, ResetInSkin],

@@ -157,8 +157,8 @@ impl App {
         if !self.prompts.is_empty() {
             return Vec::new();
         }
-        if let Some(editor) = self.editor_mut().filter(|_| !ctx.text_edit_focused()) {
-            clipboard::take_events(ctx, editor);
+        if self.workspace.is_some() && !ctx.text_edit_focused() {
+            self.take_clipboard_events(ctx);
         }
         let commands = command::take_shortcuts(ctx, self.keyboard_was_taken);
         if self.keyboard_was_taken && !commands.is_empty() {
@@ -224,12 +224,15 @@ impl App {
             Command::ImportPsd => self.choose_path(PathPurpose::ImportPsd),
             Command::ReimportPsd => self.reimport_psds(),
             Command::MakeSymbol => self.begin_making_symbol(),
+            Command::BreakApart => self.begin_breaking_apart(),
             Command::ImportSymbol => self.choose_path(PathPurpose::ImportSymbol),
             Command::Export | Command::RepeatExport => self.begin_export(command == Command::RepeatExport),
             Command::Preview => self.open_preview(),
             Command::ChooseRuffle => self.choose_path(PathPurpose::Ruffle),
             Command::CloseProject => self.ask_then_depart(Departure::StartScreen),
-            Command::CutKeys | Command::CopyKeys | Command::PasteKeys => clipboard::run(command, &self.ctx, editor),
+            Command::Cut | Command::Copy | Command::CopyLayerKeys | Command::Paste => {
+                clipboard::run(command, &self.ctx, editor);
+            }
             Command::TraceMesh | Command::BindBones | Command::AutoWeights => self.begin_mesh_work(command),
             Command::ShowWarnings => self.show_warnings(),
             Command::ImportToLibrary => self.choose_path(PathPurpose::ImportToLibrary),
@@ -276,6 +279,7 @@ impl eframe::App for App {
 
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         let ctx = ui.ctx().clone();
+        panels::allow_slow_clicks(&ctx);
         let mut commands = self.read_keyboard(&ctx);
         self.advance_playback(&ctx);
         self.take_dropped_files(&ctx);

@@ -12,6 +12,7 @@ use super::job::Job;
 use super::palette::Palette;
 use super::saving::SaveRequest;
 use super::shortcuts::ShortcutSheet;
+use crate::command::Command;
 use crate::dialogs::{
     Choice, Chooser, ExportDialog, KeptList, Message, Outcome, SequenceDialog, SheetDialog, Unsaved,
     ask_about_conflict, ask_about_unsaved,
@@ -48,7 +49,7 @@ impl App {
 
     fn show_and_act(&mut self, ctx: &Context, prompt: &mut Prompt) -> Outcome<()> {
         match prompt {
-            Prompt::Message(message) => message.show(ctx),
+            Prompt::Message(message) => message.show(ctx).map(|remedy| remedy.into_iter().for_each(|it| self.run(it))),
             Prompt::Unsaved(departure) => {
                 ask_about_unsaved(ctx, self.editor().map_or("", Editor::name)).map(|answer| match answer {
                     Unsaved::Save => self.save(Some(departure.clone())),
@@ -95,8 +96,13 @@ impl App {
 
     pub(super) fn show_warnings(&mut self) {
         if let Some(editor) = self.editor().filter(|editor| !editor.warnings().is_empty()) {
-            let message = Message::warnings("Opened with warnings", editor.warnings().to_vec());
-            self.prompts.push(Prompt::Message(message));
+            self.warn_about_file("Opened with warnings", editor.warnings().to_vec());
         }
+    }
+
+    /// Warnings that may be about missing pictures. While there are any, it offers to look for them.
+    pub(super) fn warn_about_file(&mut self, title: impl Into<String>, lines: Vec<String>) {
+        let remedy = self.editor().is_some_and(Editor::has_missing_pictures).then_some(Command::RelinkImages);
+        self.prompts.push(Prompt::Message(Message::warnings(title, lines).offering(remedy)));
     }
 }

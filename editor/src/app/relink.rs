@@ -9,8 +9,7 @@ use moorea_engine::unstable::{IMAGE_EXTENSIONS, Picture, absolute_path, read_fil
 use moorea_exporters::unstable::MANIFEST_FILE;
 
 use super::App;
-use super::prompts::Prompt;
-use crate::dialogs::{Message, has_extension};
+use crate::dialogs::has_extension;
 use crate::edit::relink;
 use crate::state::Notice;
 
@@ -49,7 +48,7 @@ impl App {
         if remarks.is_empty() {
             editor.notice = Some(Notice::Done(summary));
         } else {
-            self.prompts.push(Prompt::Message(Message::warnings(summary, remarks)));
+            self.warn_about_file(summary, remarks);
         }
     }
 }

@@ -5,6 +5,7 @@ use moorea_engine::unstable::Document;
 use super::App;
 use crate::edit::{Progress, keys, simplify};
 use crate::state::Notice;
+use crate::wording::counted;
 
 impl App {
     /// Starts the work, if the user has just asked for it.
@@ -20,7 +21,7 @@ impl App {
         };
         self.start_slow_edit("Simplifying the keys", edit, move |editor, edited| {
             if let Some(dropped) = editor.try_edit("Simplify keys", |document| edited.apply(document)) {
-                editor.notice = Some(Notice::Done(format!("Dropped {dropped} of {}", keys::count_text(count))));
+                editor.notice = Some(Notice::Done(format!("Dropped {dropped} of {}", counted(count, "key"))));
             }
         });
         self.ctx.request_repaint();

@@ -88,12 +88,14 @@ impl Command {
     }
 
     fn current_label(self, editor: &Editor) -> String {
-        let step = match self {
+        let object = match self {
             Self::Undo => editor.history().undo_name(),
             Self::Redo => editor.history().redo_name(),
+            Self::Cut | Self::Copy if !editor.selection.keys.is_empty() => Some("keys"),
+            Self::Cut | Self::Copy => editor.selection.primary().map(|_| "layers"),
             _ => None,
         };
-        step.map_or_else(|| self.label().to_owned(), |step| format!("{} {}", self.label(), step.to_lowercase()))
+        object.map_or_else(|| self.label().to_owned(), |object| format!("{} {}", self.label(), object.to_lowercase()))
     }
 
     fn current_icon(self, editor: &Editor) -> Icon {

@@ -14,6 +14,7 @@ impl Command {
         let (layers, has_skin) = (editor.selection.layers(), editor.current_skin().is_some());
         match self {
             Self::MakeSymbol => !layers.is_empty(),
+            Self::BreakApart => layers.iter().any(|&layer| editor.placing(layer).is_some()),
             Self::EditInPlace => editor.selection.primary().is_some_and(|layer| editor.placing(layer).is_some()),
             Self::LeaveSymbol => editor.open_symbol() != SymbolId::ROOT,
             Self::PlaceSymbol | Self::EditSymbol | Self::RenameSymbol | Self::DuplicateSymbol | Self::DeleteSymbol => {

@@ -15,7 +15,7 @@ impl Command {
         match self {
             Self::Undo => editor.history().undo_name().is_some(),
             Self::Redo => editor.history().redo_name().is_some(),
-            Self::Delete | Self::Deselect => !editor.selection.is_empty(),
+            Self::Cut | Self::Copy | Self::Delete | Self::Deselect => !editor.selection.is_empty(),
             Self::PlayPause
             | Self::FirstFrame
             | Self::PreviousFrame

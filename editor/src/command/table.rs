@@ -86,6 +86,9 @@ commands! {
     // Editing
     Undo: "Undo", [ctrl(Key::Z)], icon::ARROW_U_UP_LEFT, "Take back the last change";
     Redo: "Redo", [ctrl_shift(Key::Z), ctrl(Key::Y)], icon::ARROW_U_UP_RIGHT, "Make the undone change again";
+    Cut: "Cut", [ctrl(Key::X)], icon::SCISSORS, "Copy and delete the selected keys, or else layers";
+    Copy: "Copy", [ctrl(Key::C)], icon::COPY, "Copy the selected keys, or else the selected layers with all that they use";
+    Paste: "Paste", [ctrl(Key::V)], icon::CLIPBOARD, "Put copied keys at the playhead, or copied layers in front of all others";
     Delete: "Delete", [key(Key::Delete), key(Key::Backspace)], icon::TRASH, "Delete the selected keys, or else layers";
     SelectAll: "Select all", [ctrl(Key::A)], "Select every layer";
     Deselect: "Deselect", [key(Key::Escape)], "Select nothing";
@@ -123,6 +126,7 @@ commands! {
 
     // Symbols, skins and hit areas
     MakeSymbol: "Make symbol", [key(Key::F8)], icon::CUBE, "Turn the selected layers, with their children and keys, into a symbol";
+    BreakApart: "Break apart", [ctrl(Key::B)], icon::STACK, "Turn the selected instances into layers, with keys for all that they play";
     ImportSymbol: "Import as symbol…", [], icon::FILE_ARROW_DOWN, "Add another project or rig to this one, as a symbol";
     EditInPlace: "Edit in place", [ctrl(Key::F8)], icon::ARROW_SQUARE_IN, "Open the selected instance's symbol where it stands";
     LeaveSymbol: "Leave symbol", [shift(Key::F8)], icon::ARROW_LEFT, "Go back out of the open symbol";
@@ -257,9 +261,7 @@ commands! {
     FitTime: "Fit action", [], icon::ARROWS_HORIZONTAL, "Show the whole action, and the whole of each curve";
 
     // Keys
-    CutKeys: "Cut keys", [ctrl(Key::X)], icon::SCISSORS, "Copy the selected keys and delete them";
-    CopyKeys: "Copy keys", [ctrl(Key::C)], icon::COPY, "Copy the selected keys, or else all those of the selected layers";
-    PasteKeys: "Paste keys", [ctrl(Key::V)], icon::CLIPBOARD, "Put the copied keys at the playhead";
+    CopyLayerKeys: "Copy keys of layers", [alt(Key::C)], "Copy every key that the selected layers have in this action";
     SelectAllKeys: "Select all keys", [ctrl_shift(Key::A)], "Select every key of the action";
     TweenKeys: "Tween", [key(Key::T)], "Move gradually from the selected keys to the next";
     HoldKeys: "Hold", [shift(Key::T)], "Stay at the selected keys until the next";

@@ -4,7 +4,7 @@ use moorea_engine::unstable::{Action, ActionId, Document, Ease, LayerId, Subject
 
 use super::Command::{self, *};
 use crate::edit::keys::{self, KeyId, KeySet};
-use crate::edit::{actions, cycle, eases, events, order_keys, timing};
+use crate::edit::{actions, cycle, eases, events, order, timing};
 use crate::state::{Editor, Notice};
 
 /// `None` for a command that is not one of these.
@@ -12,14 +12,15 @@ pub fn is_enabled(command: Command, editor: &Editor) -> Option<bool> {
     let keys = &editor.selection.keys;
     let wanted = match command {
         TweenKeys | HoldKeys | SmoothKeys => keys.iter().any(|key| key.channel.tweens()),
-        CutKeys | KeysEarlier | KeysLater | ReverseKeys => !keys.is_empty(),
+        KeysEarlier | KeysLater | ReverseKeys => !keys.is_empty(),
         StaggerKeys => keys.first().map(|key| key.subject) != keys.last().map(|key| key.subject),
         SnapKeys => keys.iter().any(|key| key.frame().fract() != 0.0),
-        CopyKeys | OffsetHalfLoop => !editor.selection.is_empty(),
+        CopyLayerKeys => editor.selection.primary().is_some(),
+        OffsetHalfLoop => !editor.selection.is_empty(),
         ClearLoopRange => editor.playback.range.is_some(),
         PreviousKey | NextKey | LoopStart | LoopEnd | InsertFrame | RemoveFrame | ZoomTimeIn | ZoomTimeOut
-        | FitTime | PasteKeys | SelectAllKeys | SimplifyKeys | AddEvent | KeyDrawOrder | DuplicateAction
-        | RenameAction | ActionLoops | CloseLoop => true,
+        | FitTime | SelectAllKeys | SimplifyKeys | AddEvent | KeyDrawOrder | DuplicateAction | RenameAction
+        | ActionLoops | CloseLoop => true,
         _ => return None,
     };
     Some(wanted && editor.action().is_some())
@@ -55,10 +56,10 @@ pub fn run(command: Command, editor: &mut Editor) {
         }
         KeyDrawOrder => {
             editor.edit("Key draw order", |document| {
-                let order = order_keys::at(document, id, frame.into());
-                order_keys::set(document, id, frame.into(), &order);
+                let order = order::at_frame(document.root(), id, frame.into());
+                order::set_key(document, id, frame.into(), &order);
             });
-            select_only(editor, order_keys::key(frame.into()));
+            select_only(editor, order::key(frame.into()));
         }
 
         DuplicateAction => {

@@ -9,6 +9,7 @@ use super::frame::{Outcome, buttons, confirm_button, confirm_or_cancel, dialog};
 use crate::backup::Kept;
 use crate::theme::{color, icon, size};
 use crate::widgets::{self, Row};
+use crate::wording::counted;
 
 const MOST_ROWS_SHOWN: usize = 10;
 
@@ -89,7 +90,7 @@ impl KeptList {
             ui.label("A version opens as unsaved work. The file changes only when you save.");
             self.rows(ui, |index, _| match index {
                 0 => "The last save".to_owned(),
-                _ => format!("{} before that", counted(index as u64, "save")),
+                _ => format!("{} before that", counted(index, "save")),
             });
             confirm_or_cancel(ui, "Open", true)
         });
@@ -133,9 +134,5 @@ fn how_long_ago(time: SystemTime) -> String {
     let seconds = time.elapsed().unwrap_or(Duration::ZERO).as_secs();
     let units = [(86_400, "day"), (3600, "hour"), (60, "minute")];
     let unit = units.into_iter().find(|(length, _)| seconds >= *length);
-    unit.map_or("just now".to_owned(), |(length, name)| format!("{} ago", counted(seconds / length, name)))
-}
-
-fn counted(count: u64, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+    unit.map_or("just now".to_owned(), |(length, name)| format!("{} ago", counted((seconds / length) as usize, name)))
 }

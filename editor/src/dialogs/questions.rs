@@ -3,6 +3,7 @@
 use eframe::egui::{Context, Label, ScrollArea};
 
 use super::frame::{Outcome, buttons, confirm_button, confirm_or_cancel, dialog};
+use crate::command::Command;
 use crate::theme::{Icon, color, icon, size};
 use crate::widgets::{self, Row};
 
@@ -11,18 +12,25 @@ pub struct Message {
     title: String,
     lines: Vec<String>,
     is_error: bool,
+    remedy: Option<Command>,
 }
 
 impl Message {
     pub fn error(title: impl Into<String>, cause: impl ToString) -> Self {
-        Self { title: title.into(), lines: vec![cause.to_string()], is_error: true }
+        Self { title: title.into(), lines: vec![cause.to_string()], is_error: true, remedy: None }
     }
 
     pub fn warnings(title: impl Into<String>, lines: Vec<String>) -> Self {
-        Self { title: title.into(), lines, is_error: false }
+        Self { title: title.into(), lines, is_error: false, remedy: None }
     }
 
-    pub fn show(&self, ctx: &Context) -> Outcome<()> {
+    /// With a button for a command that may put things right.
+    pub fn offering(self, remedy: Option<Command>) -> Self {
+        Self { remedy, ..self }
+    }
+
+    /// Ends with the command that was chosen, if one was.
+    pub fn show(&self, ctx: &Context) -> Outcome<Option<Command>> {
         let (mark, tint) =
             if self.is_error { (icon::WARNING_CIRCLE, color::ERROR) } else { (icon::WARNING, color::WARNING) };
         dialog(ctx, &self.title, |ui| {
@@ -34,7 +42,11 @@ impl Message {
                     });
                 }
             });
-            if buttons(ui, |ui| confirm_button(ui, "OK", true)) { Outcome::Done(()) } else { Outcome::Pending }
+            buttons(ui, |ui| {
+                let is_read = confirm_button(ui, "OK", true);
+                let chosen = self.remedy.filter(|remedy| ui.add(widgets::secondary_button(remedy.label())).clicked());
+                if is_read || chosen.is_some() { Outcome::Done(chosen) } else { Outcome::Pending }
+            })
         })
     }
 }

@@ -1,5 +1,6 @@
 //! Adding, naming, ordering and deleting actions.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use moorea_engine::unstable::{
@@ -81,6 +82,11 @@ pub fn close_loop(document: &mut Document, id: ActionId) {
             action.edit_track(subject, channel, |track| end_on(track, channel, before.length.into(), start));
         });
     }
+}
+
+/// The whole frames that are ever on the screen. An action that ends rests on its last key.
+pub(super) fn shown_frames(action: &Action) -> Range<u32> {
+    0..action.frame_count().max(action.length + u32::from(action.plays > 0))
 }
 
 /// Whether a channel has a value at every moment, where the others only mark moments.

@@ -1,6 +1,6 @@
 //! Named events. All those of one moment share a key.
 
-use moorea_engine::unstable::{Action, ActionId, Channel, Document, Event, Subject, Value};
+use moorea_engine::unstable::{Action, ActionId, Channel, Document, Event, Key, LayerId, Subject, Track, Value};
 
 use super::keys::{self, KeyId};
 
@@ -11,10 +11,27 @@ pub fn key(frame: f64) -> KeyId {
 
 /// The events that fire at exactly `frame`.
 pub fn at(action: &Action, frame: f64) -> &[Event] {
-    match key(frame).find(action).map(|key| &key.value) {
-        Some(Value::Events(events)) => events,
-        _ => &[],
-    }
+    key(frame).find(action).map_or(&[], of)
+}
+
+pub(super) fn of(key: &Key) -> &[Event] {
+    if let Value::Events(events) = &key.value { events } else { &[] }
+}
+
+/// An action's track of events, with only those that pass a test of their frame and themselves.
+pub(super) fn kept(action: &Action, test: impl Fn(f64, &Event) -> bool) -> Track {
+    let kept = |key: &Key| {
+        let events: Vec<_> = of(key).iter().filter(|event| test(key.at, event)).cloned().collect();
+        (!events.is_empty()).then(|| Key { value: Value::Events(events.into()), ..key.clone() })
+    };
+    action.track(Subject::Action, Channel::Events).into_iter().flat_map(Track::keys).filter_map(kept).collect()
+}
+
+/// Makes each event concern the layer that `replace` gives for its own.
+pub(super) fn repoint(action: &mut Action, replace: impl Fn(LayerId) -> Option<LayerId>) {
+    let event = |event: &Event| Event { layer: event.layer.and_then(&replace), ..event.clone() };
+    let key = |key: &Key| Key { value: Value::Events(of(key).iter().map(event).collect()), ..key.clone() };
+    action.edit_track(Subject::Action, Channel::Events, |track| *track = track.keys().iter().map(key).collect());
 }
 
 /// Adds an event with no data, after any that are at that frame.

@@ -33,11 +33,6 @@ impl KeyId {
     }
 }
 
-/// "1 key" or "12 keys".
-pub fn count_text(count: usize) -> String {
-    format!("{count} {}", if count == 1 { "key" } else { "keys" })
-}
-
 /// Every key of an action.
 pub fn all(action: &Action) -> KeySet {
     let of_track = |(subject, channel, track): (Subject, Channel, &Track)| -> Vec<KeyId> {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use moorea_engine::unstable::{Action, Channel, Document, Event, Key, Layer, LayerId, Shown, Subject, Symbol, Value};
+use moorea_engine::unstable::{Channel, Document, Key, Layer, LayerId, Shown, Subject, Symbol, Value};
 
 use super::rig::bound_bones;
 
@@ -55,7 +55,7 @@ pub fn delete(document: &mut Document, chosen: &[LayerId]) -> Result<(), String>
     subjects.extend(gone.iter().map(|&layer| Subject::Layer(layer)));
     for action in root.actions.iter_mut().map(Arc::make_mut) {
         action.tracks.retain(|subject, _| !subjects.contains(subject));
-        forget_in_keys(action, &gone);
+        super::events::repoint(action, |layer| Some(layer).filter(|layer| !gone.contains(layer)));
     }
     for skin in &mut document.skins {
         Arc::make_mut(skin).swaps.retain(|(layer, _), _| !gone.contains(layer));
@@ -86,20 +86,6 @@ fn refuse_if_bound(symbol: &Symbol, gone: &BTreeSet<LayerId>) -> Result<(), Stri
         }
     }
     Ok(())
-}
-
-/// Takes deleted layers out of events.
-fn forget_in_keys(action: &mut Action, gone: &BTreeSet<LayerId>) {
-    let remains = |layer: &LayerId| !gone.contains(layer);
-    let detach = |event: &Event| Event { layer: event.layer.filter(remains), ..event.clone() };
-    let cleaned = |key: &Key| {
-        let value = match &key.value {
-            Value::Events(events) => Value::Events(events.iter().map(detach).collect()),
-            other => other.clone(),
-        };
-        Key::new(key.at, value, key.ease.clone())
-    };
-    action.edit_track(Subject::Action, Channel::Events, |track| *track = track.keys().iter().map(cleaned).collect());
 }
 
 #[cfg(test)]

@@ -8,20 +8,15 @@ use moorea_engine::unstable::{DisplayKind, Document, Layer, LayerId, Rig, Symbol
 use super::layers::with_descendants;
 use super::pose::Target;
 use super::{library, order};
+use crate::wording::quoted_list;
 
 /// The layers that name `mask`, front to back.
 pub fn masked_by(symbol: &Symbol, mask: LayerId) -> impl Iterator<Item = &Layer> {
     symbol.layers.iter().map(Arc::as_ref).filter(move |layer| layer.mask == Some(mask))
 }
 
-/// Such as `“a”, “b”, “c” and 2 more`.
 pub fn names_masked_by(symbol: &Symbol, mask: LayerId) -> String {
-    const NAMED: usize = 3;
-    let names: Vec<_> = masked_by(symbol, mask).take(NAMED).map(|layer| format!("“{}”", layer.name)).collect();
-    match masked_by(symbol, mask).skip(NAMED).count() {
-        0 => names.join(", "),
-        more => format!("{} and {more} more", names.join(", ")),
-    }
+    quoted_list(masked_by(symbol, mask).map(|layer| &layer.name))
 }
 
 pub fn is_mask(symbol: &Symbol, layer: LayerId) -> bool {

@@ -24,14 +24,22 @@ impl NewIds {
     }
 
     pub fn number_layers(&mut self, document: &mut Document, layers: &[Arc<Layer>]) {
-        let displays = layers.iter().flat_map(|layer| &layer.displays).map(|display| display.id.0);
-        layers.iter().map(|layer| layer.id.0).chain(displays).for_each(|id| self.number(document, id));
+        parts_of_layers(layers).for_each(|id| self.number(document, id));
     }
 
     pub fn number_symbol(&mut self, document: &mut Document, symbol: &Symbol) {
-        self.number_layers(document, &symbol.layers);
-        let constraints = symbol.constraints.iter().map(|constraint| constraint.id.0);
-        constraints.chain(symbol.actions.iter().map(|action| action.id.0)).for_each(|id| self.number(document, id));
+        parts_of(symbol).for_each(|id| self.number(document, id));
+    }
+
+    /// Lets a part that is already there stand for the copy of one.
+    pub fn pair(&mut self, original: u32, stand_in: u32) {
+        self.parts.insert(original, stand_in);
+    }
+
+    /// The same images and symbols, with the parts of `original` paired in order with those of `stand_in`.
+    pub fn pairing(&self, original: &Symbol, stand_in: &Symbol) -> Self {
+        let parts = parts_of(original).zip(parts_of(stand_in)).collect();
+        Self { parts, textures: self.textures.clone(), symbols: self.symbols.clone() }
     }
 
     /// `None` for a part that is not being copied.
@@ -154,4 +162,14 @@ impl NewIds {
             }
         }
     }
+}
+
+fn parts_of_layers(layers: &[Arc<Layer>]) -> impl Iterator<Item = u32> {
+    let displays = layers.iter().flat_map(|layer| &layer.displays).map(|display| display.id.0);
+    layers.iter().map(|layer| layer.id.0).chain(displays)
+}
+
+fn parts_of(symbol: &Symbol) -> impl Iterator<Item = u32> {
+    let constraints = symbol.constraints.iter().map(|constraint| constraint.id.0);
+    parts_of_layers(&symbol.layers).chain(constraints).chain(symbol.actions.iter().map(|action| action.id.0))
 }

@@ -1,10 +1,13 @@
 //! The draw order: the one of the setup pose, and keys that change it.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
-use moorea_engine::unstable::{Channel, Document, Ease, Key, LayerId, Subject, Symbol, Value, why_not_classic};
+use moorea_engine::unstable::{
+    Action, ActionId, Channel, Document, Ease, Key, LayerId, Subject, Symbol, Track, Value, why_not_classic,
+};
 
+use super::keys::{self, KeyId};
 use super::pose::Target;
 
 /// A move in the draw order.
@@ -20,16 +23,37 @@ pub enum Restack {
 
 /// Every layer, front to back, as drawn at `target`.
 pub fn at(symbol: &Symbol, target: Target) -> Vec<LayerId> {
-    let keyed = match target {
-        Target::Setup => None,
-        Target::Key { action, frame } => {
-            symbol.action(action).and_then(|action| action.track(Subject::Action, Channel::Order)?.value(frame.into()))
-        }
-    };
-    match keyed {
-        Some(Value::Order(listed)) => in_full(&setup(symbol), &listed),
-        _ => setup(symbol),
+    match target {
+        Target::Setup => setup(symbol),
+        Target::Key { action, frame } => at_frame(symbol, action, frame.into()),
     }
+}
+
+/// The same at any moment of an action.
+pub fn at_frame(symbol: &Symbol, action: ActionId, frame: f64) -> Vec<LayerId> {
+    symbol.action(action).map_or_else(|| setup(symbol), |action| keyed(&setup(symbol), action, frame))
+}
+
+/// The id of the draw-order key at `frame`.
+pub fn key(frame: f64) -> KeyId {
+    KeyId::new(Subject::Action, Channel::Order, frame)
+}
+
+/// Keys an order of every layer, front to back. The key lists only those that are out of their setup place.
+pub fn set_key(document: &mut Document, action: ActionId, frame: f64, order: &[LayerId]) {
+    let moved = order.iter().zip(&document.root().layers).filter(|(id, setup)| **id != setup.id);
+    let value = Value::Order(moved.map(|(id, _)| *id).collect());
+    keys::set(document, action, key(frame), value);
+}
+
+/// Keys the order at `frame` with `layer` moved to where `other` is.
+pub fn key_move(document: &mut Document, action: ActionId, frame: f64, layer: LayerId, other: LayerId) {
+    let mut order = at_frame(document.root(), action, frame);
+    let place = |wanted| order.iter().position(|&each| each == wanted);
+    let (Some(from), Some(to)) = (place(layer), place(other)) else { return };
+    order.remove(from);
+    order.insert(to, layer);
+    set_key(document, action, frame, &order);
 }
 
 /// Where a change of order made at `target` belongs.
@@ -51,19 +75,13 @@ pub fn restack(document: &mut Document, layers: &[LayerId], how: Restack, target
     if new == old {
         return;
     }
-    let root = document.root_mut();
     match target {
         Target::Setup => {
-            edit_keys(root, |_| {});
+            edit_keys(document.root_mut(), |_| {});
             let places: HashMap<LayerId, usize> = new.into_iter().zip(0..).collect();
-            root.layers.sort_by_key(|layer| places.get(&layer.id));
+            document.root_mut().layers.sort_by_key(|layer| places.get(&layer.id));
         }
-        Target::Key { action, frame } => {
-            let Some(action) = root.action_mut(action) else { return };
-            action.length = action.length.max(frame);
-            let key = Key::new(frame.into(), Value::Order(new.into()), Ease::Hold);
-            action.edit_track(Subject::Action, Channel::Order, |track| track.insert(key));
-        }
+        Target::Key { action, frame } => keys::set(document, action, key(frame.into()), Value::Order(new.into())),
     }
 }
 
@@ -72,24 +90,57 @@ pub fn restack(document: &mut Document, layers: &[LayerId], how: Restack, target
 /// A key that lists only some depends on the setup order, so this comes before any change to that.
 pub(super) fn edit_keys(symbol: &mut Symbol, edit: impl Fn(&mut Vec<LayerId>)) {
     let setup = setup(symbol);
-    let edited = |key: &Key| {
-        let Value::Order(listed) = &key.value else { return key.clone() };
-        let mut order = in_full(&setup, listed);
-        edit(&mut order);
-        Key { value: Value::Order(order.into()), ..key.clone() }
-    };
-    for action in symbol.actions.iter_mut().filter(|action| action.track(Subject::Action, Channel::Order).is_some()) {
-        let action = Arc::make_mut(action);
-        action.edit_track(Subject::Action, Channel::Order, |track| *track = track.keys().iter().map(edited).collect());
+    for action in symbol.actions.iter_mut().filter(|action| key_times(action).next().is_some()) {
+        edit_keys_of(Arc::make_mut(action), &setup, &edit);
     }
 }
 
-fn setup(symbol: &Symbol) -> Vec<LayerId> {
+/// The same for one action, whose keys were set when the layers were in the order `setup`.
+pub(super) fn edit_keys_of(action: &mut Action, setup: &[LayerId], edit: impl Fn(&mut Vec<LayerId>)) {
+    let edited = |key: &Key| {
+        let Value::Order(listed) = &key.value else { return key.clone() };
+        let mut order = in_full(setup, listed);
+        edit(&mut order);
+        Key { value: Value::Order(order.into()), ..key.clone() }
+    };
+    action.edit_track(Subject::Action, Channel::Order, |track| *track = track.keys().iter().map(edited).collect());
+}
+
+/// An action's order keys as far as they concern `members`. There are none if those never change places.
+pub(super) fn keys_among(symbol: &Symbol, action: &Action, members: &BTreeSet<LayerId>) -> Track {
+    let setup = setup(symbol);
+    let among = |order: &[LayerId]| Value::Order(order.iter().copied().filter(|it| members.contains(it)).collect());
+    let key = |at| Key::new(at, among(&keyed(&setup, action, at)), Ease::Hold);
+    let (track, unkeyed): (Track, _) = (key_times(action).map(key).collect(), among(&setup));
+    if track.keys().iter().all(|key| key.value == unkeyed) { Track::default() } else { track }
+}
+
+/// Makes `block`, which is a part of `setup`, also change places in `ours` as it does in `theirs`.
+pub(super) fn join_keys(ours: &mut Action, setup: &[LayerId], theirs: &Action, block: &[LayerId]) {
+    let joined = |at| in_full(&keyed(setup, ours, at), &keyed(block, theirs, at));
+    let key = |at| Key::new(at, Value::Order(joined(at).into()), Ease::Hold);
+    let keys = key_times(ours).chain(key_times(theirs)).map(key).collect();
+    ours.edit_track(Subject::Action, Channel::Order, |track| *track = keys);
+}
+
+fn key_times(action: &Action) -> impl Iterator<Item = f64> {
+    action.track(Subject::Action, Channel::Order).into_iter().flat_map(Track::keys).map(|key| key.at)
+}
+
+fn keyed(setup: &[LayerId], action: &Action, frame: f64) -> Vec<LayerId> {
+    match action.track(Subject::Action, Channel::Order).and_then(|track| track.value(frame)) {
+        Some(Value::Order(listed)) => in_full(setup, &listed),
+        _ => setup.to_vec(),
+    }
+}
+
+/// Every layer, front to back, where no key says otherwise.
+pub fn setup(symbol: &Symbol) -> Vec<LayerId> {
     symbol.layers.iter().map(|layer| layer.id).collect()
 }
 
 /// The `listed` layers share out the places that they have in `setup`.
-pub(super) fn in_full(setup: &[LayerId], listed: &[LayerId]) -> Vec<LayerId> {
+fn in_full(setup: &[LayerId], listed: &[LayerId]) -> Vec<LayerId> {
     let mut unplaced: HashSet<LayerId> = setup.iter().copied().collect();
     let mut moved = listed.iter().copied().filter(|layer| unplaced.remove(layer)).collect::<Vec<_>>().into_iter();
     setup.iter().map(|&layer| if unplaced.contains(&layer) { layer } else { moved.next().unwrap_or(layer) }).collect()

@@ -1,9 +1,10 @@
 //! Adding, copying and grouping layers.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use glam::DVec2;
-use moorea_engine::unstable::{Constraint, ConstraintKind, Document, Layer, LayerId, Subject, unique_name};
+use moorea_engine::unstable::{Constraint, ConstraintKind, Document, Layer, LayerId, Subject, Symbol, unique_name};
 
 use super::layers::with_descendants;
 use super::new_ids::NewIds;
@@ -64,7 +65,11 @@ pub(super) fn copy_family(document: &mut Document, chosen: &[LayerId]) -> NewIds
         document.root_mut().layers.insert(place + offset, Arc::new(copy));
     }
     super::masks::tidy(document.root_mut());
-    copy_constraints(document, &mut ids, |layer| family.contains(&layer));
+    for original in constraints_of(document.root(), &family) {
+        ids.number(document, original.id.0);
+        let name = super::rig::ik::free_constraint_name(document.root(), &original.name);
+        document.root_mut().constraints.push(Constraint { name, ..ids.constraint(&original) });
+    }
     for action in &mut document.root_mut().actions {
         let copied = action.tracks.iter().filter(|(subject, _)| ids.subject(**subject) != **subject);
         let copies: Vec<_> =
@@ -85,26 +90,22 @@ pub(super) fn free_name(document: &Document, wanted: &str) -> String {
     unique_name(wanted, |name| document.root().layers.iter().any(|layer| layer.name == name))
 }
 
-/// Counts on from a number that the name ends in, so that a copy of `star 2` is `star 3` and not `star 2 2`.
-fn name_of_copy(document: &Document, original: &str) -> String {
+/// A name that is taken counts on from a number that it ends in, so that a copy of `star 2` is `star 3`.
+pub(super) fn name_of_copy(document: &Document, original: &str) -> String {
+    let is_free = |name: &str| document.root().layers.iter().all(|layer| layer.name != name);
     let numbered = original.rsplit_once(' ').and_then(|(stem, number)| Some((stem, number.parse::<u32>().ok()?)));
-    let Some((stem, number)) = numbered else { return free_name(document, original) };
+    let Some((stem, number)) = numbered.filter(|_| !is_free(original)) else { return free_name(document, original) };
     let mut names = (u64::from(number) + 1..).map(|number| format!("{stem} {number}"));
-    names.find(|name| document.root().layers.iter().all(|layer| layer.name != *name)).unwrap_or_default()
+    names.find(|name| is_free(name)).unwrap_or_default()
 }
 
-/// Copies the constraints that turn a copied bone.
-fn copy_constraints(document: &mut Document, ids: &mut NewIds, is_copied: impl Fn(LayerId) -> bool) {
-    for mut original in document.root().constraints.clone() {
-        let is_wanted = match original.kind {
-            // Half a chain would fight the original over the bone that they share.
-            ConstraintKind::Ik(_) => original.turned_layers(document.root()).into_iter().all(&is_copied),
-            ConstraintKind::Spring(_) => original.outlives(|bone| !is_copied(bone)),
-        };
-        if is_wanted {
-            ids.number(document, original.id.0);
-            let name = super::rig::ik::free_constraint_name(document.root(), &original.name);
-            document.root_mut().constraints.push(Constraint { name, ..ids.constraint(&original) });
-        }
-    }
+/// The constraints that go with a copy of `family`: those that turn its bones.
+pub(super) fn constraints_of(symbol: &Symbol, family: &BTreeSet<LayerId>) -> Vec<Constraint> {
+    let mut constraints = symbol.constraints.clone();
+    constraints.retain_mut(|constraint| match constraint.kind {
+        // Half a chain would fight the original over the bone that they share.
+        ConstraintKind::Ik(_) => constraint.turned_layers(symbol).iter().all(|bone| family.contains(bone)),
+        ConstraintKind::Spring(_) => constraint.outlives(|bone| !family.contains(&bone)),
+    });
+    constraints
 }

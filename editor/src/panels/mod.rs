@@ -24,7 +24,7 @@ use serde::{Deserialize, Serialize};
 pub use art::take_wish_for_fonts;
 pub use dock::Dock;
 pub use inspector::begin_naming_event;
-pub use viewport::{Camera, install_renderer, state_note, tool_hint};
+pub use viewport::{Camera, allow_slow_clicks, install_renderer, state_note, tool_hint};
 
 use crate::command::Command;
 use crate::state::Editor;

@@ -25,6 +25,7 @@ mod view;
 mod wardrobe;
 
 use std::cell::{OnceCell, RefCell};
+use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -77,6 +78,8 @@ pub struct Editor {
     outside: Outside,
     /// The name, path and warnings. Its own document is the one that was opened.
     project: Project,
+    /// Tells it from every other open project, in this process or another.
+    identity: u64,
     /// The file that it was last saved as or opened from.
     source: Option<PathBuf>,
     /// What its own file held when it was last read or written.
@@ -124,6 +127,7 @@ impl Editor {
             levels: Vec::new(),
             outside: Outside::default(),
             project,
+            identity: RandomState::new().hash_one(std::process::id()),
             source: None,
             on_disk: None,
             export_settings_changed: false,

@@ -11,6 +11,7 @@ use moorea_engine::DrawList;
 use moorea_engine::unstable::{Action, ActionId, Display, DisplayKind, Document, LayerId, Rig, Shown, SymbolId};
 
 use super::{Editor, Mode, Notice, Scene};
+use crate::edit::clipboard::layers::Site;
 use crate::edit::{stage, symbols};
 
 /// The opacity of what lies round an open symbol.
@@ -152,6 +153,14 @@ impl Editor {
                 .map_err(|fault| format!("It would not play: {fault}"))?;
             Ok(result)
         })
+    }
+
+    /// Where copied layers come from, and pasted ones go.
+    pub fn site(&self) -> Site {
+        let stage_from_scene = DAffine2::from_translation(self.document.stage.origin.map(f64::from).into());
+        let scene_from_document = self.surroundings().map_or(DAffine2::IDENTITY, |around| around.scene_from_symbol);
+        let (project, scene) = (self.identity, self.exchanged_id(SymbolId::ROOT));
+        Site { project, scene, stage_from_document: stage_from_scene * scene_from_document }
     }
 
     /// `None` while the scene itself is being edited.

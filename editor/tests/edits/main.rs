@@ -5,12 +5,15 @@
 #![allow(clippy::unwrap_used, reason = "the helpers are test code too")]
 
 mod art;
+mod breaking;
 mod campaigns;
 mod large;
 mod masks;
 mod meshes;
+mod pasting;
 mod photoshop;
 mod physics;
+mod pictures;
 mod projects;
 #[path = "../support/psd.rs"]
 mod psd;

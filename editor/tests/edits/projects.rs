@@ -2,7 +2,10 @@
 
 use std::path::Path;
 
+use moorea::state::Editor;
 use moorea_engine::Project;
+use moorea_engine::unstable::LayerId;
+use moorea_samples::Sample;
 use serde_json::json;
 
 /// Three layers over three actions, with a blank, a swap and a tween across a label.
@@ -29,4 +32,12 @@ pub fn classic(folder: &Path) -> Project {
 
 pub fn gecko(_: &Path) -> Project {
     Project::from_files(moorea_samples::GECKO.file, moorea_samples::GECKO.files).unwrap()
+}
+
+pub fn sample(sample: &Sample) -> Editor {
+    Editor::new(Project::from_files(sample.file, sample.files).unwrap())
+}
+
+pub fn layer(editor: &Editor, name: &str) -> LayerId {
+    editor.document().root().layers.iter().find(|layer| layer.name == name).unwrap().id
 }

@@ -10,8 +10,8 @@ use moorea::edit::order::Restack;
 use moorea::edit::pose::{Change, Target};
 use moorea::edit::sequence::Grid;
 use moorea::edit::{
-    actions, clipboard, eases, events, images, keys, layers, library, order_keys, pose, reparent, sequence, simplify,
-    stage, timing,
+    actions, clipboard, eases, events, images, keys, layers, library, order, pose, reparent, sequence, simplify, stage,
+    timing,
 };
 use moorea::state::{Editor, Mode};
 use moorea_engine::unstable::{ActionId, Channel, Curve, Direction, Document, Ease, Picture, Value};
@@ -34,6 +34,8 @@ pub fn edit(editor: &mut Editor, rng: &mut Rng) {
     }
     if rng.u8(..8) == 0 {
         return crate::masks::edit(editor, rng);
+    } else if rng.u8(..16) == 0 {
+        return crate::pasting::edit(editor, rng);
     }
     if rng.u8(..10) == 0 {
         return crate::physics::edit(editor, rng);
@@ -150,8 +152,11 @@ fn edit_keys(editor: &mut Editor, rng: &mut Rng, action: ActionId) {
     let table = Ease::Table([0.0, 0.8, 1.0].into());
     let ease = rng.choice([Ease::Hold, Ease::Linear, named, table, Ease::Bezier([0.3, -0.2, 0.6, 1.4])]).unwrap();
     let source = rng.choice(&editor.document().root().actions).unwrap();
-    let copied =
-        clipboard::copy(editor.document(), source.id, &rng.choose_multiple(keys::all(source), 9).into_iter().collect());
+    let copied = clipboard::keys::copy(
+        editor.document(),
+        source.id,
+        &rng.choose_multiple(keys::all(source), 9).into_iter().collect(),
+    );
     let onto = if rng.bool() { &layers[..] } else { &[] };
     let (Some(&layer), Some(&other)) = (layers.first(), layers.last()) else { return };
     apply_one(
@@ -175,12 +180,12 @@ fn edit_keys(editor: &mut Editor, rng: &mut Rng, action: ActionId) {
                 drop(simplify::simplify(document, action, &chosen, 2.0, &moorea::edit::Progress::default()))
             }),
             ("paste", &|document| {
-                copied.iter().for_each(|text| drop(clipboard::paste(document, action, frame, onto, text)))
+                copied.iter().for_each(|text| drop(clipboard::keys::paste(document, action, frame, onto, text)))
             }),
             ("add an event", &|document| events::add(document, action, at, name)),
             ("event data", &|document| events::change(document, action, 0.0, 0, |event| event.data = name.into())),
             ("remove an event", &|document| events::remove(document, action, at, 0)),
-            ("key the order", &|document| order_keys::move_layer(document, action, at, layer, other)),
+            ("key the order", &|document| order::key_move(document, action, at, layer, other)),
             ("rename an action", &|document| actions::rename(document, action, name)),
             ("duplicate an action", &|document| _ = actions::duplicate(document, action)),
             ("reorder actions", &|document| actions::reorder(document, action, count as usize % 3)),

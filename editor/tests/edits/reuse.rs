@@ -33,7 +33,7 @@ fn edit_symbol(editor: &mut Editor, rng: &mut Rng) {
     let actions = editor.whole_document().symbol(symbol).unwrap().actions.clone();
     let (name, frame) = (rng.choice(&actions).map(|action| action.name.as_str()), rng.u32(..9));
     let (id, action) = (editor.exchanged_id(symbol), editor.action().map(|action| action.id));
-    match (rng.u8(..7), rng.choice(placings), action) {
+    match (rng.u8(..9), rng.choice(placings), action) {
         (0, ..) => editor.rename_symbol(symbol, rng.choice(NAMES).unwrap()),
         (1, Some((layer, display)), _) => {
             editor.edit_symbols("swap a symbol", |document| symbols::swap(document, layer, display, id));
@@ -45,6 +45,7 @@ fn edit_symbol(editor: &mut Editor, rng: &mut Rng) {
             editor.edit("key play", |document| symbols::key_play(document, layer, action, frame, name));
         }
         (4 | 5, Some((layer, _)), _) => editor.enter_instance(layer),
+        (6 | 7, Some((layer, _)), _) => drop(crate::breaking::break_apart(editor, layer)),
         _ => editor.place_symbol(symbol, DVec2::new(rng.f64() * 99.0, 30.0)),
     }
 }

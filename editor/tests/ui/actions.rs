@@ -1,7 +1,7 @@
 //! The list of actions, events, draw-order keys and constraint keys.
 
 use eframe::egui::{Key, Modifiers, pos2};
-use moorea::edit::{events, order_keys};
+use moorea::edit::{events, order};
 use moorea::state::{Editor, Notice};
 use moorea_engine::Project;
 use moorea_engine::unstable::{Channel, Constraint, ConstraintKind, Extra, Ik, Value};
@@ -92,7 +92,7 @@ fn a_draw_order_key_changes_what_is_in_front_from_its_frame_on() {
     driver.drag(driver.center_of("Place of box"), driver.center_of("Place of lid"));
     let (action, lid, the_box) = (driver.editor().action().unwrap().id, driver.layer("lid"), driver.layer("box"));
     assert_eq!(
-        [4.0, 5.0].map(|frame| order_keys::at(driver.document(), action, frame)),
+        [4.0, 5.0].map(|frame| order::at_frame(driver.document().root(), action, frame)),
         [[lid, the_box], [the_box, lid]]
     );
     assert_eq!(driver.editor().scene().unwrap().picture_at(crate::driver::MIDDLE), Some(the_box));

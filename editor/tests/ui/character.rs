@@ -110,6 +110,9 @@ fn hidden_layers_become_the_skins_that_they_are_named_for() {
         names
     };
     assert_eq!(project.skins().count(), 2);
+    let mut left: Vec<_> = project.document().root().layers.iter().map(|layer| layer.name.as_str()).collect();
+    left.sort_unstable();
+    assert_eq!(left, ["scarf", "scarf-end", "scarfpin"]);
     assert_eq!(images(&[]), ["scarf", "scarf-end"]);
     assert_eq!(images(&["winter"]), ["scarf-end-winter", "scarf-winter"]);
     assert_eq!(images(&["red"]), ["scarf (red)", "scarf-end"]);

@@ -1,6 +1,6 @@
 //! Selecting, retiming and copying keys in the timeline.
 
-use eframe::egui::{Event, Key, Modifiers, OutputCommand, Pos2, pos2, vec2};
+use eframe::egui::{Event, Key, Modifiers, Pos2, pos2, vec2};
 use moorea::state::Notice;
 use moorea_engine::unstable::{Channel, Ease, Shown};
 
@@ -22,20 +22,6 @@ fn on_lane(driver: &Driver, lane: &str, frame: f32) -> Pos2 {
 
 fn frames(driver: &Driver, layer: &str, channel: Channel) -> Vec<f64> {
     driver.keys(layer, channel).into_iter().map(|(frame, _)| frame).collect()
-}
-
-/// Sends a cut or a copy, and returns what reaches the system's clipboard.
-pub fn to_clipboard(driver: &mut Driver, event: Event) -> String {
-    driver.harness.event(event);
-    driver.harness.step();
-    let mut commands = driver.harness.output().platform_output.commands.clone().into_iter();
-    driver.settle();
-    commands.find_map(|command| if let OutputCommand::CopyText(text) = command { Some(text) } else { None }).unwrap()
-}
-
-pub fn paste(driver: &mut Driver, text: &str) {
-    driver.harness.event(Event::Paste(text.to_owned()));
-    driver.settle();
 }
 
 #[test]
@@ -160,15 +146,15 @@ fn a_double_click_keys_a_channel_as_it_stands() {
 fn keys_are_cut_and_pasted_on_another_layer_and_in_another_action() {
     let mut driver = with_two_layers();
     driver.drag(lane_at(&driver, 5.0), lane_at(&driver, 25.0) + vec2(0.0, 3.0));
-    let text = to_clipboard(&mut driver, Event::Cut);
+    let text = driver.clipboard_after(Event::Cut);
     assert_eq!(driver.keys("box", Channel::Rotation), [KEYS[0]]);
     driver.click("Lane lid");
     driver.enter("Frame", "4");
-    paste(&mut driver, &text);
+    driver.paste(&text);
     assert_eq!(driver.keys("lid", Channel::Rotation), [(4.0, 90.0), (14.0, 180.0)]);
     driver.click("New action");
     driver.key(Key::Escape);
-    paste(&mut driver, &text);
+    driver.paste(&text);
     assert_eq!(driver.keys("box", Channel::Rotation), [(0.0, 90.0), (10.0, 180.0)]);
 }
 
@@ -180,17 +166,17 @@ fn keys_reach_another_editor_with_their_image() {
     let (mut document, action) = (source.document().clone(), source.editor().action().unwrap().id);
     let image = Value::Image(source.values("box").image);
     pose::set(&mut document, source.layer("box"), source.editor().target(), Channel::Image, image);
-    let text = clipboard::copy(&document, action, &keys::all(document.root().action(action).unwrap())).unwrap();
+    let text = clipboard::keys::copy(&document, action, &keys::all(document.root().action(action).unwrap())).unwrap();
 
     let mut driver = Driver::new();
     driver.click("New project");
     driver.drop_picture("lid");
     driver.key(Key::Escape);
-    paste(&mut driver, &text);
+    driver.paste(&text);
     assert_eq!(driver.editor().notice, Some(Notice::Problem("Nothing was pasted: there is no layer “box”".to_owned())));
     driver.click("Lane lid");
-    paste(&mut driver, &text);
-    paste(&mut driver, &text);
+    driver.paste(&text);
+    driver.paste(&text);
     assert_eq!(driver.keys("lid", Channel::Rotation), KEYS);
     let carried = driver.document().texture_named("box").unwrap();
     assert_eq!((driver.values("lid").image, driver.document().textures.len()), (Some(Shown::Texture(carried)), 2));
@@ -200,10 +186,10 @@ fn keys_reach_another_editor_with_their_image() {
 #[test]
 fn text_that_is_not_keys_is_refused() {
     let mut driver = with_keys();
-    let text = to_clipboard(&mut driver, Event::Copy);
+    let text = driver.copy_keys_of_layers();
     let before = driver.document().clone();
     for damaged in ["hello".to_owned(), text.replace("rotation", "tint"), text.replace("linear", "wobble")] {
-        paste(&mut driver, &damaged);
+        driver.paste(&damaged);
         assert!(matches!(driver.editor().notice, Some(Notice::Problem(_))) && *driver.document() == before);
     }
 }

@@ -7,6 +7,7 @@ mod arranging;
 mod bones;
 mod buttons;
 mod character;
+mod clipboard;
 mod curves;
 mod dope_sheet;
 mod driver;

@@ -98,3 +98,18 @@ fn a_missing_picture_that_turns_up_is_taken_as_on_opening() {
     driver.wait_until(|driver| !driver.steps().is_empty());
     assert_eq!(found(driver.document()), [Some(("a.png", 7.0))]);
 }
+
+#[test]
+fn the_warning_about_a_missing_picture_offers_to_look_until_it_is_found() {
+    let mut driver = with_textures(&json!({ "a": { "file": "a.png" } }));
+    write_picture(&driver, "wrong/b.png", 7);
+    write_picture(&driver, "right/a.png", 7);
+    driver.drop_file("work/toy.json");
+    for folder in ["wrong", "right"] {
+        driver.click("Relink missing images…");
+        driver.choose(folder);
+    }
+    assert_eq!(found(driver.document()), [Some(("a.png", 7.0))]);
+    driver.menu("Window", "Show warnings");
+    assert!(driver.shows("Opened with warnings") && !driver.shows("Relink missing images…"));
+}

@@ -102,6 +102,22 @@ fn a_hidden_layer_becomes_a_variant_where_it_stands() {
 }
 
 #[test]
+fn a_variant_leaves_the_tree_unless_it_has_keys() {
+    for is_keyed in [false, true] {
+        let mut driver = Driver::with_box();
+        drop_blue(&mut driver, 20);
+        if is_keyed {
+            driver.key(Key::K);
+        }
+        driver.key_with(Modifiers::SHIFT, Key::H);
+        driver.click_with(Modifiers::COMMAND, "Layer box");
+        driver.reuse("Use as skin variant");
+        assert_eq!(images(driver.document(), &["blue"]), ["blue"]);
+        assert_eq!(driver.shows("Layer blue"), is_keyed);
+    }
+}
+
+#[test]
 fn a_variant_of_a_mesh_is_redrawn_to_stay_in_its_place() {
     let mut driver = Driver::new();
     RgbaImage::from_pixel(100, 50, Rgba([200, 0, 0, 255])).save(driver.path("arm.png")).unwrap();

@@ -309,3 +309,44 @@ fn a_dragonbones_rig_becomes_a_symbol_that_plays_as_it_did() {
     assert_ne!(expected, drawn(original.document(), &[], 0, 0));
     assert_same_parts(&found[1..], &expected, values.transform.position - values.origin);
 }
+
+#[test]
+fn break_apart_gives_the_layers_and_their_keys_back() {
+    let mut driver = with_moving_symbol();
+    driver.ctrl(Key::B);
+    assert_eq!(driver.steps().last(), Some(&"Break apart"));
+    assert_eq!(driver.editor().selection.layers(), [driver.layer("box")]);
+    assert_eq!(driver.keys("box", Channel::X), [(0.0, 275.0), (10.0, 375.0)]);
+    assert!(driver.editor().placing(driver.layer("box")).is_none() && driver.document().root().layers.len() == 1);
+}
+
+#[test]
+fn break_apart_says_what_it_could_not_keep() {
+    let mut driver = gecko();
+    driver.find_and_select(Modifiers::NONE, "root");
+    driver.key(Key::F8);
+    driver.click("Setup");
+    driver.enter("Scale X", "300");
+    driver.reuse("Break apart");
+    assert!(driver.shows("Not everything could be kept") && driver.shows("Its IK now feels any stretch"));
+}
+
+#[test]
+fn a_problem_inside_a_symbol_leads_there() {
+    let mut driver = Driver::new();
+    let late = json!([{ "action": "wave", "at": 9, "elem": { "x": 1 } }]);
+    let project = json!({
+        "version": 2,
+        "stage": { "width": 99, "height": 99, "fps": 24 },
+        "layers": [{ "id": 1, "name": "words", "live": true }],
+        "symbols": { "flag": { "actions": { "wave": { "length": 4 } }, "layers": [{ "id": 1, "name": "cloth", "frames": late }] } },
+    });
+    std::fs::write(driver.path("flag.json"), project.to_string()).unwrap();
+    driver.drop_file("flag.json");
+    driver.click("Problems");
+    driver.click("Keys of “cloth” never play: “wave” ends at frame 4, in the symbol “flag”");
+    assert_eq!((driver.open_names(), driver.editor().playback.frame()), (vec!["flag"], 9));
+    assert_eq!(driver.editor().selection.layers(), [driver.layer("cloth")]);
+    driver.click("The layer “words” is marked live, and shows no text");
+    assert_eq!((driver.open_names().len(), driver.editor().selection.layers()), (0, &[driver.layer("words")][..]));
+}

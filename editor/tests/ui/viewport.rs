@@ -179,3 +179,20 @@ fn a_bone_follows_the_pointer_under_a_mirrored_and_turned_parent() {
         assert!(tip(&driver).distance(MIDDLE + to) < 0.1, "{tool:?} left it at {}", tip(&driver));
     }
 }
+
+#[test]
+fn a_drag_of_a_few_points_moves_a_layer_and_a_click_that_slips_does_not() {
+    for (points, frames_held, moves) in [(1.0, 6, false), (3.0, 0, false), (3.0, 4, true), (5.0, 1, true)] {
+        let mut driver = Driver::with_box();
+        driver.ctrl(Key::Num1);
+        let (from, to) = (driver.on_screen(BODY), driver.on_screen(BODY) + vec2(points, 0.0));
+        driver.press_at(from);
+        driver.move_to(to);
+        driver.harness.run_steps(frames_held);
+        driver.release_at(to);
+        let moved = driver.values("box").transform.position.x - MIDDLE.x;
+        assert_eq!(moved, if moves { points.into() } else { 0.0 }, "{points} points for {frames_held} frames");
+        driver.click("Setup");
+        assert!(driver.editor().action().is_none(), "the next click still counts");
+    }
+}

@@ -12,7 +12,8 @@ use moorea_engine::{CpuRenderer, DrawList, Renderer, View};
 use super::Slot;
 use crate::edit::{layers, photoshop};
 
-/// Makes a skin show the image of the layer `variant` in a slot, where it is in the setup pose, and hides that layer.
+/// Makes a skin show the image of the layer `variant` in a slot, where it is in the setup pose. That layer is
+/// then deleted, or only hidden if it has another use.
 ///
 /// On a mesh the image is first redrawn into the frame of the mesh's own, so that both can share its triangles.
 ///
@@ -49,8 +50,19 @@ pub fn assign_layer(document: &mut Document, skin: &str, slot: Slot, variant: La
         Display { transform, origin: DVec2::ZERO, kind: DisplayKind::Image { texture: texture_id }, ..model }
     };
     super::show(document, skin, slot, display);
-    layers::change(document, variant, |layer| layer.hidden = true);
+    if has_another_use(document, variant) || layers::delete(document, &[variant]).is_err() {
+        layers::change(document, variant, |layer| layer.hidden = true);
+    }
     Ok(())
+}
+
+fn has_another_use(document: &Document, id: LayerId) -> bool {
+    let root = document.root();
+    root.layer(id).is_some_and(|layer| layer.length.is_some() || layer.displays.len() > 1)
+        || root.layers.iter().any(|layer| [layer.parent, layer.mask].contains(&Some(id)))
+        || root.actions.iter().any(|action| action.tracks.contains_key(&id.into()))
+        || root.constraints.iter().any(|constraint| constraint.layers().contains(&id))
+        || document.skins.iter().flat_map(|skin| skin.swaps.keys()).any(|(layer, _)| *layer == id)
 }
 
 fn inverse(matrix: DAffine2) -> Option<DAffine2> {

@@ -1,17 +1,17 @@
 //! Turning layers into a symbol and one instance of it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use moorea_engine::unstable::{
-    Action, Channel, Constraint, DisplayKind, Document, Event, Key, Layer, LayerId, Subject, Symbol, SymbolId, Track,
-    Value, unique_name,
+    Action, Channel, Constraint, DisplayKind, Document, Layer, LayerId, Subject, Symbol, SymbolId, unique_name,
 };
 
-use super::{same_picture, states};
+use super::same_picture::{self, Change, Difference};
+use super::states;
 use crate::edit::layers::with_descendants;
 use crate::edit::rig::bound_bones;
-use crate::edit::{Progress, buttons, masks, order, reparent};
+use crate::edit::{Progress, buttons, events, graft, masks, order, reparent};
 
 type Family = BTreeSet<LayerId>;
 
@@ -33,7 +33,6 @@ pub fn make(document: &mut Document, chosen: &[LayerId], progress: &Progress) ->
     refuse_ties(before, &family)?;
 
     let mut made = document.clone();
-    order::edit_keys(made.root_mut(), |_| {});
     let mut symbol = take_layers(made.root_mut(), &family);
     symbol.name = if tops.len() == 1 { first.name.clone() } else { String::new() };
     let plays = take_actions(&mut made, before, &mut symbol, &family);
@@ -46,9 +45,24 @@ pub fn make(document: &mut Document, chosen: &[LayerId], progress: &Progress) ->
     for (action, name) in before.actions.iter().zip(&plays).filter(|(_, name)| Some(*name) != unkeyed_play) {
         super::key_play(&mut made, instance, action.id, 0, Some(name));
     }
-    same_picture::check(document, &made, instance, progress)?;
+    if let Some(difference) = same_picture::first_difference(document, &made, instance, &HashMap::new(), progress)? {
+        return Err(refusal(difference));
+    }
     *document = made;
     Ok((id, instance))
+}
+
+fn refusal(Difference { change, moment }: Difference) -> String {
+    const SELECT_PARENT: &str = "Select its parent too.";
+    let (change, remedy) = match change {
+        Change::Looks(layer) => (format!("“{layer}” would look different"), SELECT_PARENT),
+        Change::Appears(layer) => (format!("“{layer}” would appear"), SELECT_PARENT),
+        Change::Covers(layer, other) => (
+            format!("“{layer}” would cover “{other}”"),
+            "A symbol is drawn in one piece: select both, or change the draw order.",
+        ),
+    };
+    format!("As a symbol, {change} {moment}. {remedy}")
 }
 
 /// The layers that a constraint moves or looks at.
@@ -95,7 +109,7 @@ fn take_layers(scene: &mut Symbol, family: &Family) -> Symbol {
 fn take_actions(document: &mut Document, before: &Symbol, symbol: &mut Symbol, family: &Family) -> Vec<String> {
     let mut taken = Vec::new();
     for action in &mut document.root_mut().actions {
-        taken.push(take_keys(Arc::make_mut(action), symbol, family));
+        taken.push(take_keys(Arc::make_mut(action), before, symbol, family));
     }
     // A spring swings in every action, keyed or not, but a state leaves alone what it does not key.
     let has_springs = symbol.constraints.iter().any(|constraint| constraint.spring().is_some());
@@ -119,45 +133,20 @@ fn take_actions(document: &mut Document, before: &Symbol, symbol: &mut Symbol, f
     plays
 }
 
-fn take_keys(action: &mut Action, symbol: &Symbol, family: &Family) -> Action {
-    let is_inside = |subject: &Subject| match subject {
-        Subject::Layer(layer) => family.contains(layer),
-        Subject::Constraint(id) => symbol.constraints.iter().any(|constraint| constraint.id == *id),
-        Subject::Action => false,
-    };
-    let tracks = action.tracks.extract_if(.., |subject, _| is_inside(subject)).collect();
+fn take_keys(action: &mut Action, before: &Symbol, symbol: &Symbol, family: &Family) -> Action {
+    let tracks = action.tracks.extract_if(.., |subject, _| graft::holds(symbol, family, *subject)).collect();
     let (plays, speed) = (action.plays, action.speed);
     let mut taken = Action { plays, speed, tracks, ..Action::new(action.id, &action.name, action.length) };
-
-    let setup: Arc<[LayerId]> = symbol.layers.iter().map(|layer| layer.id).collect();
-    let orders = mapped(action, Channel::Order, |key| {
-        let Value::Order(order) = &key.value else { return None };
-        Some(Value::Order(order.iter().copied().filter(|layer| family.contains(layer)).collect()))
-    });
-    if orders.keys().iter().any(|key| key.value != Value::Order(Arc::clone(&setup))) {
-        taken.edit_track(Subject::Action, Channel::Order, |track| *track = orders);
-    }
+    taken.edit_track(Subject::Action, Channel::Order, |track| *track = order::keys_among(before, action, family));
 
     // A symbol's last moment belongs to whatever follows, so events there stay in the scene.
     let end = f64::from(action.length);
-    let events = |inside: bool| {
-        mapped(action, Channel::Events, |key| {
-            let Value::Events(events) = &key.value else { return None };
-            let moves = |event: &Event| key.at < end && event.layer.is_some_and(|layer| family.contains(&layer));
-            let kept: Arc<[Event]> = events.iter().filter(|event| moves(event) == inside).cloned().collect();
-            (!kept.is_empty()).then_some(Value::Events(kept))
-        })
-    };
-    let (moved, staying) = (events(true), events(false));
+    let [moved, staying] = [true, false].map(|inside| {
+        events::kept(action, |at, event| inside == (at < end && event.layer.is_some_and(|it| family.contains(&it))))
+    });
     taken.edit_track(Subject::Action, Channel::Events, |track| *track = moved);
     action.edit_track(Subject::Action, Channel::Events, |track| *track = staying);
     taken
-}
-
-/// One of the action's own tracks with other values, without the keys that get none.
-fn mapped(action: &Action, channel: Channel, value: impl Fn(&Key) -> Option<Value>) -> Track {
-    let keys = action.track(Subject::Action, channel).into_iter().flat_map(Track::keys);
-    keys.filter_map(|key| Some(Key::new(key.at, value(key)?, key.ease.clone()))).collect()
 }
 
 /// Puts the instance where the family's frontmost picture was, in the setup order and in every order key.
@@ -178,21 +167,11 @@ fn stand_in(scene: &mut Symbol, before: &Symbol, instance: Layer, family: &Famil
         let kept = order.iter().filter(|layer| Some(*layer) == front || !family.contains(layer));
         kept.map(|layer| if Some(layer) == front { id } else { *layer }).collect()
     };
-    let setup = replaced(&before.layers.iter().map(|layer| layer.id).collect::<Vec<_>>());
-    scene.layers.insert(setup.iter().position(|layer| *layer == id).unwrap_or(0), Arc::new(instance));
-
-    let repointed = |event: &Event| Event {
-        layer: event.layer.map(|layer| if family.contains(&layer) { id } else { layer }),
-        ..event.clone()
-    };
+    let setup = order::setup(before);
+    let place = replaced(&setup).iter().position(|layer| *layer == id).unwrap_or(0);
+    scene.layers.insert(place, Arc::new(instance));
     for action in scene.actions.iter_mut().map(Arc::make_mut) {
-        for channel in [Channel::Order, Channel::Events] {
-            let keys = mapped(action, channel, |key| match &key.value {
-                Value::Order(order) => Some(Value::Order(replaced(order).into())),
-                Value::Events(events) => Some(Value::Events(events.iter().map(repointed).collect())),
-                _ => None,
-            });
-            action.edit_track(Subject::Action, channel, |track| *track = keys);
-        }
+        order::edit_keys_of(action, &setup, |order| *order = replaced(order));
+        events::repoint(action, |layer| Some(if family.contains(&layer) { id } else { layer }));
     }
 }

@@ -1,9 +1,11 @@
-//! Symbols: making, copying, placing and deleting them, and what an instance plays.
+//! Symbols: making, breaking, copying, placing and deleting them, and what an instance plays.
 
+mod break_apart;
 mod copy;
 mod make;
 mod same_picture;
 mod states;
+mod unroll;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -15,6 +17,7 @@ use moorea_engine::unstable::{
     SymbolId, Value, unique_name,
 };
 
+pub use self::break_apart::{Broken, break_apart};
 pub use self::copy::{duplicate, import};
 pub use self::make::make;
 use super::arrange::Bounds;
@@ -56,6 +59,16 @@ pub fn placed_by(layer: &Layer) -> impl Iterator<Item = SymbolId> {
         DisplayKind::Symbol { symbol, .. } => Some(symbol),
         _ => None,
     })
+}
+
+/// The symbols that one places, those that they place, and so on.
+pub(super) fn held_by(document: &Document, symbol: &Symbol) -> BTreeSet<SymbolId> {
+    let (mut pending, mut held) = (vec![symbol], BTreeSet::new());
+    while let Some(outer) = pending.pop() {
+        let new = outer.layers.iter().flat_map(|layer| placed_by(layer)).filter(|id| held.insert(*id));
+        pending.extend(new.filter_map(|id| document.symbol(id)).map(Arc::as_ref));
+    }
+    held
 }
 
 /// The layers that may show a symbol, in the scene and in other symbols.
@@ -188,7 +201,7 @@ fn instance(document: &mut Document, id: SymbolId, action: Option<String>) -> La
     layer
 }
 
-fn add(document: &mut Document, symbol: Symbol) -> SymbolId {
+pub(super) fn add(document: &mut Document, symbol: Symbol) -> SymbolId {
     let id = document.new_id();
     put(document, id, symbol);
     id
@@ -206,15 +219,10 @@ fn kind_mut(document: &mut Document, layer: LayerId, display: DisplayId) -> Opti
 }
 
 /// Refuses a symbol that is, or places, what is being edited.
-fn refuse_cycle(document: &Document, id: SymbolId) -> Result<(), String> {
-    let name = &document.symbol(id).ok_or("That symbol has been deleted")?.name;
-    let (mut pending, mut seen) = (vec![id], BTreeSet::new());
-    while let Some(next) = pending.pop() {
-        if let Some(symbol) = document.symbol(next).filter(|_| seen.insert(next)) {
-            pending.extend(symbol.layers.iter().flat_map(|layer| placed_by(layer)));
-        }
-    }
-    match (id, seen.contains(&SymbolId::ROOT)) {
+pub(super) fn refuse_cycle(document: &Document, id: SymbolId) -> Result<(), String> {
+    let symbol = document.symbol(id).ok_or("That symbol has been deleted")?;
+    let name = &symbol.name;
+    match (id, held_by(document, symbol).contains(&SymbolId::ROOT)) {
         (SymbolId::ROOT, _) => Err(format!("A symbol cannot contain itself, and you are editing “{name}”")),
         (_, true) => Err(format!("A symbol cannot contain itself, and “{name}” holds “{}”", document.root().name)),
         (_, false) => Ok(()),

@@ -6,7 +6,6 @@ use eframe::egui::text::{CCursor, CCursorRange};
 use eframe::egui::{Key, Margin, Rect, Response, TextEdit, Ui, UiBuilder};
 use moorea_engine::unstable::{Action, ActionId};
 
-use super::time::keys::menu;
 use crate::command::Command;
 use crate::edit::{actions, buttons};
 use crate::state::Editor;
@@ -93,7 +92,7 @@ impl Actions {
         }
         response.context_menu(|ui| {
             use Command::{ActionLoops, CloseLoop, DeleteAction, DuplicateAction, RenameAction};
-            menu(ui, editor, &[&[RenameAction, DuplicateAction], &[ActionLoops, CloseLoop], &[DeleteAction]]);
+            Command::menu(ui, editor, &[&[RenameAction, DuplicateAction], &[ActionLoops, CloseLoop], &[DeleteAction]]);
         });
         let begins = is_current && (std::mem::take(&mut self.wants_rename) || response.double_clicked());
         if begins {

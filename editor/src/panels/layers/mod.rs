@@ -22,11 +22,12 @@ const LOCK_SWITCH: usize = 1;
 const SOLO_SWITCH: usize = 2;
 
 const CONTEXT_MENU: &[&[Command]] = &[
+    &[Cut, Copy, Paste],
     &[RenameLayer, DuplicateLayers, Delete],
     &[GroupLayers, Unparent, SelectChildren],
     &[MaskLayers, ClipLayers],
     &[AttachToBone, CreateIk, MirrorLimb],
-    &[MakeSymbol, EditInPlace, UseAsVariant, MakeButton],
+    &[MakeSymbol, BreakApart, EditInPlace, UseAsVariant, MakeButton],
     &[BringToFront, BringForward, SendBackward, SendToBack],
     &[HideLayers, LockLayers, SoloLayers],
 ];
@@ -206,7 +207,7 @@ impl Layers {
             if !editor.selection.contains(layer.id) {
                 editor.selection.set_layers([layer.id]);
             }
-            // The menu's Delete must take the layers, not the keys.
+            // The menu's Cut, Copy and Delete must take the layers, not the keys.
             editor.selection.keys.clear();
             editor.selection.add(layer.id);
         }

@@ -27,25 +27,10 @@ pub fn show(ui: &mut Ui, editor: &mut Editor) {
         };
         let row = Row::new(&problem.text).icon(icon::WARNING).note(note).show(ui).response;
         if row.on_hover_text(&problem.text).clicked() {
-            chosen = Some(problem.place);
+            chosen = Some(problem.clone());
         }
     });
-    // Layers, actions and keys are the scene's own.
-    if matches!(chosen, Some(Place::Layer(_) | Place::Action(_) | Place::Key { .. })) && !editor.leave_to(0) {
-        return;
-    }
-    match chosen {
-        None | Some(Place::Project) => {}
-        Some(Place::Layer(layer)) => editor.selection.set_layers([layer]),
-        Some(Place::Action(action)) => editor.show_action(action),
-        Some(Place::Image(texture)) => {
-            editor.selected_images = vec![texture];
-            editor.request(Command::ShowLibrary);
-        }
-        Some(Place::Key { action, layer, frame }) => {
-            editor.show_action(action);
-            editor.selection.set_layers(layer);
-            editor.playback.seek(frame);
-        }
+    if let Some(problem) = chosen {
+        editor.go_to_problem(problem);
     }
 }

@@ -8,6 +8,7 @@ use crate::edit::skins;
 use crate::state::Editor;
 use crate::theme::icon;
 use crate::widgets::{self, InlineRename, Row, Switch};
+use crate::wording::counted;
 
 /// A skin, by its place in the list.
 #[derive(Clone, Copy, PartialEq)]
@@ -62,7 +63,7 @@ impl Skins {
         } else {
             Switch { icon: icon::PLUS, name: "Wear over the others", on: false }
         };
-        let parts = format!("{} {}", skin.swaps.len(), if skin.swaps.len() == 1 { "part" } else { "parts" });
+        let parts = counted(skin.swaps.len(), "part");
         let row = Row::new(&skin.name).accessible_name(format!("Skin {}", skin.name)).icon(icon::T_SHIRT);
         let shown = row.note(&parts).switch(wear).selected(is_current).show(ui);
         let response = shown.response;

@@ -58,26 +58,19 @@ pub fn select_layers(editor: &mut Editor, subjects: impl IntoIterator<Item = Sub
 /// The menu under a right click among keys.
 pub fn context_menu(ui: &mut Ui, editor: &mut Editor) {
     let groups: &[&[Command]] = if editor.selection.keys.is_empty() {
-        &[&[KeySelection, AddEvent, KeyDrawOrder], &[PasteKeys, SelectAllKeys], &[InsertFrame, RemoveFrame, CloseLoop]]
+        &[
+            &[KeySelection, AddEvent, KeyDrawOrder],
+            &[CopyLayerKeys, Paste, SelectAllKeys],
+            &[InsertFrame, RemoveFrame, CloseLoop],
+        ]
     } else {
         &[
             &[TweenKeys, HoldKeys, SmoothKeys],
-            &[CutKeys, CopyKeys, PasteKeys, Delete],
+            &[Cut, Copy, Paste, Delete],
             &[ReverseKeys, StaggerKeys, SnapKeys, SimplifyKeys],
         ]
     };
-    menu(ui, editor, groups);
-}
-
-/// Groups of commands, with a line between them.
-pub fn menu(ui: &mut Ui, editor: &mut Editor, groups: &[&[Command]]) {
-    ui.spacing_mut().item_spacing.y = 0.0;
-    for (index, group) in groups.iter().enumerate() {
-        if index > 0 {
-            ui.separator();
-        }
-        group.iter().for_each(|command| command.menu_item(ui, editor));
-    }
+    Command::menu(ui, editor, groups);
 }
 
 pub fn diamond(center: Pos2, radius: f32, fill: Color32) -> Shape {

@@ -51,7 +51,7 @@ impl Ruler {
         response.context_menu(|ui| {
             use Command::{ClearLoopRange, FitTime, InsertFrame, LoopEnd, LoopStart, RemoveFrame};
             let groups: [&[_]; 3] = [&[LoopStart, LoopEnd, ClearLoopRange], &[InsertFrame, RemoveFrame], &[FitTime]];
-            super::keys::menu(ui, editor, &groups);
+            Command::menu(ui, editor, &groups);
         });
     }
 

@@ -21,6 +21,7 @@ use crate::edit::keys::{self, KeyId};
 use crate::state::Editor;
 use crate::theme::{color, icon, size};
 use crate::widgets::{self, Fold, Row};
+use crate::wording::counted;
 
 const HINT: &str =
     "Drag keys to move them, with Alt to copy. Drag empty space to select. Double-click adds a key. Ctrl+wheel zooms.";
@@ -86,7 +87,7 @@ impl Timeline {
             let button = widgets::icon_button(ui, icon::FUNNEL, name, self.folding.shows_unkeyed);
             self.folding.shows_unkeyed ^= button.on_hover_text(name).clicked();
             if !editor.selection.keys.is_empty() {
-                ui.weak(format!("{} selected", keys::count_text(editor.selection.keys.len())));
+                ui.weak(format!("{} selected", counted(editor.selection.keys.len(), "key")));
             }
         });
     }

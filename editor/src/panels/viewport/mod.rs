@@ -17,6 +17,7 @@ mod physics;
 mod picking;
 mod picture;
 mod sharp;
+mod short_drags;
 mod snap;
 mod toolbar;
 mod tools;
@@ -37,6 +38,7 @@ use self::gesture::Gesture;
 use self::path::MotionPath;
 use self::picking::{Hit, Picker};
 pub use self::picture::install_renderer;
+pub use self::short_drags::allow_slow_clicks;
 use self::tools::Gizmo;
 use crate::command::Command;
 use crate::edit::arrange::Bounds;
@@ -129,6 +131,7 @@ impl Viewport {
         }
         let (area, response) = ui.allocate_exact_size(ui.available_size(), Sense::CLICK | Sense::DRAG);
         response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Stage"));
+        short_drags::watch(&response);
         let camera = self.navigate(ui, &response, top, editor);
         let preview = self.simulation.update(ui.ctx(), editor);
         // A preview and the document agree only at frame 0, so that is where layers are picked and moved.

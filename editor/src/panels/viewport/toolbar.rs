@@ -16,7 +16,7 @@ pub fn show(ui: &mut Ui, editor: &mut Editor, zoom: f64) {
     buttons(ui, editor, &[FlipHorizontal, FlipVertical]);
     let align = widgets::icon_button(ui, icon::ALIGN_LEFT, "Align", false).on_hover_text("Align and distribute");
     let (across, down) = ([AlignLeft, AlignCentres, AlignRight], [AlignTop, AlignMiddles, AlignBottom]);
-    Popup::menu(&align).show(|ui| menu(ui, editor, &[&across, &down, &[DistributeAcross, DistributeDown]]));
+    Popup::menu(&align).show(|ui| Command::menu(ui, editor, &[&across, &down, &[DistributeAcross, DistributeDown]]));
     widgets::divider(ui);
     buttons(ui, editor, &[Snap, ShowGrid]);
     popover(&caret(ui, "Grid settings"), |ui| grid_settings(ui, editor));
@@ -57,16 +57,17 @@ pub fn tool_strip(ui: &mut Ui, editor: &mut Editor) {
 
 pub fn context_menu(ui: &mut Ui, editor: &mut Editor) {
     let (keys, poses) = ([KeySelection, BlankKey], [CopyPose, PastePose, ResetPose]);
-    menu(
+    Command::menu(
         ui,
         editor,
         &[
+            &[Cut, Copy, Paste],
             &keys,
             &poses,
             &[AttachToBone, CreateIk, MirrorLimb],
             &[BindBones, AddSpring],
             &[MaskLayers, ClipLayers],
-            &[MakeSymbol, EditInPlace, MakeButton],
+            &[MakeSymbol, BreakApart, EditInPlace, MakeButton],
             &[FlipHorizontal, FlipVertical],
             &[FitSelection, FitStage],
         ],
@@ -75,16 +76,6 @@ pub fn context_menu(ui: &mut Ui, editor: &mut Editor) {
 
 fn buttons(ui: &mut Ui, editor: &mut Editor, commands: &[Command]) {
     commands.iter().for_each(|command| command.button(ui, editor));
-}
-
-fn menu(ui: &mut Ui, editor: &mut Editor, groups: &[&[Command]]) {
-    ui.spacing_mut().item_spacing.y = 0.0;
-    for (index, group) in groups.iter().enumerate() {
-        if index > 0 {
-            ui.separator();
-        }
-        group.iter().for_each(|command| command.menu_item(ui, editor));
-    }
 }
 
 fn axes(ui: &mut Ui, editor: &mut Editor) {
@@ -97,7 +88,7 @@ fn axes(ui: &mut Ui, editor: &mut Editor) {
     let button = Button::new(name).right_text(icon::CARET_DOWN.text().size(10.0)).min_size(vec2(68.0, size::CONTROL));
     let shortcut = NextAxes.shortcut_text(ui.ctx()).unwrap_or_default();
     let response = ui.add(button).accessible_name("Axes").on_hover_text(format!("The axes of the gizmo ({shortcut})"));
-    Popup::menu(&response).show(|ui| menu(ui, editor, &[&[LocalAxes, ParentAxes, StageAxes]]));
+    Popup::menu(&response).show(|ui| Command::menu(ui, editor, &[&[LocalAxes, ParentAxes, StageAxes]]));
 }
 
 /// The narrow button beside a switch that opens its settings.

@@ -1,10 +1,8 @@
-use eframe::egui::Event;
 use moorea::edit::mesh::Locator;
 use moorea::edit::mesh::geometry::centroid;
 use moorea_engine::unstable::Channel;
 
 use super::*;
-use crate::dope_sheet::{paste, to_clipboard};
 use crate::shipping::assert_plays_everywhere;
 use crate::symbols::drawn;
 
@@ -139,12 +137,12 @@ fn a_mesh_is_edited_and_deformed_through_a_skin_that_shares_it() {
 #[test]
 fn copied_deform_keys_are_refused_by_a_mesh_with_other_vertices() {
     let (mut driver, _) = flexed_arm();
-    let text = to_clipboard(&mut driver, Event::Copy);
-    paste(&mut driver, &text);
+    let text = driver.copy_keys_of_layers();
+    driver.paste(&text);
     assert_eq!(driver.steps().last(), Some(&"Paste keys"));
     driver.key(Key::N);
     driver.enter("Mesh density", "5");
     driver.trace();
-    paste(&mut driver, &text);
+    driver.paste(&text);
     assert!(driver.refusal().contains("does not have the vertices"), "{}", driver.refusal());
 }

@@ -3,7 +3,7 @@
 use eframe::egui::{Sense, Ui, vec2};
 use moorea_engine::unstable::{ActionId, LayerId};
 
-use crate::edit::order_keys;
+use crate::edit::order;
 use crate::panels::layer_icon;
 use crate::state::Editor;
 use crate::theme::{color, icon, size};
@@ -17,11 +17,11 @@ pub fn show(ui: &mut Ui, editor: &mut Editor, action: ActionId, frame: f64) {
     widgets::section(ui, &format!("Draw order from frame {frame}"), |ui| {
         ui.weak("Front to back. Drag a layer to move it.");
         if widgets::toggle_button(ui, icon::ARROW_U_UP_LEFT, "Setup order", false).clicked() {
-            let setup: Vec<_> = document.root().layers.iter().map(|layer| layer.id).collect();
-            editor.edit("Change draw order", |document| order_keys::set(document, action, frame, &setup));
+            let setup = order::setup(document.root());
+            editor.edit("Change draw order", |document| order::set_key(document, action, frame, &setup));
         }
     });
-    let mut order = order_keys::at(&document, action, frame);
+    let mut order = order::at_frame(document.root(), action, frame);
     // A bare bone draws nothing, so its place says nothing.
     let draws = |id: &LayerId| {
         document.root().layer(*id).is_some_and(|layer| layer_icon(layer) != icon::BONE || layer.setup.image.is_some())
@@ -49,7 +49,7 @@ pub fn show(ui: &mut Ui, editor: &mut Editor, action: ActionId, frame: f64) {
             None => shown.response.dnd_release_payload::<Carried>().map(|carried| (carried.0, id)),
         };
         if let Some((layer, other)) = moved {
-            editor.edit("Change draw order", |document| order_keys::move_layer(document, action, frame, layer, other));
+            editor.edit("Change draw order", |document| order::key_move(document, action, frame, layer, other));
         }
     }
 }

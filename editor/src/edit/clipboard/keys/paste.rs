@@ -13,6 +13,7 @@ use moorea_engine::unstable::{
 
 use super::{Clip, ClipEase, ClipEvent, ClipTrack, ClipValue, LayerName, Owner};
 use crate::edit::actions;
+use crate::edit::clipboard::NEITHER;
 use crate::edit::keys::{self, KeyId, KeySet};
 
 const DAMAGED: &str = "the copied keys are damaged";
@@ -38,7 +39,7 @@ pub fn paste(
     onto: &[LayerId],
     text: &str,
 ) -> Result<Pasted, String> {
-    let clip: Clip = serde_json::from_str(text).map_err(|_| "The clipboard holds no keys")?;
+    let clip: Clip = serde_json::from_str(text).map_err(|_| NEITHER)?;
     let end = frame.checked_add(clip.length).filter(|end| *end <= limits::FRAMES);
     let end = end.ok_or_else(|| format!("The keys would end after frame {}", limits::FRAMES))?;
     let mut layers = clip.tracks.iter().map(|track| &track.owner).filter(|owner| matches!(owner, Owner::Layer(_)));
