@@ -1,7 +1,7 @@
 //! Breaking instances apart.
 
 use moorea::edit::symbols::{self, Broken};
-use moorea::edit::{Progress, order};
+use moorea::edit::{Progress, order, tree};
 use moorea::state::{Editor, Notice};
 use moorea_engine::Project;
 use moorea_engine::unstable::{Channel, Document, LayerId};
@@ -47,6 +47,27 @@ fn breaking_undoes_making_with_the_same_layers_and_keys() {
         let instance = made_into_a_symbol(&mut editor);
         assert_kept(&mut editor, instance);
         assert_eq!(outline(editor.document()), outline(&original), "{}", each.title);
+    }
+}
+
+#[test]
+fn each_broken_button_has_states_of_its_own() {
+    let mut editor = crate::projects::button();
+    let first = made_into_a_symbol(&mut editor);
+    let second = editor.edit("duplicate", |document| tree::duplicate(document, &[first]))[0];
+    editor.edit("restart", |document| {
+        let hover = document.root().action_named("hover").unwrap().id;
+        symbols::key_play(document, second, hover, 0, None);
+    });
+    for instance in [first, second] {
+        assert_eq!(break_apart(&mut editor, instance).unwrap().change, None);
+    }
+    let root = editor.document().root();
+    let buttons: Vec<_> = root.layers.iter().filter(|layer| layer.button.is_some()).collect();
+    assert_eq!(buttons.len(), 2);
+    for button in buttons {
+        let state = root.action_named(button.button.as_ref().unwrap().hover.as_ref().unwrap()).unwrap();
+        assert_eq!(Vec::from_iter(state.tracks.keys().copied()), [button.parent.unwrap().into()]);
     }
 }
 

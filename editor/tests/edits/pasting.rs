@@ -5,7 +5,7 @@ use glam::dvec2;
 use moorea::edit::clipboard::layers::{Pasted, copy, paste};
 use moorea::edit::pose::Target;
 use moorea::edit::{Progress, buttons, layers, order, pose, symbols};
-use moorea::state::{Editor, Notice};
+use moorea::state::{Editor, Mode, Notice};
 use moorea_engine::Project;
 use moorea_engine::unstable::{Channel, Document, LayerId, why_not_classic};
 
@@ -81,6 +81,7 @@ fn cutting_everything_and_pasting_it_gives_the_project_back() {
 #[test]
 fn a_limb_shares_its_parent_and_target_at_home_and_brings_its_target_abroad() {
     let mut editor = sample(&moorea_samples::GECKO);
+    editor.set_mode(Mode::Setup);
     let thigh = layer(&editor, "near thigh");
     let text = copied(&editor, &[thigh]);
     let home = pasted(&mut editor, &text).unwrap();
@@ -91,6 +92,7 @@ fn a_limb_shares_its_parent_and_target_at_home_and_brings_its_target_abroad() {
     let mut other = blank(editor.document().fps());
     assert_eq!(pasted(&mut other, &text).unwrap().companions, ["near foot"]);
     assert_eq!(other.document().root().constraints[0].ik().unwrap().target, layer(&other, "near foot"));
+    other.set_mode(Mode::Setup);
     let world = |editor: &Editor| editor.scene().unwrap().layer_pose(layer(editor, "near shin")).unwrap().world;
     let shift = dvec2(editor.document().stage.origin[0].into(), editor.document().stage.origin[1].into());
     assert!((world(&editor).translation + shift).abs_diff_eq(world(&other).translation, 1e-6));
@@ -112,12 +114,14 @@ fn a_weighted_mesh_and_a_masked_layer_bring_what_they_need() {
 
 #[test]
 fn a_pasted_button_has_states_of_its_own() {
-    let mut editor = sample(&moorea_samples::BANNER);
+    let mut editor = projects::button();
     let text = copied(&editor, &order::setup(editor.document().root()));
     pasted(&mut editor, &text).unwrap();
     let states = editor.document().root().layers.iter().flat_map(|layer| buttons::states(layer));
     let names: Vec<_> = states.map(|(_, name)| name).collect();
-    assert!(names.len() > 1 && std::collections::BTreeSet::from_iter(&names).len() == names.len(), "{names:?}");
+    assert_eq!(names, ["hover 2", "hover"]);
+    let keyed = |name| Vec::from_iter(buttons::keyed_layers(editor.document().root().action_named(name).unwrap()));
+    assert_eq!([keyed("hover"), keyed("hover 2")], [[layer(&editor, "art")], [layer(&editor, "art 2")]]);
     crate::campaigns::check_names(editor.document()).unwrap();
 }
 

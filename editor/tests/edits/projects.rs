@@ -41,3 +41,22 @@ pub fn sample(sample: &Sample) -> Editor {
 pub fn layer(editor: &Editor, name: &str) -> LayerId {
     editor.document().root().layers.iter().find(|layer| layer.name == name).unwrap().id
 }
+
+/// A button whose art grows under the pointer, and drifts in the first action.
+pub fn button() -> Editor {
+    let key = |action, at, elem| json!({ "action": action, "at": at, "tween": true, "elem": elem });
+    let frames = [key("idle", 9, json!({ "x": 5 })), key("hover", 3, json!({ "scaleX": 2 }))];
+    let area = json!({ "type": "hit", "shape": "rectangle", "w": 9, "h": 9 });
+    let project = json!({
+        "version": 2,
+        "stage": { "width": 99, "height": 99, "fps": 24 },
+        "texture": { "red": { "art": { "type": "ellipse", "x": 0, "y": 0, "w": 9, "h": 9, "fill": "#ff0000" } } },
+        "actions": { "idle": { "length": 12 }, "hover": { "length": 3, "plays": 1 } },
+        "layers": [
+            { "id": 1, "name": "area", "parent": 2, "image": "area", "displays": { "area": area },
+              "button": { "label": "Go", "hover": "hover" } },
+            { "id": 2, "name": "art", "image": "red", "frames": frames },
+        ],
+    });
+    Editor::new(Project::from_files("go.json", &[("go.json", project.to_string().as_bytes())]).unwrap())
+}
