@@ -13,17 +13,17 @@
 #![doc(hidden)]
 
 pub mod app;
-pub mod backup;
+mod backup;
 pub mod command;
 pub mod dialogs;
 pub mod edit;
 mod launch;
 pub mod panels;
-pub mod preferences;
+mod preferences;
 pub mod state;
 mod task;
 pub mod theme;
-pub mod widgets;
+mod widgets;
 mod wording;
 
 pub use launch::run;

@@ -36,7 +36,7 @@ impl Command {
     }
 
     /// A line of a menu, with its shortcut, and a tick while the command is on.
-    pub fn menu_item(self, ui: &mut Ui, editor: &mut Editor) {
+    fn menu_item(self, ui: &mut Ui, editor: &mut Editor) {
         let label = self.current_label(editor);
         let mark = match self.is_on(editor) {
             Some(on) => on.then_some(icon::CHECK),

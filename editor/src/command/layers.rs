@@ -1,18 +1,17 @@
-//! The commands of the Layer and Image menus.
+//! The commands of the Layer menu.
 
-use glam::DVec2;
-use moorea_engine::unstable::{Document, Layer, LayerId, TextureId};
+use moorea_engine::unstable::{Document, Layer, LayerId};
 
 use super::Command;
 use crate::edit::order::{self, Restack};
 use crate::edit::pose::Target;
-use crate::edit::{images, layers, library, reparent, stage, tree};
-use crate::state::{Editor, Notice};
+use crate::edit::{layers, reparent, tree};
+use crate::state::Editor;
 
 impl Command {
     /// Whether what the command works on is there. True for a command of another menu.
-    pub(super) fn has_its_layers_and_images(self, editor: &Editor) -> bool {
-        let (has_layers, images) = (editor.selection.primary().is_some(), editor.selected_images.len());
+    pub(super) fn has_its_layers(self, editor: &Editor) -> bool {
+        let has_layers = editor.selection.primary().is_some();
         let all = || editor.document().root().layers.iter();
         match self {
             Self::GroupLayers
@@ -31,18 +30,13 @@ impl Command {
             Self::SoloLayers => has_layers || !editor.solo().is_empty(),
             Self::ShowAllLayers => !editor.solo().is_empty() || all().any(|layer| layer.hidden),
             Self::UnlockAllLayers => all().any(|layer| layer.locked),
-            Self::PlaceImages | Self::DeleteImages => images > 0,
-            Self::SwapImage => images == 1 && has_layers,
-            Self::ReplacePicture | Self::CutSheet | Self::RenameImage => images == 1,
-            Self::MakeSequence => images > 1,
-            Self::DeleteUnusedImages => !editor.document().textures.is_empty(),
             _ => true,
         }
     }
 
     pub(super) fn run_on_layers(self, editor: &mut Editor) {
         let (chosen, target) = (editor.selection.layers().to_vec(), editor.target());
-        let all = |editor: &Editor| editor.document().root().layers.iter().map(|layer| layer.id).collect::<Vec<_>>();
+        let all = |editor: &Editor| order::setup(editor.document().root());
         let family = |editor: &Editor| Vec::from_iter(layers::with_descendants(editor.document().root(), &chosen));
         match self {
             Self::NewLayer => editor.add_layers("New layer", |document| Ok(vec![tree::add_empty(document, "layer")])),
@@ -68,22 +62,6 @@ impl Command {
             Self::BringForward => editor.restack(&family(editor), Restack::Forward),
             Self::SendBackward => editor.restack(&family(editor), Restack::Backward),
             Self::SendToBack => editor.restack(&family(editor), Restack::ToBack),
-            _ => self.run_on_images(editor),
-        }
-    }
-
-    fn run_on_images(self, editor: &mut Editor) {
-        let (chosen, layers) = (editor.selected_images.clone(), editor.selection.layers().to_vec());
-        match (self, chosen.as_slice()) {
-            (Self::PlaceImages, _) => editor.place_images(&chosen, stage::middle(&editor.document().stage)),
-            (Self::SwapImage, &[texture]) => editor.swap_image(&layers, texture),
-            (Self::DeleteImages, _) => {
-                editor.try_edit("Delete images", |document| library::delete(document, &chosen));
-            }
-            (Self::DeleteUnusedImages, _) => {
-                let count = editor.edit("Delete unused images", library::delete_unused);
-                editor.notice = Some(Notice::Done(format!("Unused images deleted: {count}")));
-            }
             _ => {}
         }
     }
@@ -103,19 +81,6 @@ impl Editor {
         let target = order::destination(self.document(), self.target());
         let name = if target == Target::Setup { "Change draw order" } else { "Key draw order" };
         self.edit(name, |document| order::restack(document, chosen, how, target));
-    }
-
-    pub fn place_images(&mut self, textures: &[TextureId], position: DVec2) {
-        self.add_layers("Place images", |document| {
-            Ok(textures.iter().filter_map(|&texture| images::place(document, texture, position)).collect())
-        });
-    }
-
-    pub fn swap_image(&mut self, chosen: &[LayerId], texture: TextureId) {
-        let target = self.target();
-        self.edit("Swap image", |document| {
-            chosen.iter().for_each(|&layer| library::swap(document, layer, texture, target));
-        });
     }
 
     /// Makes an edit, and selects the layers that it adds.

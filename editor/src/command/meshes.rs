@@ -5,6 +5,7 @@ use moorea_engine::unstable::{Channel, Document, LayerId, Shown, Value};
 
 use super::Command;
 use crate::edit::Progress;
+use crate::edit::layers::name_of;
 use crate::edit::mesh::reshape::Reshaping;
 use crate::edit::mesh::{Density, MeshId, bind, convert, deform};
 use crate::edit::pose::Change;
@@ -95,7 +96,7 @@ impl MeshWork {
                 progress.begin_step(step + 1, steps);
                 bind::bind(document, id, bones, progress)?;
             }
-            let (mesh, name) = (id.mesh(document)?, |layer| document.root().layer(layer).map_or("", |it| &it.name));
+            let (mesh, name) = (id.mesh(document)?, |layer| name_of(document.root(), layer));
             done.push(match mesh.skinning.as_ref().filter(|_| self.bones.is_some()) {
                 None => format!("“{}” is a mesh of {} vertices", name(layer), mesh.vertices.len()),
                 Some(skinning) => {

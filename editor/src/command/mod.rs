@@ -6,15 +6,17 @@
 
 mod campaign;
 mod controls;
+mod images;
 mod keyboard;
 mod layers;
 mod masks;
 mod meshes;
 mod physics;
 mod posing;
-mod reuse;
 mod rigging;
 mod run;
+mod skins;
+mod symbols;
 mod table;
 mod timeline;
 mod tools;

@@ -1,7 +1,7 @@
 //! When each command is available, and what those that need no window do.
 
 use super::Command;
-use crate::edit::{actions, keys, layers};
+use crate::edit::{actions, keys, layers, order};
 use crate::state::{Editor, Mode, Tool};
 
 impl Command {
@@ -22,8 +22,8 @@ impl Command {
             | Self::NextFrame
             | Self::LastFrame
             | Self::DeleteAction => editor.action().is_some(),
-            _ if !self.has_its_layers_and_images(editor) => false,
-            _ if !self.has_what_it_reuses(editor) => false,
+            _ if !self.has_its_layers(editor) || !self.has_its_images(editor) => false,
+            _ if !self.has_its_symbols(editor) || !self.has_its_skin(editor) => false,
             Self::ReimportPsd => !editor.document().imports.is_empty(),
             Self::EarlierVersions => editor.path().is_some(),
             Self::RelinkImages => editor.has_missing_pictures(),
@@ -69,13 +69,15 @@ impl Command {
         self.run_posing(editor);
         self.run_rigging(editor);
         self.run_on_layers(editor);
+        self.run_on_images(editor);
         self.run_on_symbols(editor);
+        self.run_on_skins(editor);
         match self {
             Self::AsExported => editor.view.as_exported ^= true,
             Self::Undo => editor.undo(),
             Self::Redo => editor.redo(),
             Self::Delete => delete_selection(editor),
-            Self::SelectAll => select_all(editor),
+            Self::SelectAll => editor.selection.set_layers(order::setup(editor.document().root())),
             Self::Deselect => editor.selection.set_layers([]),
 
             Self::SetupMode => editor.set_mode(Mode::Setup),
@@ -85,6 +87,8 @@ impl Command {
             Self::SwitchMode => editor.set_mode(Mode::Setup),
 
             Self::ShowBones => editor.view.show_bones ^= true,
+            Self::ShowHitAreas => editor.view.show_hit_areas ^= true,
+            Self::HitAreaTool => editor.view.show_hit_areas = true,
 
             Self::PlayPause if editor.playback.is_playing() => editor.playback.pause(),
             Self::PlayPause => editor.playback.play(length),
@@ -99,11 +103,6 @@ impl Command {
             _ => {}
         }
     }
-}
-
-fn select_all(editor: &mut Editor) {
-    let all: Vec<_> = editor.document().root().layers.iter().map(|layer| layer.id).collect();
-    editor.selection.set_layers(all);
 }
 
 fn delete_selection(editor: &mut Editor) {

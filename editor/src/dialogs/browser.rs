@@ -178,7 +178,7 @@ impl Browser {
 }
 
 /// Reads a leading `~` as the user's home folder.
-pub fn expand_home(typed: &str) -> PathBuf {
+fn expand_home(typed: &str) -> PathBuf {
     match (Path::new(typed).strip_prefix("~"), std::env::home_dir()) {
         (Ok(rest), Some(home)) => home.join(rest),
         _ => typed.into(),

@@ -119,7 +119,7 @@ impl Placed {
 }
 
 /// A space scaled to nothing leaves no way to move.
-pub fn inverse_or_zero(matrix: DMat2) -> DMat2 {
+fn inverse_or_zero(matrix: DMat2) -> DMat2 {
     if matrix.determinant().is_normal() { matrix.inverse() } else { DMat2::ZERO }
 }
 

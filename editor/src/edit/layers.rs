@@ -13,6 +13,11 @@ pub fn change(document: &mut Document, id: LayerId, change: impl FnOnce(&mut Lay
     }
 }
 
+/// Empty for a layer that is gone.
+pub fn name_of(symbol: &Symbol, layer: LayerId) -> &str {
+    symbol.layer(layer).map_or("", |layer| &layer.name)
+}
+
 /// Makes layers ignore the camera, or move with it again.
 pub fn set_fixed(document: &mut Document, chosen: &[LayerId], fixed: bool) {
     chosen.iter().for_each(|&id| change(document, id, |layer| layer.fixed = fixed));

@@ -24,6 +24,7 @@ pub mod order;
 pub mod photoshop;
 pub mod physics;
 pub mod pose;
+mod posed;
 mod progress;
 pub mod relink;
 pub mod reparent;

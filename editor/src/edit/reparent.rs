@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use glam::{DAffine2, DMat2, DVec2};
 use moorea_engine::unstable::{
-    Action, Channel, Document, Ease, Inherit, Key, LayerId, Pose, Properties, Rig, Symbol, Track, Transform, Value,
+    Action, Channel, Document, Ease, Inherit, Key, LayerId, Properties, Symbol, Track, Transform, Value,
 };
 
 use super::pose::Target;
+use super::posed::Posed;
 
 /// Why a parent that [`can_adopt`] turns down is refused.
 pub const CYCLE: &str = "A layer cannot hang from itself or from one of its children";
@@ -40,23 +41,18 @@ pub fn set_parent(
     if parent.is_some_and(|parent| !can_adopt(document.root(), parent, layers)) {
         return Err(CYCLE.to_owned());
     }
-    let rig = Rig::new(document)?;
-    let mut pose = Pose::new(&rig);
-    if let Target::Key { action, frame } = moment {
-        pose.set(&rig, Some(action), frame.into());
-    }
-    let world_of = |layer: Option<LayerId>| Some(pose.nodes().get(rig.node_of(layer?)?)?.world);
+    let posed = Posed::at(document, moment)?;
     let mut edited = document.clone();
     for id in outermost(document.root(), layers) {
         let Some(layer) = document.root().layer(id).filter(|layer| layer.parent != parent) else { continue };
-        let (old, new) = (world_of(layer.parent).unwrap_or_default(), world_of(parent).unwrap_or_default());
+        let (old, new) = (posed.world(layer.parent), posed.world(parent));
         if new.matrix2.determinant().abs() < NEGLIGIBLE {
             return Err(format!("“{}” cannot keep its place in a parent that is scaled to nothing", layer.name));
         }
         carry(&mut edited, id, old, new, DAffine2::IDENTITY);
         super::layers::change(&mut edited, id, |layer| layer.parent = parent);
     }
-    super::rig::ik::refuse_if_broken(&rig, &edited)?;
+    super::rig::ik::refuse_if_broken(posed.rig(), &edited)?;
     *document = edited;
     Ok(())
 }
@@ -169,6 +165,8 @@ fn shared_timing(tracks: &[&Track], length: u32) -> Vec<Key> {
 
 #[cfg(test)]
 mod tests {
+    use moorea_engine::unstable::{Pose, Rig};
+
     use super::*;
     use crate::edit::fixture::Fixture;
     use crate::edit::{layers, pose, tree};

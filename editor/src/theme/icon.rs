@@ -141,7 +141,6 @@ pub const ROWS: Icon = Icon('\u{E5A2}');
 pub const SCISSORS: Icon = Icon('\u{EAE0}');
 pub const SKIP_BACK: Icon = Icon('\u{E5A4}');
 pub const SKIP_FORWARD: Icon = Icon('\u{E5A6}');
-pub const SLIDERS_HORIZONTAL: Icon = Icon('\u{E434}');
 pub const SNEAKER: Icon = Icon('\u{E80C}');
 pub const STACK: Icon = Icon('\u{E466}');
 pub const STACK_PLUS: Icon = Icon('\u{EDF6}');

@@ -197,3 +197,30 @@ fn what_cannot_be_kept_is_named_and_an_instance_that_a_skin_replaces_is_refused(
     assert!(break_apart(&mut editor, mill).is_none() && editor.history().steps_done() == 0);
     assert!(matches!(&editor.notice, Some(Notice::Problem(reason)) if reason.contains("“night”")));
 }
+
+/// Random edits seldom leave an instance to break, so here they are made around one.
+#[test]
+fn after_random_edits_an_instance_keeps_its_picture_or_says_why_not() {
+    let seeds = std::env::var("MOOREA_SEEDS").map_or(16, |count| count.parse().unwrap());
+    let mut kept = 0;
+    for seed in 0..seeds {
+        let (folder, mut rng) = (tempfile::tempdir().unwrap(), fastrand::Rng::with_seed(seed));
+        let mut editor = Editor::new(crate::projects::classic(folder.path()));
+        for _ in 0..2 {
+            let all = order::setup(editor.document().root());
+            editor.make_symbol(|document| symbols::make(document, &all, &Progress::default()));
+            editor.selection.primary().filter(|_| rng.bool()).into_iter().for_each(|it| editor.enter_instance(it));
+            (0..12).for_each(|_| crate::random::edit(&mut editor, &mut rng));
+            editor.leave_to(0);
+        }
+        for layer in order::setup(editor.document().root()) {
+            let Some(broken) = break_apart(&mut editor, layer) else { continue };
+            let is_explained = broken.change.as_ref().is_none_or(|change| !change.ends_with("”."));
+            assert!(is_explained, "seed {seed}: {:?}", broken.change);
+            kept += u64::from(broken.change.is_none());
+            crate::campaigns::check_names(editor.document()).unwrap();
+            crate::check_reopening(&mut editor, &folder.path().join("saved.json")).unwrap();
+        }
+    }
+    assert!(kept > seeds / 2, "only {kept} were kept");
+}

@@ -7,8 +7,9 @@ use glam::{DAffine2, DVec2};
 use moorea_engine::unstable::{Binding, Display, Document, Influence, LayerId, Skinning, Symbol, Transform};
 
 use super::geometry::{self, Segment, encloses};
-use super::{GONE, MeshId, Progress, change_display, diffuse, influences, layer_name};
-use crate::edit::rig::Posed;
+use super::{GONE, MeshId, Progress, change_display, diffuse, influences};
+use crate::edit::layers::name_of;
+use crate::edit::posed::Posed;
 use crate::edit::rig::bones::CONNECTED;
 
 /// How many places along a bone are looked at, to see how much of it is on a mesh.
@@ -31,7 +32,7 @@ pub fn bind(document: &mut Document, id: MeshId, bones: &[LayerId], progress: &P
             let bone = setup.node(Some(layer)).ok_or("One of the bones no longer exists")?;
             let bone_from_mesh = bone.world.inverse() * setup.document_from_mesh(document, id, Some(layer))?;
             if !is_sound(bone_from_mesh) {
-                let (mesh, bone) = (layer_name(document, id.layer), layer_name(document, layer));
+                let (mesh, bone) = (name_of(document.root(), id.layer), name_of(document.root(), layer));
                 return Err(format!("“{mesh}” cannot be bound to “{bone}” while one of them is scaled to nothing"));
             }
             bindings.push(Binding { layer, bone_from_mesh });
@@ -125,7 +126,7 @@ fn guess_bones(document: &Document, id: MeshId, setup: &Posed) -> Result<Vec<Lay
     let mut bones: Vec<_> = lengths.keys().copied().filter(|&bone| is_wanted(top(bone))).collect();
     bones.sort_by_key(|&bone| (top(bone), root.ancestors(bone).count()));
     if bones.is_empty() {
-        let name = layer_name(document, id.layer);
+        let name = name_of(document.root(), id.layer);
         return Err(format!("No bone lies on “{name}”. Draw some, or select it together with the bones to bind."));
     }
     Ok(bones)

@@ -9,7 +9,7 @@ use moorea_engine::unstable::{
 
 use super::geometry::rounded;
 use super::resample::replace_shape;
-use super::{Density, Locator, MeshId, Progress, bind, change_display, layer_name, trace::trace};
+use super::{Density, Locator, MeshId, Progress, bind, change_display, trace::trace};
 use crate::edit::layers;
 
 /// Makes a mesh of an image that a layer shows, or traces its mesh again and keeps the weights and deform keys.
@@ -27,7 +27,8 @@ pub fn trace_shown(
         return retrace(document, id, density, progress).map(|()| id);
     }
     let image = Image::shown(document, layer, shown);
-    let image = image.ok_or_else(|| format!("“{}” shows no image to trace", layer_name(document, layer)))?;
+    let image =
+        image.ok_or_else(|| format!("“{}” shows no image to trace", layers::name_of(document.root(), layer)))?;
     let alike = skin_images_like(document, layer, shown, &image);
     let textures: Vec<_> = [&image].into_iter().chain(&alike).map(|image| Arc::clone(&image.texture)).collect();
     let mesh = Arc::new(trace(&textures, density, progress)?);

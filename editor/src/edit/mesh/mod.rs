@@ -98,7 +98,3 @@ fn change_display(document: &mut Document, layer: LayerId, id: DisplayId, change
         layer.displays.iter_mut().find(|display| display.id == id).map(change);
     });
 }
-
-fn layer_name(document: &Document, layer: LayerId) -> &str {
-    document.root().layer(layer).map_or("", |layer| &layer.name)
-}

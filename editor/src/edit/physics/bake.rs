@@ -9,6 +9,7 @@ use moorea_engine::unstable::{
 use super::dynamic_layers;
 use super::fit::fit;
 use super::simulate::{Flight, Report, simulate};
+use crate::edit::layers::name_of;
 use crate::edit::pose::{self, Target};
 
 /// A bake always writes these.
@@ -70,7 +71,7 @@ pub fn bake(document: &Document, action: ActionId, report: Report) -> Result<Bak
 
 fn refuse_conflicts(root: &Symbol) -> Result<(), String> {
     let dynamic: Vec<LayerId> = dynamic_layers(root).collect();
-    let name = |layer| root.layer(layer).map_or("", |layer| &layer.name);
+    let name = |layer| name_of(root, layer);
     for constraint in &root.constraints {
         if let Some(layer) = constraint.turned_layers(root).into_iter().find(|layer| dynamic.contains(layer)) {
             return Err(format!("“{}” cannot be a dynamic body while “{}” turns it", name(layer), constraint.name));

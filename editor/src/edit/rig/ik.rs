@@ -77,7 +77,7 @@ pub fn add(document: &mut Document, chosen: &[LayerId], moment: Target) -> Resul
         if moment != Target::Setup {
             move_target(document, &shown, target, shown.tip(bone), moment);
         }
-        refuse_new_faults(&setup.rig, document)?;
+        refuse_new_faults(setup.rig(), document)?;
         Ok(Added { target, off_in })
     })
 }
@@ -205,7 +205,7 @@ pub fn set_two_bones(document: &mut Document, id: ConstraintId, two_bones: bool)
         }
         let bend_positive = bend_of(root, new, |layer| before.world(layer)).unwrap_or(old.bend_positive);
         change(document, id, |ik| *ik = Ik { bend_positive, ..new });
-        refuse_new_faults(&before.rig, document)
+        refuse_new_faults(before.rig(), document)
     })
 }
 

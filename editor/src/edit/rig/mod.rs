@@ -9,47 +9,12 @@ pub mod reach;
 mod sides;
 
 use glam::{DAffine2, DMat2, DVec2};
-use moorea_engine::unstable::{DisplayKind, Document, Layer, LayerId, NodePose, Pose, Rig, Symbol};
+use moorea_engine::unstable::{DisplayKind, Document, Layer, LayerId, Symbol};
 
-use super::pose::Target;
-
-/// Where a document's layers stand at one moment, constraints included.
-pub(super) struct Posed {
-    rig: Rig,
-    pose: Pose,
-}
+use super::layers::name_of;
+use super::posed::Posed;
 
 impl Posed {
-    pub(super) fn setup(document: &Document) -> Result<Self, String> {
-        Self::at(document, Target::Setup)
-    }
-
-    fn at(document: &Document, moment: Target) -> Result<Self, String> {
-        let rig = Rig::new(document)?;
-        let mut pose = Pose::new(&rig);
-        if let Target::Key { action, frame } = moment {
-            pose.set(&rig, Some(action), frame.into());
-        }
-        Ok(Self { rig, pose })
-    }
-
-    fn symbol(&self) -> &Symbol {
-        self.rig.document().root()
-    }
-
-    pub(super) fn node(&self, layer: Option<LayerId>) -> Option<&NodePose> {
-        self.pose.nodes().get(self.rig.node_of(layer?)?)
-    }
-
-    /// Document from layer; no layer is the document itself.
-    pub(super) fn world(&self, layer: impl Into<Option<LayerId>>) -> DAffine2 {
-        self.node(layer.into()).map_or(DAffine2::IDENTITY, |node| node.world)
-    }
-
-    fn parent_world(&self, layer: LayerId) -> DAffine2 {
-        self.world(self.symbol().ancestors(layer).next())
-    }
-
     /// Document from the space that a layer's position is in.
     fn position_space(&self, layer: &Layer) -> DAffine2 {
         self.world(layer.parent.filter(|_| layer.inherit.position))
@@ -79,10 +44,6 @@ pub fn bound_bones(layer: &Layer) -> impl Iterator<Item = LayerId> {
 
 fn shows_nothing(layer: &Layer) -> bool {
     layer.setup.image.is_none() && layer.displays.is_empty()
-}
-
-fn name_of(symbol: &Symbol, layer: LayerId) -> &str {
-    symbol.layer(layer).map_or("", |layer| &layer.name)
 }
 
 fn is_collapsed(space: DMat2) -> bool {

@@ -13,6 +13,7 @@ use moorea_engine::unstable::{
 
 pub use self::variant::assign_layer;
 use super::pose::{self, Target};
+use crate::edit::layers::name_of;
 
 /// What a skin replaces: a layer, and one thing that it is keyed to show.
 pub type Slot = (LayerId, Shown);
@@ -57,7 +58,7 @@ pub fn delete(document: &mut Document, name: &str) {
 /// Says that it shows nothing there.
 pub fn slot(document: &Document, layer: LayerId, target: Target) -> Result<Slot, String> {
     let shown = pose::properties(document, layer, target).and_then(|values| values.image);
-    let name = document.root().layer(layer).map_or("", |layer| &layer.name);
+    let name = name_of(document.root(), layer);
     shown.map(|shown| (layer, shown)).ok_or_else(|| format!("“{name}” shows nothing here for a skin to replace"))
 }
 

@@ -10,6 +10,7 @@ use moorea_engine::unstable::{
 use moorea_engine::{CpuRenderer, DrawList, Renderer, View};
 
 use super::Slot;
+use crate::edit::posed::Posed;
 use crate::edit::{layers, photoshop};
 
 /// Makes a skin show the image of the layer `variant` in a slot, where it is in the setup pose. That layer is
@@ -41,9 +42,8 @@ pub fn assign_layer(document: &mut Document, skin: &str, slot: Slot, variant: La
         }
         Display { kind: super::shared_mesh(&model, fitted).unwrap_or(DisplayKind::Empty), ..model }
     } else {
-        let rig = Rig::new(document)?;
-        let world = rig.node_of(layer.id).and_then(|node| Some(Pose::new(&rig).nodes().get(node)?.world));
-        let document_from_layer = world.unwrap_or_default() * DAffine2::from_translation(-layer.setup.origin);
+        let world = Posed::setup(document)?.world(layer.id);
+        let document_from_layer = world * DAffine2::from_translation(-layer.setup.origin);
         let document_from_image = document_from_region * DAffine2::from_translation(-texture.offset());
         let layer_from_image = inverse(document_from_layer).ok_or(collapsed)? * document_from_image;
         let transform = Transform::from_matrix(&layer_from_image, &Transform::IDENTITY);

@@ -9,7 +9,7 @@ use moorea_engine::unstable::{
 
 use super::same_picture::{self, Change, Difference};
 use super::states;
-use crate::edit::layers::with_descendants;
+use crate::edit::layers::{name_of, with_descendants};
 use crate::edit::rig::bound_bones;
 use crate::edit::{Progress, buttons, events, graft, masks, order, reparent};
 
@@ -72,7 +72,7 @@ fn layers_of(symbol: &Symbol, constraint: &Constraint) -> Vec<LayerId> {
 
 /// Nothing may name a layer of another symbol.
 fn refuse_ties(scene: &Symbol, family: &Family) -> Result<(), String> {
-    let name = |id: &LayerId| scene.layer(*id).map_or("", |layer| &layer.name);
+    let name = |id: &LayerId| name_of(scene, *id);
     let check = |tie: String, tied: Vec<LayerId>| {
         let (inside, outside): (Vec<_>, Vec<_>) = tied.into_iter().partition(|layer| family.contains(layer));
         match inside.first().zip(outside.first()) {

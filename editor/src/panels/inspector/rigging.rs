@@ -5,6 +5,7 @@ use moorea_engine::unstable::{Channel, Constraint, Ik, Inherit, Layer, LayerId, 
 
 use super::key_button::Keyable;
 use crate::edit::layers;
+use crate::edit::layers::name_of;
 use crate::edit::pose::Change;
 use crate::edit::rig::{bones, ik, joints};
 use crate::state::Editor;
@@ -129,7 +130,7 @@ fn keyable_values(ui: &mut Ui, editor: &mut Editor, constraint: &Constraint, ik:
 fn target(ui: &mut Ui, editor: &mut Editor, constraint: &Constraint, ik: Ik) {
     let (root, mut chosen) = (editor.document().root(), ik.target);
     widgets::property(ui, "Target", |ui| {
-        widgets::drop_down(ui, "IK target", root.layer(ik.target).map_or("", |layer| &layer.name), |ui| {
+        widgets::drop_down(ui, "IK target", name_of(root, ik.target), |ui| {
             for layer in &root.layers {
                 ui.selectable_value(&mut chosen, layer.id, &layer.name);
             }

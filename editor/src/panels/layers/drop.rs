@@ -6,6 +6,7 @@ use eframe::egui::{CursorIcon, DragAndDrop, PointerButton, Rect, Response, Ui};
 use moorea_engine::unstable::{LayerId, Symbol};
 
 use super::Listing;
+use crate::edit::layers::name_of;
 use crate::edit::order::{self, Restack};
 use crate::edit::pose::Target;
 use crate::edit::{layers, reparent};
@@ -66,7 +67,7 @@ pub fn landing(ui: &Ui, listing: Listing, rows: &[OutlineRow], index: usize, rec
 /// Shows where `dragged` would land, and lands them there when the button is released.
 pub fn offer(ui: &Ui, editor: &mut Editor, symbol: &Symbol, dragged: &[LayerId], landing: Option<Landing>, area: Rect) {
     match dragged {
-        [only] => widgets::drag_label(ui, symbol.layer(*only).map_or("", |layer| &layer.name)),
+        [only] => widgets::drag_label(ui, name_of(symbol, *only)),
         several => widgets::drag_label(ui, &format!("{} layers", several.len())),
     }
     let is_allowed = |at: &Landing| at.listing == Listing::DrawOrder || reparent::can_adopt(symbol, at.layer, dragged);

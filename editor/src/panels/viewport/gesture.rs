@@ -8,6 +8,7 @@ use super::path::{KeyDrag, MotionPath};
 use super::picking::{Hit, Picker};
 use super::tools::{Drag, Gizmo, Grab, Handle, Pointer};
 use super::{Camera, notes};
+use crate::edit::layers::name_of;
 use crate::state::{Editor, Notice, Tool};
 use crate::theme::color;
 
@@ -135,7 +136,7 @@ fn refuse_if_bound(editor: &Editor) -> Result<(), String> {
 /// Turning a bone that IK holds at full weight would set keys and show nothing.
 fn refuse_if_held(editor: &Editor, bone: LayerId) -> Result<(), String> {
     let root = editor.document().root();
-    let name = |layer| root.layer(layer).map_or("", |layer| &layer.name);
+    let name = |layer| name_of(root, layer);
     for constraint in root.constraints.iter().filter(|_| editor.view.tool == Tool::Rotate) {
         let Some(ik) = constraint.ik() else { continue };
         let turns_it = ik.bone == bone || (ik.two_bones && root.ancestors(ik.bone).next() == Some(bone));

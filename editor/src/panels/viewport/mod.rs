@@ -16,8 +16,8 @@ mod path;
 mod physics;
 mod picking;
 mod picture;
+mod press;
 mod sharp;
-mod short_drags;
 mod snap;
 mod toolbar;
 mod tools;
@@ -38,7 +38,7 @@ use self::gesture::Gesture;
 use self::path::MotionPath;
 use self::picking::{Hit, Picker};
 pub use self::picture::install_renderer;
-pub use self::short_drags::allow_slow_clicks;
+pub use self::press::allow_slow_clicks;
 use self::tools::Gizmo;
 use crate::command::Command;
 use crate::edit::arrange::Bounds;
@@ -131,7 +131,7 @@ impl Viewport {
         }
         let (area, response) = ui.allocate_exact_size(ui.available_size(), Sense::CLICK | Sense::DRAG);
         response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Stage"));
-        short_drags::watch(&response);
+        press::watch(&response);
         let camera = self.navigate(ui, &response, top, editor);
         let preview = self.simulation.update(ui.ctx(), editor);
         // A preview and the document agree only at frame 0, so that is where layers are picked and moved.
@@ -213,7 +213,7 @@ impl Viewport {
             Some(point) if response.secondary_clicked() => gesture::select_for_menu(editor, camera, point, keys),
             _ => {}
         }
-        if let Some(pressed) = pointer.press_origin().filter(|_| response.drag_started_by(PointerButton::Primary)) {
+        if let Some(pressed) = press::drag_began_at(response) {
             self.gesture = Gesture::begin(editor, camera, self.path.as_ref(), pressed, keys);
         }
         if let (Some(gesture), Some(position)) = (&mut self.gesture, pointer.latest_pos())

@@ -5,11 +5,12 @@ use std::sync::Arc;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use moorea_engine::Project;
-use moorea_engine::unstable::{Document, Layer, LayerId, Pose, Rig, Skin, Symbol, SymbolId};
+use moorea_engine::unstable::{Document, Layer, LayerId, Skin, Symbol, SymbolId};
 
 use super::{Clip, Original, Role, Site, with_needs};
 use crate::edit::layers::with_descendants;
 use crate::edit::pose::Target;
+use crate::edit::posed::Posed;
 use crate::edit::{graft, library, symbols};
 
 /// The chosen layers with their children and all that they use. Their place on the stage is the one at `moment`.
@@ -17,21 +18,17 @@ use crate::edit::{graft, library, symbols};
 /// # Errors
 /// Says why the document cannot be played.
 pub fn copy(document: &Document, chosen: &[LayerId], moment: Target, site: Site) -> Result<String, String> {
-    let (root, rig) = (document.root(), Rig::new(document)?);
-    let mut pose = Pose::new(&rig);
-    if let Target::Key { action, frame } = moment {
-        pose.set(&rig, Some(action), frame.into());
-    }
+    let (root, posed) = (document.root(), Posed::at(document, moment)?);
     let family = with_descendants(root, chosen);
     let members = with_needs(root, &family, |_| false);
     let original = |layer: &Layer| Original(layer.id.0, layer.name.clone());
-    let role = |(node, layer): (usize, &Arc<Layer>)| Role {
+    let role = |layer: &Arc<Layer>| Role {
         original: original(layer),
         is_copied: family.contains(&layer.id),
         parent: layer.parent.and_then(|parent| root.layer(parent)).map(original),
-        stage_from_parent: (site.stage_from_document * pose.parent_world(&rig, node)).to_cols_array(),
+        stage_from_parent: (site.stage_from_document * posed.world(layer.parent)).to_cols_array(),
     };
-    let roles = root.layers.iter().enumerate().filter(|(_, layer)| members.contains(&layer.id)).map(role).collect();
+    let roles = root.layers.iter().filter(|layer| members.contains(&layer.id)).map(role).collect();
 
     let mut scene = graft::cutting(root, &members, &family);
     for layer in scene.layers.iter_mut().filter(|layer| layer.parent.is_some_and(|it| !members.contains(&it))) {

@@ -1,6 +1,6 @@
 //! The bone tool: it draws new bones, and moves the joints of those that are there.
 
-use eframe::egui::{CursorIcon, Modifiers, Painter, PointerButton, Pos2, Response, Ui};
+use eframe::egui::{CursorIcon, Modifiers, Painter, Pos2, Response, Ui};
 use glam::DVec2;
 use moorea_engine::DrawList;
 use moorea_engine::unstable::LayerId;
@@ -11,6 +11,7 @@ use crate::edit::rig::bones::{self, NewBone};
 use crate::edit::rig::is_bone;
 use crate::edit::rig::joints::{self, Grip};
 use crate::panels::viewport::overlay::{self, Bone};
+use crate::panels::viewport::press;
 use crate::panels::viewport::snap::PointSnapper;
 use crate::panels::viewport::{Camera, notes};
 use crate::state::{Editor, Mode, Notice, Scene, Tool};
@@ -83,10 +84,10 @@ impl Author for BoneTool {
         if stage.hovered() && !is_adjusting(editor, keys) {
             ui.set_cursor_icon(CursorIcon::Crosshair);
         }
-        if let Some(point) = stage.interact_pointer_pos().filter(|_| stage.clicked()) {
+        if let Some(point) = press::clicked_at(stage) {
             click(editor, &scene, camera, point, keys);
         }
-        if let Some(pressed) = pointer.press_origin().filter(|_| stage.drag_started_by(PointerButton::Primary)) {
+        if let Some(pressed) = press::drag_began_at(stage) {
             self.snapper = Some(PointSnapper::new(editor, &scene, camera));
             self.gesture = Gesture::begin(editor, &scene, camera, pressed, keys);
         }

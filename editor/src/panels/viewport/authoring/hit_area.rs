@@ -1,6 +1,6 @@
 //! The hit area tool: it draws new areas, and reshapes the selected one.
 
-use eframe::egui::{Event, Key, Painter, PointerButton, Pos2, Rect, Response, StrokeKind, Ui, Vec2};
+use eframe::egui::{Event, Key, Painter, Pos2, Rect, Response, StrokeKind, Ui, Vec2};
 use glam::{DAffine2, DVec2};
 use moorea_engine::unstable::{Channel, HitShape, LayerId};
 
@@ -10,6 +10,7 @@ use crate::edit::hit_areas;
 use crate::edit::pose::Change;
 use crate::panels::viewport::Camera;
 use crate::panels::viewport::hit_areas::{Area, areas, paint, paint_outline, pick};
+use crate::panels::viewport::press;
 use crate::state::{Editor, Scene};
 use crate::theme::{color, icon, size};
 use crate::widgets;
@@ -79,10 +80,10 @@ impl Author for HitAreaTool {
         } else if is_pressed(Key::Enter) && !self.corners.is_empty() {
             self.close_polygon(editor);
         }
-        if let Some(point) = stage.interact_pointer_pos().filter(|_| stage.clicked()) {
+        if let Some(point) = press::clicked_at(stage) {
             self.click(editor, camera, point, alt);
         }
-        if let Some(pressed) = pointer.press_origin().filter(|_| stage.drag_started_by(PointerButton::Primary)) {
+        if let Some(pressed) = press::drag_began_at(stage) {
             self.drag = self.grab(editor, camera, pressed);
         }
         if let (Some(drag), Some(point)) = (self.drag.take(), pointer.latest_pos()) {

@@ -1,6 +1,6 @@
 //! The pose tool: it drags a chain of bones by its tip, or the target of a chain that has IK.
 
-use eframe::egui::{CursorIcon, Modifiers, Painter, PointerButton, Pos2, Response, Ui};
+use eframe::egui::{CursorIcon, Modifiers, Painter, Pos2, Response, Ui};
 use glam::DVec2;
 use moorea_engine::unstable::{Channel, Layer, LayerId};
 
@@ -9,6 +9,7 @@ use crate::command::Command;
 use crate::edit::arrange::Placed;
 use crate::edit::pose::Change;
 use crate::edit::rig::{self, ik, reach};
+use crate::panels::viewport::press;
 use crate::panels::viewport::{Camera, overlay};
 use crate::state::{Editor, Notice, Scene};
 use crate::theme::{color, size};
@@ -64,13 +65,13 @@ impl Author for PoseTool {
 
     fn interact(&mut self, ui: &Ui, editor: &mut Editor, camera: &Camera, stage: &Response) {
         let (pointer, keys) = ui.input(|input| (input.pointer.clone(), input.modifiers));
-        if let Some(point) = stage.interact_pointer_pos().filter(|_| stage.clicked()) {
+        if let Some(point) = press::clicked_at(stage) {
             match editor.posed_scene().ok().and_then(|scene| layer_at(editor, &scene, camera, point)) {
                 Some(layer) => editor.selection.click(layer, keys.shift || keys.command),
                 None => editor.selection.set_layers([]),
             }
         }
-        if let Some(pressed) = pointer.press_origin().filter(|_| stage.drag_started_by(PointerButton::Primary)) {
+        if let Some(pressed) = press::drag_began_at(stage) {
             self.drag = Drag::begin(editor, camera, pressed, keys);
         }
         if let (Some(drag), Some(point)) = (&mut self.drag, pointer.latest_pos()) {

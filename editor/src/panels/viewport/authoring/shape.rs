@@ -1,6 +1,6 @@
 //! The rectangle and ellipse tools: a drag draws a shape, and handles resize the selected one.
 
-use eframe::egui::{CursorIcon, Modifiers, Painter, PointerButton, Pos2, Rect, Response, Shape, StrokeKind, Ui, Vec2};
+use eframe::egui::{CursorIcon, Modifiers, Painter, Pos2, Rect, Response, Shape, StrokeKind, Ui, Vec2};
 use glam::{DAffine2, DVec2};
 use moorea_engine::unstable::art::{Art, Figure, Frame};
 use moorea_engine::unstable::{Geometry, LayerId, TextureId};
@@ -9,6 +9,7 @@ use super::Author;
 use crate::edit::arrange::Bounds;
 use crate::edit::art;
 use crate::panels::art as controls;
+use crate::panels::viewport::press;
 use crate::panels::viewport::tools::REACH;
 use crate::panels::viewport::{Camera, notes};
 use crate::state::{ArtKind, Editor, Notice, Scene};
@@ -186,7 +187,7 @@ impl Author for ShapeTool {
             let point = snapped(editor, camera, at, keys);
             self.click(editor, point);
         }
-        if let Some(at) = pointer.press_origin().filter(|_| stage.drag_started_by(PointerButton::Primary)) {
+        if let Some(at) = press::drag_began_at(stage) {
             let drawing = Drag::Drawing { from: snapped(editor, camera, at, keys) };
             self.drag = Some(grip(at).map_or(drawing, |(shape, handle)| Drag::Resizing { shape, handle }));
         }

@@ -77,7 +77,7 @@ impl Author for DeformTool {
                 None => editor.selection.set_layers(super::picture_at(editor, camera, point)),
             }
         }
-        if let Some(point) = drag_began_at(ui, stage) {
+        if let Some(point) = drag_began_at(stage) {
             self.drag = self.begin(editor, camera, point, keys);
         }
         let goes_on = pointer.latest_pos().and_then(|point| match self.drag.as_ref()? {

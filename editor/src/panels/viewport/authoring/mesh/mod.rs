@@ -7,13 +7,14 @@ mod trial;
 mod weights;
 mod wire;
 
-use eframe::egui::{Painter, PointerButton, Pos2, Response, Ui};
+use eframe::egui::{Painter, Pos2, Response, Ui};
 use moorea_engine::unstable::LayerId;
 
 pub use self::deform::DeformTool;
 pub use self::shape::MeshTool;
 pub use self::weights::WeightsTool;
 use crate::command::in_local_keys;
+use crate::panels::viewport::press::{clicked_at, drag_began_at};
 use crate::panels::viewport::{Camera, overlay};
 use crate::state::{Editor, Scene};
 use crate::theme::{Icon, size};
@@ -51,14 +52,6 @@ fn choices<T: Copy + PartialEq>(ui: &mut Ui, current: &mut T, choices: &[Choice<
             *current = choice;
         }
     }
-}
-
-fn clicked_at(stage: &Response) -> Option<Pos2> {
-    stage.interact_pointer_pos().filter(|_| stage.clicked())
-}
-
-fn drag_began_at(ui: &Ui, stage: &Response) -> Option<Pos2> {
-    ui.input(|input| input.pointer.press_origin()).filter(|_| stage.drag_started_by(PointerButton::Primary))
 }
 
 fn picture_at(editor: &Editor, camera: &Camera, point: Pos2) -> Option<LayerId> {

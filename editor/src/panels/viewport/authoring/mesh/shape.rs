@@ -64,7 +64,7 @@ impl Author for MeshTool {
         if let Some(point) = clicked_at(stage) {
             self.click(editor, camera, point, keys);
         }
-        if let Some(point) = drag_began_at(ui, stage) {
+        if let Some(point) = drag_began_at(stage) {
             self.drag = self.begin(editor, camera, point, keys);
         }
         if let (Some(mut drag), Some(point)) = (self.drag.take(), pointer.latest_pos()) {

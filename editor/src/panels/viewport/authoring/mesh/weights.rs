@@ -10,6 +10,7 @@ use super::trial::Trial;
 use super::wire::Wire;
 use super::{Choice, choices, clicked_at, drag_began_at, setting};
 use crate::command::Command;
+use crate::edit::layers::name_of;
 use crate::edit::mesh::brush::{self, Brush};
 use crate::edit::mesh::geometry::{distance_to, falloff};
 use crate::edit::mesh::{Locator, bind, weight_of};
@@ -103,7 +104,7 @@ impl Author for WeightsTool {
         if let Some(point) = clicked_at(stage) {
             self.click(editor, camera, point, keys);
         }
-        if let Some(point) = drag_began_at(ui, stage) {
+        if let Some(point) = drag_began_at(stage) {
             self.drag = self.begin(editor, camera, point, keys);
         }
         let goes_on = pointer.latest_pos().and_then(|point| match self.drag.as_mut()? {
@@ -161,7 +162,7 @@ fn weights_of(posed: &PosedMesh, bone: LayerId) -> Vec<f64> {
 }
 
 fn bone_list(ui: &mut Ui, editor: &mut Editor, posed: &PosedMesh, mut chosen: LayerId) {
-    let name = |bone| editor.document().root().layer(bone).map_or("", |layer| &layer.name);
+    let name = |bone| name_of(editor.document().root(), bone);
     ui.allocate_ui(vec2(BONE_LIST_WIDTH, size::CONTROL), |ui| {
         widgets::drop_down(ui, "Bone to paint", name(chosen), |ui| {
             for bone in posed.bones() {

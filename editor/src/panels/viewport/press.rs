@@ -1,12 +1,21 @@
-//! Telling a drag of a few points on the stage from a click.
+//! Whether a press on the stage is a click or a drag.
 //!
 //! egui takes any press that stays within 6 points for a click. Narrowing that would also narrow the double click, so
 //! the time that a click may last is cut short instead, once the pointer has moved.
 
-use eframe::egui::{Context, InputOptions, Response};
+use eframe::egui::{Context, InputOptions, PointerButton, Pos2, Response};
 
 /// A press that has moved this many points is a drag once it has lasted this many seconds. A click that slips is brief.
 const DRAGS: [(f32, f64); 2] = [(4.0, 0.0), (2.0, 0.15)];
+
+pub(super) fn clicked_at(stage: &Response) -> Option<Pos2> {
+    stage.interact_pointer_pos().filter(|_| stage.clicked())
+}
+
+/// Where the button went down, on the frame when that turns out to be a drag.
+pub(super) fn drag_began_at(stage: &Response) -> Option<Pos2> {
+    stage.ctx.input(|input| input.pointer.press_origin()).filter(|_| stage.drag_started_by(PointerButton::Primary))
+}
 
 /// Must begin each frame, so that what [`watch`] sets ends with the press.
 pub fn allow_slow_clicks(ctx: &Context) {
