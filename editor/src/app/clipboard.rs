@@ -49,7 +49,7 @@ pub fn run(command: Command, ctx: &Context, editor: &mut Editor) {
 
 fn copy_layers(command: Command, ctx: &Context, editor: &mut Editor) {
     let chosen = editor.selection.layers().to_vec();
-    let count = counted(layers::with_descendants(editor.document().root(), &chosen).len(), "layer");
+    let count = counted(editor.selection.outermost(editor.document().root()).count(), "layer");
     let text = match clipboard::layers::copy(editor.document(), &chosen, editor.target(), editor.site()) {
         Ok(text) => text,
         Err(reason) => return editor.notice = Some(Notice::Problem(reason)),

@@ -43,8 +43,6 @@ pub fn select_for_menu(editor: &mut Editor, camera: &Camera, point: Pos2, keys: 
     if let Some(layer) = layer.filter(|&layer| !editor.selection.contains(layer)) {
         editor.selection.set_layers([layer]);
     }
-    // The menu's Cut and Copy must take the layers, not the keys.
-    editor.selection.keys.clear();
 }
 
 impl Gesture {

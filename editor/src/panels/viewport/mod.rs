@@ -143,6 +143,10 @@ impl Viewport {
             Some(author) => author.interact(ui, editor, &camera, &response),
             None => self.use_tool(ui, editor, &camera, &response),
         }
+        if response.secondary_clicked() {
+            // The menu's Cut and Copy must take the layers, not the keys.
+            editor.selection.keys.clear();
+        }
         response.context_menu(|ui| toolbar::context_menu(ui, editor));
 
         let painter = ui.painter_at(area);
