@@ -85,7 +85,7 @@ class ButtonElement {
     const x = a * box[0] + c * box[1] + matrix[4], y = b * box[0] + d * box[1] + matrix[5];
     style.width = `${box[2] * across}px`;
     style.height = `${box[3] * down}px`;
-    style.transform = `matrix(${a / across},${b / across},${c / down},${d / down},${x},${y})`;
+    style.transform = `matrix(${[a / across, b / across, c / down, d / down, x, y]})`;
   }
 
   /**

@@ -81,7 +81,6 @@ export class Buttons {
   /** What to undo when the player is destroyed. @type {(() => void)[]} */
   releases = [];
   #pose;
-  #setup;
   #stateValues;
 
   /**
@@ -91,7 +90,6 @@ export class Buttons {
   constructor(player, pose) {
     this.all = (player.movie.buttons ?? []).map((data) => new Button(player, data));
     this.#pose = pose;
-    this.#setup = pose.values.slice();
     this.#stateValues = pose.values.slice();
   }
 
@@ -113,7 +111,7 @@ export class Buttons {
       if (!state?.action) continue;
       const { length, plays, rate, ranges, carried } = state.action, elapsed = stateSeconds * rate;
       state.frame = !length || (plays && elapsed >= plays * length) ? length : elapsed % length;
-      own.set(this.#setup);
+      own.set(this.#pose.setup);
       sample(own, state);
       for (let i = 0; i < ranges.length; i++) for (let at = ranges[i][0]; at < ranges[i][1]; at++) values[at] = own[at];
       for (let i = 0; i < carried.length; i++) {

@@ -189,8 +189,8 @@ export type MutablePart = { -readonly [Key in keyof Part]: Part[Key] } & { color
 
 /** What a pose is drawn with, back to front. */
 export interface Visitor {
-  /** It is done with a part when `draw` returns, and tells none from another, so players may share theirs. */
-  keepsNoParts?: boolean;
+  /** The pose to draw a player with, which need not be its own. */
+  lendPose?(player: Player): Pose;
   /** A visit with hit areas also gets the masks of each picture. */
   draw(part: MutablePart, masks?: MutablePart[]): void;
   drawMasked?(parts: MutablePart[], masks: MutablePart[]): void;

@@ -8,7 +8,6 @@ import { differs } from "./surface.js";
  * An element, and what its style was last made from. A style is a string, so it is made only when that changes.
  * @typedef {object} PartElement
  * @property {HTMLElement} element
- * @property {boolean} isImage
  * @property {number} frame The last frame that drew it.
  * @property {number[]} place
  * @property {number[]} color
@@ -43,11 +42,8 @@ export const needsCanvas = (part) => !part.matrix || "releases" in part.picture.
  * @type {(element: HTMLElement, color: readonly number[]) => string}
  */
 const tintFilter = (element, [red, green, blue]) => {
-  if (!element.firstChild) {
-    element.innerHTML =
-      `<svg width=0 height=0><filter id=${uniqueName()} color-interpolation-filters=sRGB><feColorMatrix/>`;
-  }
-  const filter = /** @type {Element} */ (element.querySelector("filter"));
+  element.innerHTML ||= `<svg width=0 height=0><filter id=${uniqueName()} color-interpolation-filters=sRGB><feColorMatrix/>`;
+  const filter = element.children[0].children[0];
   filter.children[0].setAttribute("values", `${red} 0 0 0 0 0 ${green} 0 0 0 0 0 ${blue} 0 0 0 0 0 1 0`);
   return `filter:url(#${filter.id})`;
 };
@@ -55,7 +51,7 @@ const tintFilter = (element, [red, green, blue]) => {
 /** @returns {ElementRenderer} */
 export const createElementRenderer = () => {
   const element = document.createElement("div");
-  /** @type {Map<Part, PartElement>} */
+  /** By part, or by the canvas that shows it. @type {Map<object, PartElement>} */
   const drawn = new Map();
   /** A long `data:` address is parsed once, in a rule, and not for each element.
    * @type {WeakMap<ImageSource, string>} */
@@ -81,11 +77,11 @@ export const createElementRenderer = () => {
     return `width:${width}px;height:${height}px;background-position:${-x}px ${-y}px;${filter}`;
   };
 
-  /** @type {(entry: PartElement, part: Part) => void} */
-  const removeIfStale = (entry, part) => {
+  /** @type {(entry: PartElement, key: object) => void} */
+  const removeIfStale = (entry, key) => {
     if (entry.frame === frame) return;
     entry.element.remove();
-    drawn.delete(part);
+    drawn.delete(key);
   };
 
   return {
@@ -102,13 +98,11 @@ export const createElementRenderer = () => {
     },
 
     draw(part) {
-      const { color, picture } = part, isImage = !needsCanvas(part);
-      const sheet = isImage ? undefined : rasterize(part, surfaceWidth, surfaceHeight);
-      let entry = drawn.get(part);
-      if (entry?.isImage !== isImage) {
-        entry?.element.remove();
+      const { color, picture } = part, sheet = needsCanvas(part) ? rasterize(part, surfaceWidth, surfaceHeight) : undefined;
+      let entry = drawn.get(sheet ?? part);
+      if (!entry) {
         const own = element.appendChild(sheet?.canvas ?? document.createElement("div"));
-        drawn.set(part, (entry = { element: own, isImage, frame, place: [], color: [], depth, picture: null }));
+        drawn.set(sheet ?? part, (entry = { element: own, frame, place: [], color: [], depth, picture: null }));
       }
       entry.frame = frame;
       depth++;
@@ -117,11 +111,11 @@ export const createElementRenderer = () => {
         entry.picture = picture;
         entry.element.style.cssText =
           `${CSS_PART}z-index:${(entry.depth = depth)};opacity:${color[3]};mix-blend-mode:${cssBlend(part.blend)};` +
-          (isImage ? imageStyle(entry.element, part) : "max-width:none");
+          (sheet ? "max-width:none" : imageStyle(entry.element, part));
       }
       const place = /** @type {number[]} */ (sheet?.area ?? part.matrix);
-      if (differs(entry.place, place, isImage ? 6 : 2) || isRestyled || isRescaled) {
-        entry.element.style.transform = `scale(${1 / pixelRatio})matrix(${isImage ? place : [1, 0, 0, 1, ...entry.place]})`;
+      if (differs(entry.place, place, sheet ? 2 : 6) || isRestyled || isRescaled) {
+        entry.element.style.transform = `scale(${1 / pixelRatio})matrix(${sheet ? "1,0,0,1," : ""}${entry.place})`;
       }
       return entry.element;
     },

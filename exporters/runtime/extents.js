@@ -3,6 +3,7 @@
 import { IDENTITY, identity, multiply } from "./matrix.js";
 import { CHANNEL_COUNT, COLOR, ORIGIN } from "./values.js";
 /** @import { Matrix } from "./moorea.js" */
+/** @import { Changes } from "./changes.js" */
 /** @import { Display, LoadedMovie, Mesh, PlacedPicture } from "./data.js" */
 /** @import { Pose } from "./pose.js" */
 
@@ -54,14 +55,17 @@ export class Extents {
   /** By layer, in the document's space. */
   #boxes;
   #stamps;
+  #changes;
   #movie;
   #pose;
 
   /**
    * @param {LoadedMovie} movie
    * @param {Pose} pose
+   * @param {Changes} changes
    */
-  constructor(movie, pose) {
+  constructor(movie, pose, changes) {
+    this.#changes = changes;
     this.#movie = movie;
     this.#pose = pose;
     this.#boxes = movie.layers.map(() => new Float64Array(4));
@@ -84,8 +88,8 @@ export class Extents {
    */
   boxOf(layer) {
     const pose = this.#pose, box = this.#boxes[layer];
-    if (pose.changedSince(layer, this.#stamps[layer])) {
-      this.#stamps[layer] = pose.stamp;
+    if (this.#changes.since(layer, this.#stamps[layer])) {
+      this.#stamps[layer] = this.#changes.stamp;
       this.#measure(emptyBox(box), layer, this.#movie.displays[pose.shown[layer]]);
     }
     return box;

@@ -1,6 +1,7 @@
 // Stands between one player's pose and whatever visits it. It moves parts by the camera, leaves out what is off screen,
 // and lets tiles stand in for runs of still layers. The pose knows nothing of the camera, so scrolling changes no layer.
 
+import { Changes } from "./changes.js";
 import { Extents, emptyBox, enclose, overlap } from "./extents.js";
 import { IDENTITY, identity, multiply } from "./matrix.js";
 import { createPart } from "./pose.js";
@@ -53,7 +54,8 @@ export class Lens {
     this.#scene = scene;
     this.player = player;
     this.camera = scene.view.camera;
-    this.extents = new Extents(movie, pose);
+    this.changes = new Changes(movie, pose);
+    this.extents = new Extents(movie, pose, this.changes);
     this.fixed = new Uint8Array(layers.length);
     for (const layer of movie.scene?.fixed ?? []) this.fixed[layer] = 1;
     this.#isCut = Uint8Array.from(layers, ({ masks, unpainted }) => (masks || unpainted ? 1 : 0));
@@ -126,6 +128,7 @@ export class Lens {
     this.drawMasked = this.#visitor.drawMasked && this.#drawMasked;
     // A hit test is made in stage pixels.
     if (!isDrawing) return void view.screenFromWorld(this.#screenFromWorld);
+    this.changes.note();
     this.#findSeen(this.#seen[0], view.surfaceFromUnmoved);
     this.#findSeen(this.#seen[1], IDENTITY);
     for (let i = 0; i < this.runs.length; i++) this.runs[i].prepare();

@@ -1,4 +1,4 @@
-// Puts one display of one player on the surface: an image's corners, or a mesh's vertices with deforms and weights.
+// Puts one display on the surface: an image's corners, or a mesh's vertices with deforms and weights.
 
 import { IDENTITY, identity, multiply } from "./matrix.js";
 import { CHANNEL_COUNT, ORIGIN } from "./values.js";
@@ -6,7 +6,6 @@ import { CHANNEL_COUNT, ORIGIN } from "./values.js";
 /** @import { LoadedMovie, Mesh, MutablePart, PlacedPicture } from "./data.js" */
 /** @import { Pose } from "./pose.js" */
 
-const NO_PIVOT = [0, 0];
 const QUAD_CORNERS = [0, 0, 1, 0, 1, 1, 0, 1], QUAD_TRIANGLES = [0, 1, 2, 0, 2, 3];
 /** @type {Matrix[]} */
 const boneMatrices = [];
@@ -21,125 +20,96 @@ const flatten = ({ vertices, weights }) => new Float64Array(vertices.flatMap((at
   return i & 1 ? [at, pulls.length / 2, ...pulls] : at;
 }));
 
-export class Placement {
-  /** To the surface, from the picture's pixels or from the mesh's space. */
-  matrix = identity();
-  /** The pose's stamp when it was last placed. */
-  stamp = 0;
-  /** From the same space to the layer's, for this picture and origin. */
-  #local = identity();
-  /** @type {PlacedPicture | undefined} */
-  #fittedPicture;
-  #originX = NaN;
-  #originY = NaN;
-  #display;
-  #vertices;
+/**
+ * `picture` is the keyed one. `matrix` leads to the surface, from the picture's pixels or from the mesh's space.
+ * @typedef {{ picture?: PlacedPicture, mesh?: Mesh, matrix: Matrix,
+ *   place(part: MutablePart, replacement?: PlacedPicture): void }} Placement
+ */
+
+/** @type {(movie: LoadedMovie, index: number, pose: Pose) => Placement} */
+export const createPlacement = ({ displays, pictures, meshes }, index, { root, worlds, values }) => {
+  const { layer, image = -1, mesh: meshIndex = -1, matrix: own = IDENTITY, pivot = [0, 0], bones, deform } = displays[index];
+  const keyed = pictures[image], mesh = meshes[meshIndex], origin = layer * CHANNEL_COUNT + ORIGIN;
+  const vertices = new Float32Array((mesh?.vertices ?? QUAD_CORNERS).length * 2), matrix = identity();
+  /** To the layer's space, for the picture and origin that were last fitted. */
+  const local = identity(), fittedOrigin = identity();
+  /** @type {PlacedPicture | undefined | null} */
+  let fittedPicture = null;
 
   /**
-   * @param {LoadedMovie} movie
-   * @param {number} index
-   */
-  constructor({ displays, pictures, meshes }, index) {
-    const { image = -1, mesh = -1, matrix = IDENTITY, pivot = NO_PIVOT, bones, deform = 0 } = displays[index];
-    /** As keyed. @type {PlacedPicture | undefined} */
-    this.picture = pictures[image];
-    /** @type {Mesh | undefined} */
-    this.mesh = meshes[mesh];
-    const points = this.mesh?.vertices ?? QUAD_CORNERS;
-    this.#display = { matrix: multiply(identity(), IDENTITY, matrix), pivot: new Float64Array(pivot), bones, deform };
-    this.#vertices = new Float32Array(points.length * 2);
-    /** What it follows besides its layer: bones, and deform offsets as the pose groups them. */
-    this.inputs = [...new Set(deform ? points.map((_, i) => ((deform + i) / CHANNEL_COUNT) | 0) : []), ...(bones ?? [])];
-  }
-
-  /**
-   * @param {MutablePart} part
-   * @param {Pose} pose
-   * @param {number} layer
-   * @param {PlacedPicture | undefined} replacement
-   */
-  place(part, pose, layer, replacement) {
-    const { matrix, mesh } = this, { values } = pose, at = layer * CHANNEL_COUNT + ORIGIN;
-    const picture = /** @type {PlacedPicture} */ (this.picture && (replacement ?? this.picture));
-    if (picture !== this.#fittedPicture || values[at] !== this.#originX || values[at + 1] !== this.#originY) {
-      this.#fit(picture, values, at);
-    }
-    multiply(matrix, multiply(matrix, pose.root, pose.worlds[layer]), this.#local);
-    if (mesh) this.#skin(mesh, pose);
-    else this.#placeCorners(picture);
-    this.stamp = pose.stamp;
-    part.picture = picture;
-    part.matrix = mesh ? null : matrix;
-    part.vertices = this.#vertices;
-    part.triangles = mesh ? mesh.triangles : QUAD_TRIANGLES;
-  }
-
-  /**
-   * Works out all that does not move with the layer: the local matrix, and each vertex's place in the picture's source.
+   * Works out all that does not move with the layer: `local`, and each vertex's place in the picture's source.
    * @param {PlacedPicture | undefined} picture
-   * @param {Float64Array} values
-   * @param {number} origin Its index.
    */
-  #fit(picture, values, origin) {
-    const { mesh, picture: keyed } = this, { matrix, pivot } = this.#display, local = this.#local;
+  const fit = (picture) => {
     local[1] = local[2] = 0;
     for (let axis = 0; axis < 2; axis++) {
       local[axis * 3] = 1;
       local[4 + axis] = -pivot[axis];
-      if (!picture || !keyed) continue;
+      if (!picture) continue;
       const { box, size } = picture, corner = axis ? picture.y : picture.x, side = axis ? picture.height : picture.width;
-      for (let i = axis; i * 2 < this.#vertices.length; i += 2) {
+      for (let i = axis; i * 2 < vertices.length; i += 2) {
         const across = mesh ? (mesh.uvs[i] * size[axis] - box[axis]) / box[axis + 2] : QUAD_CORNERS[i];
-        this.#vertices[i * 2 + 2 - axis] = corner + across * side;
+        vertices[i * 2 + 2 - axis] = corner + across * side;
       }
       if (mesh) continue;
       local[axis * 3] = box[axis + 2] / side;
       // The second term is 0 unless the image was replaced by one of another size.
       local[4 + axis] += box[axis] + (values[origin + axis] + pivot[axis]) * (1 - size[axis] / keyed.size[axis]);
     }
-    multiply(local, matrix, local);
-    local[4] -= this.#originX = values[origin];
-    local[5] -= this.#originY = values[origin + 1];
-    this.#fittedPicture = picture;
-  }
+    multiply(local, own, local);
+    local[4] -= fittedOrigin[0] = values[origin];
+    local[5] -= fittedOrigin[1] = values[origin + 1];
+    fittedPicture = picture;
+  };
 
   /** @param {PlacedPicture} picture */
-  #placeCorners({ width, height }) {
-    const { matrix } = this, out = this.#vertices;
+  const placeCorners = ({ width, height }) => {
     for (let axis = 0; axis < 2; axis++) {
       const corner = matrix[4 + axis], across = matrix[axis] * width, down = matrix[2 + axis] * height;
-      out[axis] = corner;
-      out[4 + axis] = corner + across;
-      out[8 + axis] = corner + across + down;
-      out[12 + axis] = corner + down;
+      vertices[axis] = corner;
+      vertices[4 + axis] = corner + across;
+      vertices[8 + axis] = corner + across + down;
+      vertices[12 + axis] = corner + down;
     }
-  }
+  };
 
-  /**
-   * @param {Mesh} mesh
-   * @param {Pose} pose
-   */
-  #skin(mesh, { root, worlds, values }) {
-    const { bones, deform } = this.#display, { binds } = mesh, out = this.#vertices, flat = (mesh.flat ??= flatten(mesh));
+  const skin = () => {
+    const { binds } = mesh, flat = (mesh.flat ??= flatten(mesh)), rootX = root[4], rootY = root[5];
     for (let i = 0; i < (bones?.length ?? 1); i++) {
-      const matrix = (boneMatrices[i] ??= identity());
-      if (bones && binds) multiply(matrix, multiply(matrix, root, worlds[bones[i]]), binds[i]);
-      else multiply(matrix, this.matrix, IDENTITY);
+      const bone = (boneMatrices[i] ??= identity());
+      if (bones && binds) multiply(bone, multiply(bone, root, worlds[bones[i]]), binds[i]);
+      else multiply(bone, matrix, IDENTITY);
       // Weights need not add up to 1, so they apply about the document's origin.
-      matrix[4] -= root[4];
-      matrix[5] -= root[5];
+      bone[4] -= rootX;
+      bone[5] -= rootY;
     }
-    const rootX = root[4], rootY = root[5];
     for (let i = 0, at = 0; at < flat.length; i += 2) {
       const x = flat[at++] + (deform ? values[deform + i] : 0), y = flat[at++] + (deform ? values[deform + i + 1] : 0);
       let sumX = rootX, sumY = rootY;
       for (let pulls = flat[at++] | 0; pulls > 0; pulls--) {
-        const matrix = boneMatrices[flat[at++] | 0], weight = flat[at++];
-        sumX += (matrix[0] * x + matrix[2] * y + matrix[4]) * weight;
-        sumY += (matrix[1] * x + matrix[3] * y + matrix[5]) * weight;
+        const bone = boneMatrices[flat[at++] | 0], weight = flat[at++];
+        sumX += (bone[0] * x + bone[2] * y + bone[4]) * weight;
+        sumY += (bone[1] * x + bone[3] * y + bone[5]) * weight;
       }
-      out[i * 2] = sumX;
-      out[i * 2 + 1] = sumY;
+      vertices[i * 2] = sumX;
+      vertices[i * 2 + 1] = sumY;
     }
-  }
-}
+  };
+
+  return {
+    picture: keyed,
+    mesh,
+    matrix,
+
+    place(part, replacement) {
+      const picture = (part.picture = keyed && (replacement ?? keyed));
+      if (picture !== fittedPicture || values[origin] !== fittedOrigin[0] || values[origin + 1] !== fittedOrigin[1]) fit(picture);
+      multiply(matrix, multiply(matrix, root, worlds[layer]), local);
+      if (mesh) skin();
+      else placeCorners(picture);
+      part.matrix = mesh ? null : matrix;
+      part.vertices = vertices;
+      part.triangles = mesh ? mesh.triangles : QUAD_TRIANGLES;
+    },
+  };
+};

@@ -12,7 +12,7 @@ import { CHANNEL_COUNT, SAME_FRAME, TRANSFORM_CHANNELS, createPlayhead, mix, sam
 
 /** @typedef {ReturnType<typeof createPlayhead<Action>>} Playhead */
 
-const stageFromDocument = identity(), surfaceFromDocument = identity();
+const stageFromDocument = identity();
 
 /** @implements {PublicPlayer} */
 export class Player extends Emitter {
@@ -39,10 +39,7 @@ export class Player extends Emitter {
   #overrides = [];
   /** For each display, the one that the skins show in its place. @type {number[]} */
   #swaps = [];
-  /** Whether its pose holds nothing that another player of the movie could not use. */
-  #canBorrowPose;
   #fadingValues;
-  #pose;
   #onDestroy;
 
   /**
@@ -53,15 +50,10 @@ export class Player extends Emitter {
     super();
     this.movie = movie;
     this.#onDestroy = onDestroy;
-    this.#pose = new Pose(movie);
-    this.#fadingValues = this.#pose.values.slice();
-    this.#canBorrowPose = !movie.modules.length;
-    for (const name of movie.modules) modules[name](this, this.#pose);
+    this.pose = new Pose(movie);
+    this.#fadingValues = this.pose.values.slice();
+    for (const name of movie.modules) modules[name](this, this.pose);
     this.setSkins(movie.worn).play(movie.actions[0]?.name);
-  }
-
-  get pose() {
-    return this.#pose;
   }
 
   get action() {
@@ -125,13 +117,10 @@ export class Player extends Emitter {
   setImage(name, source) {
     const { displays, layers } = this.movie;
     const display = displays.find((each) => each.image !== undefined && layers[each.layer].name === name);
-    const width = /** @type {HTMLImageElement | null} */ (source)?.naturalWidth ?? source?.width ?? 0;
-    const height = /** @type {HTMLImageElement | null} */ (source)?.naturalHeight ?? source?.height ?? 0;
-    const layer = found(display?.layer ?? -1, name);
-    this.#pose.replacements[layer] =
+    const { width: shownWidth, height: shownHeight, naturalWidth: width = shownWidth, naturalHeight: height = shownHeight } =
+      /** @type {HTMLImageElement} */ (source ?? {});
+    this.pose.replacements[found(display?.layer ?? -1, name)] =
       source && { source, x: 0, y: 0, width, height, box: [0, 0, width, height], size: [width, height] };
-    this.#pose.touch(layer * CHANNEL_COUNT);
-    this.#canBorrowPose = false;
     return this;
   }
 
@@ -148,9 +137,10 @@ export class Player extends Emitter {
   /** @param {string} name */
   getTransform(name) {
     const index = indexNamed(this.movie.layers, name);
-    const { values, root, worlds } = this.#posed(this.#pose, IDENTITY);
-    const channels = TRANSFORM_CHANNELS.map((channel, i) => [channel, values[index * CHANNEL_COUNT + i]]);
-    return { .../** @type {Transform} */ (Object.fromEntries(channels)), world: multiply(identity(), root, worlds[index]) };
+    const { values, root, worlds } = this.#posed(this.pose, IDENTITY);
+    const transform = /** @type {Transform & { world: Matrix }} */ ({ world: multiply(identity(), root, worlds[index]) });
+    TRANSFORM_CHANNELS.forEach((channel, i) => (transform[channel] = values[index * CHANNEL_COUNT + i]));
+    return transform;
   }
 
   /**
@@ -174,7 +164,7 @@ export class Player extends Emitter {
   hitTest(x, y) {
     /** @type {string[]} */
     const layers = [];
-    this.#posed(this.#pose, IDENTITY).visit({
+    this.#posed(this.pose, IDENTITY).visit({
       draw: (part, masks = []) => [part, ...masks].every((each) => covers(each, x, y)) && layers.unshift(part.layer),
     }, true);
     return layers;
@@ -199,8 +189,7 @@ export class Player extends Emitter {
    * @param {Matrix} surfaceFromStage
    */
   draw(renderer, surfaceFromStage) {
-    // A crowd that takes turns with one pose stays in the processor's cache, which makes it several times faster.
-    const pose = renderer.keepsNoParts && this.#canBorrowPose ? (this.movie.sharedPose ??= new Pose(this.movie)) : this.#pose;
+    const pose = renderer.lendPose?.(this) ?? this.pose;
     this.#posed(pose, surfaceFromStage);
     if (this.buttons?.follow()) this.#posed(pose, surfaceFromStage, this.buttons);
     this.refreshTexts?.();
@@ -258,7 +247,7 @@ export class Player extends Emitter {
    */
   #start(action, { loop, speed = this.speed, fade = 0 } = {}) {
     // A fade that interrupts another starts from the pose reached so far.
-    if (fade > 0) this.#fadingValues.set(this.#mixed(this.#pose));
+    if (fade > 0) this.#fadingValues.set(this.#mixed(this.pose));
     /** @type {Playhead} */
     const head = this.#fade.secondsLeft > 0 ? createPlayhead() : this.#head;
     this.#fade = { head, start: head.frame, seconds: fade, secondsLeft: fade };
@@ -269,10 +258,10 @@ export class Player extends Emitter {
 
   /**
    * Every value of the action, with what is fading out mixed in.
-   * @param {Pose} pose Lends its draft.
+   * @param {Pose} pose Takes them.
    */
-  #mixed({ draft: values }) {
-    const fade = this.#fade, { head } = fade, { setup, fps, layers } = this.movie;
+  #mixed({ setup, values }) {
+    const fade = this.#fade, { head } = fade, { fps, layers } = this.movie;
     values.set(setup);
     sample(values, this.#head);
     if (fade.secondsLeft > 0) {
@@ -293,21 +282,13 @@ export class Player extends Emitter {
    * @param {Buttons} [buttons] Their states take over.
    */
   #posed(pose, surfaceFromStage, buttons) {
-    const overrides = this.#overrides, { origin } = this.movie;
-    const soleAction = buttons || overrides.length || this.#fade.secondsLeft > 0 ? undefined : this.#head.action;
-    if (soleAction && soleAction === pose.soleAction) {
-      sample(pose.values, this.#head, pose);
-    } else {
-      const values = this.#mixed(pose);
-      buttons?.overlay(values);
-      for (let i = 0; i < overrides.length; i++) values[overrides[i].at] = overrides[i].value;
-      pose.take(values);
-    }
-    pose.soleAction = soleAction;
-    pose.wear(this.#swaps);
+    const overrides = this.#overrides, { origin } = this.movie, values = this.#mixed(pose);
+    buttons?.overlay(values);
+    for (let i = 0; i < overrides.length; i++) values[overrides[i].at] = overrides[i].value;
     stageFromDocument[4] = this.x + origin[0] * (stageFromDocument[0] = this.scaleX);
     stageFromDocument[5] = this.y + origin[1] * (stageFromDocument[3] = this.scaleY);
-    pose.update(multiply(surfaceFromDocument, surfaceFromStage, stageFromDocument));
+    multiply(pose.root, surfaceFromStage, stageFromDocument);
+    pose.update(this.#swaps);
     return pose;
   }
 }

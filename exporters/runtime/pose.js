@@ -1,10 +1,11 @@
-// From sampled values to parts: the hierarchy, skins and draw order. Only what has changed is worked out again.
+// From sampled values to parts: the hierarchy, skins and draw order.
 
 import { IDENTITY, identity } from "./matrix.js";
-import { Placement } from "./placement.js";
+import { createPlacement } from "./placement.js";
 import { CHANNEL_COUNT, COLOR, DEPTH, DISPLAY, ROTATION, SCALE, SKEW } from "./values.js";
 /** @import { Matrix } from "./moorea.js" */
-/** @import { Action, Layer, LoadedMovie, MutablePart, PlacedPicture, Visitor } from "./data.js" */
+/** @import { Placement } from "./placement.js" */
+/** @import { Layer, LoadedMovie, MutablePart, PlacedPicture, Visitor } from "./data.js" */
 
 /** A table and a short series are several times faster than `Math.sin`, and within a billionth of it. */
 const STEPS_PER_TURN = 256, RADIANS_PER_STEP = (2 * Math.PI) / STEPS_PER_TURN;
@@ -31,115 +32,58 @@ const solve = (world, parent, values, at) => {
 
 /** @type {(layer: Layer, index?: number) => MutablePart} */
 export const createPart = ({ name, blend = "normal" }, index = 0) => /** @type {MutablePart} */ (/** @type {unknown} */ (
-  { layer: name, index, blend, picture: null, matrix: null, vertices: null, triangles: null, color: [1, 1, 1, -0] }));
+  { layer: name, index, blend, color: [1, 1, 1, -0] }));
 
 /** A movie's layers, in buffers that are reused from frame to frame. */
 export class Pose {
   /** From the document's space to the surface. */
   root = identity();
-  /** For each display, the one that the skins show in its place. @type {number[]} */
-  swaps = [];
   /** By layer, what `setImage` gave. @type {(PlacedPicture | null)[]} */
   replacements = [];
   /** By display, what `setText` drew. @type {(PlacedPicture | undefined)[]} */
   redrawn = [];
-  /** The action whose keys are all that `values` has over the setup, if there is one. @type {Action | undefined} */
-  soleAction;
-  /** Counts updates. Keep it, to ask `changedSince` later. */
-  stamp = 0;
   /** A module may set this to leave layers out of a drawing before they are placed.
    * @type {((index: number) => boolean) | undefined} */
   skips;
-  /** The stamp of the last change: by layer, then for each as many deform offsets as a layer has channels. */
-  #changedAt;
-  #rootChangedAt = 0;
   /** By display. @type {Placement[]} */
   #placements = [];
-  #movie;
-  #parents;
+  #parentWorlds;
   #hosts;
+  #movie;
   #parts;
-  #depths;
 
   /** @param {LoadedMovie} movie */
   constructor(movie) {
     const { layers } = (this.#movie = movie);
-    /** Whoever changes one must `touch` it. */
-    this.values = new Float64Array(movie.setup);
-    /** Room to put together the values that it is to `take`. */
-    this.draft = this.values.slice();
+    this.setup = new Float64Array(movie.setup);
+    this.values = this.setup.slice();
     /** By layer, from its space to the document's. */
     this.worlds = layers.map(identity);
     /** By layer, its display or -1. */
     this.shown = layers.map(() => -1);
     /** The layers, back to front. */
     this.order = layers.map((_, index) => index);
-    this.#changedAt = Array(Math.ceil(this.values.length / CHANNEL_COUNT)).fill(0);
-    this.#parents = layers.map(({ parent }, index) => parent ?? index);
+    this.#parentWorlds = layers.map(({ parent = -1 }) => this.worlds[parent] ?? IDENTITY);
     this.#hosts = layers.map(({ host }) => host);
     this.#parts = layers.map(createPart);
-    this.#depths = new Float64Array(layers.length);
   }
 
   /**
-   * Notes that a value has changed or, given any channel of a layer, the layer's picture.
-   * @param {number} value Its index.
+   * Works out the world matrices, displays and draw order from the values.
+   * @param {number[]} swaps For each display, the one that the skins show in its place.
    */
-  touch(value) {
-    this.#changedAt[(value / CHANNEL_COUNT) | 0] = this.stamp;
-  }
-
-  /** @param {number[]} swaps */
-  wear(swaps) {
-    if (swaps === this.swaps) return;
-    let same = 0;
-    while (same < swaps.length && swaps[same] === this.swaps[same]) same++;
-    if (same < swaps.length) this.#changedAt.fill(this.stamp);
-    this.swaps = swaps;
-  }
-
-  /** @param {Float64Array} values */
-  take(values) {
-    for (let i = 0; i < values.length; i++) if (values[i] !== this.values[i]) this.touch(i);
-    this.values.set(values);
-  }
-
-  /**
-   * Works out the world matrices, displays and draw order of the touched layers, and of those that they hold.
-   * @param {Matrix} root
-   */
-  update(root) {
-    const { values, worlds, shown, stamp } = this, changedAt = this.#changedAt, depths = this.#depths;
-    let isSorted = true;
-    for (let i = 0; i < 6; i++) {
-      if (this.root[i] !== root[i]) this.#rootChangedAt = stamp;
-      this.root[i] = root[i];
-    }
+  update(swaps) {
+    const { values, worlds, shown, order } = this;
     for (let index = 0, at = 0; index < worlds.length; index++, at += CHANNEL_COUNT) {
-      const parent = this.#parents[index], host = this.#hosts[index];
-      if (changedAt[index] < stamp && changedAt[parent] < stamp && !(host && changedAt[host[0]] === stamp)) continue;
-      changedAt[index] = stamp;
-      solve(worlds[index], parent === index ? IDENTITY : worlds[parent], values, at);
-      const keyed = values[at + DISPLAY] | 0;
-      shown[index] = keyed < 0 || (host && shown[host[0]] !== host[1]) ? -1 : this.swaps[keyed];
-      if (depths[index] !== values[at + DEPTH]) isSorted = false;
-      depths[index] = values[at + DEPTH];
+      const host = this.#hosts[index], keyed = values[at + DISPLAY] | 0;
+      solve(worlds[index], this.#parentWorlds[index], values, at);
+      shown[index] = keyed < 0 || (host && shown[host[0]] !== host[1]) ? -1 : swaps[keyed];
+      // An insertion sort, since the order is nearly that of the frame before.
+      const layer = order[index], depth = values[layer * CHANNEL_COUNT + DEPTH];
+      let place = index;
+      for (; place && values[order[place - 1] * CHANNEL_COUNT + DEPTH] > depth; place--) order[place] = order[place - 1];
+      order[place] = layer;
     }
-    if (!isSorted) this.#sort();
-    this.stamp++;
-  }
-
-  /**
-   * Whether a layer may look different, in the document's space, than when `stamp` was read. The root does not count.
-   * @param {number} index
-   * @param {number} stamp
-   */
-  changedSince(index, stamp) {
-    const changedAt = this.#changedAt, display = this.shown[index];
-    if (changedAt[index] >= stamp) return true;
-    const inputs = display < 0 ? undefined : this.placementOf(display).inputs;
-    for (let i = 0; inputs && i < inputs.length; i++) if (changedAt[inputs[i]] >= stamp) return true;
-    return false;
   }
 
   /**
@@ -147,11 +91,9 @@ export class Pose {
    * @param {number} index
    */
   place(index) {
-    const display = this.shown[index], placement = this.placementOf(display), { stamp } = placement;
-    if (this.#rootChangedAt >= stamp || this.changedSince(index, stamp)) {
-      placement.place(this.#parts[index], this, index, this.replacements[index] ?? this.redrawn[display]);
-    }
-    return this.#parts[index];
+    const display = this.shown[index], part = this.#parts[index];
+    this.placementOf(display).place(part, this.replacements[index] ?? this.redrawn[display]);
+    return part;
   }
 
   /**
@@ -176,18 +118,7 @@ export class Pose {
 
   /** @param {number} display */
   placementOf(display) {
-    return (this.#placements[display] ??= new Placement(this.#movie, display));
-  }
-
-  /** An insertion sort, since the order is nearly that of the frame before. */
-  #sort() {
-    const { order } = this, depths = this.#depths;
-    for (let i = 1; i < order.length; i++) {
-      const layer = order[i];
-      let place = i;
-      for (; place && depths[order[place - 1]] > depths[layer]; place--) order[place] = order[place - 1];
-      order[place] = layer;
-    }
+    return (this.#placements[display] ??= createPlacement(this.#movie, display, this));
   }
 }
 

@@ -13,19 +13,19 @@ const HALF_PAIR = 0x00800080;
 const TEXEL = 0x10000;
 
 /**
- * A part's own canvas, and what it was last drawn from. `area` is its left, top, width and height on the surface.
- * @typedef {{ canvas: HTMLCanvasElement, area: number[], tint: number[], vertices: number[], picture: Picture | null,
- *   triangles: readonly number[] | null }} Sheet
- * @type {WeakMap<Part, Sheet>}
+ * A canvas, and what it was last drawn from. `area` is its left, top, width and height on the surface.
+ * @typedef {{ canvas: HTMLCanvasElement, area: number[], tint: number[], vertices: number[], picture: Picture | null }} Sheet
  */
+
+/** By a part's vertices, which each display has to itself. @type {WeakMap<Float32Array, Sheet>} */
 const sheets = new WeakMap();
-/** @type {WeakMap<Picture, Int32Array>} */
-const texelCache = new WeakMap();
 /** Of the mesh that is being filled. The last pixel is spare. */
 let meshPixels = new Int32Array();
 const meshArea = [0, 0, 0, 0];
-/** Carries pixels to every canvas. @type {{ image: ImageData, words: Int32Array } | undefined} */
+/** Carries pixels to every canvas. @type {ImageData} */
 let carrier;
+/** @type {Int32Array} */
+let carriedPixels;
 
 /**
  * Goes `share` 256ths of the way from one pixel to another.
@@ -39,18 +39,17 @@ const between = (from, to, share) =>
  * A picture's premultiplied pixels, inside a clear margin of one.
  * @param {Picture} picture
  */
-const texelsOf = (picture) => {
-  let texels = texelCache.get(picture);
-  if (!texels) {
-    const { source, x, y, width, height } = picture, canvas = createCanvas();
-    resize(canvas, width + 2, height + 2);
-    contextOf(canvas).drawImage(source, x, y, width, height, 1, 1, width, height);
-    const { data } = contextOf(canvas).getImageData(0, 0, width + 2, height + 2);
-    for (let i = 0; i < data.length; i++) if (~i & 3) data[i] *= data[i | 3] / 255;
-    texelCache.set(picture, (texels = new Int32Array(data.buffer)));
-  }
-  return texels;
+const readTexels = ({ source, x, y, width, height }) => {
+  const canvas = createCanvas();
+  resize(canvas, width + 2, height + 2);
+  contextOf(canvas).drawImage(source, x, y, width, height, 1, 1, width, height);
+  const { data } = contextOf(canvas).getImageData(0, 0, width + 2, height + 2);
+  for (let i = 0; i < data.length; i++) if (~i & 3) data[i] *= data[i | 3] / 255;
+  return new Int32Array(data.buffer);
 };
+
+/** @param {Picture & { texels?: Int32Array }} picture */
+const texelsOf = (picture) => (picture.texels ??= readTexels(picture));
 
 /**
  * Shows premultiplied pixels, tinted, in the top-left corner of a canvas that grows to fit.
@@ -58,11 +57,11 @@ const texelsOf = (picture) => {
  *   tint: readonly number[]) => void}
  */
 const show = (canvas, pixels, width, height, tint) => {
-  if (!carrier || carrier.image.width < width || carrier.image.height < height) {
-    const image = new ImageData(Math.max(carrier?.image.width ?? 1, width), Math.max(carrier?.image.height ?? 1, height));
-    carrier = { image, words: new Int32Array(image.data.buffer) };
+  if (!(carrier?.width >= width && carrier.height >= height)) {
+    carrier = new ImageData(Math.max(carrier?.width ?? 1, width), Math.max(carrier?.height ?? 1, height));
+    carriedPixels = new Int32Array(carrier.data.buffer);
   }
-  const { image, words } = carrier, { data, width: stride } = image, isTinted = tint[0] * tint[1] * tint[2] < 1;
+  const words = carriedPixels, { data, width: stride } = carrier, isTinted = tint[0] * tint[1] * tint[2] < 1;
   for (let row = 0, from = 0; row < height; row++) {
     for (let to = row * stride, end = to + width; to < end; to++) {
       const pixel = (words[to] = pixels[from++]), alpha = pixel >>> 24;
@@ -71,15 +70,14 @@ const show = (canvas, pixels, width, height, tint) => {
   }
   resize(canvas, Math.max(canvas.width, width), Math.max(canvas.height, height));
   contextOf(canvas).clearRect(0, 0, canvas.width, canvas.height);
-  if (width * height) contextOf(canvas).putImageData(image, 0, 0, 0, 0, width, height);
+  if (width * height) contextOf(canvas).putImageData(carrier, 0, 0, 0, 0, width, height);
 };
 
 /** @param {Part} part */
-const sheetOf = (part) => {
-  let sheet = sheets.get(part);
-  if (!sheet) sheets.set(part, (sheet = { canvas: createCanvas(), area: [], tint: [], vertices: [], picture: null, triangles: null }));
-  if (differs(sheet.tint, part.color, 3) || sheet.triangles !== part.triangles) sheet.picture = null;
-  sheet.triangles = part.triangles;
+const sheetOf = ({ vertices, color }) => {
+  let sheet = sheets.get(vertices);
+  if (!sheet) sheets.set(vertices, (sheet = { canvas: createCanvas(), area: [], tint: [], vertices: [], picture: null }));
+  if (differs(sheet.tint, color, 3)) sheet.picture = null;
   return sheet;
 };
 

@@ -8,7 +8,7 @@ import { Player } from "./player.js";
 
 /**
  * Each renderer's module adds itself, best first. One that cannot work here returns nothing.
- * @type {Record<string, () => (Renderer & Pick<Visitor, "keepsNoParts">) | undefined>}
+ * @type {Record<string, () => (Renderer & Pick<Visitor, "lendPose">) | undefined>}
  */
 export const renderers = {};
 
@@ -42,9 +42,6 @@ export class Stage {
   #listeners = new AbortController();
   #onScreen = true;
   #lastMilliseconds = 0;
-  /** The size that the element's style was last set for. */
-  #styledWidth = 0;
-  #styledHeight = 0;
   /** A copy of `players`, since a listener may add and destroy them. @type {Player[]} */
   #advancing = [];
   #observer;
@@ -58,7 +55,6 @@ export class Stage {
     this.#options = { ...options };
     this.autoTick = options.autoTick ?? true;
     const surface = (this.renderer = createRenderer(options.renderer)).element;
-    surface.style.cssText += ";display:block;contain:size";
     element.append(surface);
 
     const { signal } = this.#listeners;
@@ -70,6 +66,7 @@ export class Stage {
     this.#observer.observe(element);
     /** @type {Scene | undefined} */
     this.scene = stageHooks.createScene?.(this, this.#options, this.#surfaceFromStage);
+    this.#style();
     requestAnimationFrame(this.#onAnimationFrame);
   }
 
@@ -79,6 +76,7 @@ export class Stage {
     options.width ??= movie.width;
     options.height ??= movie.height;
     if (options.background === undefined) options.background = movie.background;
+    if (!players.length) this.#style();
     const player = new Player(movie, () => players.includes(player) && players.splice(players.indexOf(player), 1));
     players.push(player);
     return player;
@@ -118,17 +116,17 @@ export class Stage {
     if (this.autoTick && this.#onScreen) this.tick(seconds);
   };
 
+  #style() {
+    const { width = 1, height = 1, fit = "none" } = this.#options;
+    // The last two are for an element with no size of its own, which a canvas's pixel count must not then inflate.
+    this.renderer.element.style.cssText +=
+      `;display:block;${fit === "none" ? `width:${width}px;height:${height}px` : "width:100%;height:100%"};contain:size;` +
+      `aspect-ratio:${width}/${height};contain-intrinsic-size:${width}px ${height}px`;
+  }
+
   /** @param {number} pixelRatio */
   #fit(pixelRatio) {
-    const { width = 1, height = 1, fit = "none" } = this.#options;
-    const { element } = this.renderer, { style } = element, isFixed = fit === "none";
-    if (width !== this.#styledWidth || height !== this.#styledHeight) {
-      style.width = isFixed ? `${width}px` : "100%";
-      style.height = isFixed ? `${height}px` : "100%";
-      // For an element with no size of its own, which a canvas's pixel count must not then inflate.
-      style.aspectRatio = `${(this.#styledWidth = width)}/${(this.#styledHeight = height)}`;
-      style.containIntrinsicSize = `${width}px ${height}px`;
-    }
+    const { width = 1, height = 1, fit = "none" } = this.#options, { element } = this.renderer, isFixed = fit === "none";
     const cssWidth = isFixed ? width : element.clientWidth, cssHeight = isFixed ? height : element.clientHeight;
     const surfaceWidth = (this.#surfaceWidth = Math.round(cssWidth * pixelRatio) || 1);
     const surfaceHeight = (this.#surfaceHeight = Math.round(cssHeight * pixelRatio) || 1);

@@ -118,23 +118,23 @@ export class StillRun {
 
   /** Returns how many layers have changed. @param {boolean} isRescaled */
   #noteChanges(isRescaled) {
-    const members = this.#members, { pose } = this.#lens.player, stamp = this.#stamp;
+    const members = this.#members, { changes } = this.#lens, stamp = this.#stamp;
     let changeCount = 0;
     for (let i = 0; i < members.length; i++) {
-      const member = members[i], hasChanged = pose.changedSince(member.layer, stamp) && this.#takeLook(member);
+      const member = members[i], hasChanged = changes.since(member.layer, stamp) && this.#takeLook(member);
       if (hasChanged) changeCount++;
       else if (!isRescaled) continue;
       this.#tiles.soil(this, member.box);
       this.#measure(member);
       this.#tiles.soil(this, member.box);
     }
-    this.#stamp = pose.stamp;
+    this.#stamp = changes.stamp;
     return changeCount;
   }
 
-  /** Returns whether it differs: the pose also flags a layer that a skin or a state leaves as it was. @param {Member} member */
+  /** Returns whether it differs: a layer is also flagged when only its parent's colour or picture changes. @param {Member} member */
   #takeLook(member) {
-    const { extents, player: { pose } } = this.#lens, { layer } = member;
+    const { changes, extents, player: { pose } } = this.#lens, { layer } = member;
     const picture = extents.pictureOf(layer), isAnother = picture !== member.picture;
     member.picture = picture;
     if (!picture) return isAnother;
@@ -143,7 +143,7 @@ export class StillRun {
       presentLook[6 + i] = pose.values[layer * CHANNEL_COUNT + ORIGIN + i];
     }
     presentLook[12] = pose.shown[layer];
-    return differs(member.look, presentLook, 13) || isAnother || pose.placementOf(pose.shown[layer]).inputs.length > 0;
+    return differs(member.look, presentLook, 13) || isAnother || changes.canBend(pose.shown[layer]);
   }
 
   /** @param {Member} member */

@@ -2,7 +2,6 @@
 
 import { drawLettering } from "./lettering.js";
 import { modules } from "./movie.js";
-import { CHANNEL_COUNT } from "./values.js";
 /** @import { LiveCanvas, TextData } from "./data.js" */
 /** @import { Player } from "./player.js" */
 /** @import { Pose } from "./pose.js" */
@@ -68,7 +67,6 @@ class LiveText {
   #release() {
     const canvas = this.#canvas;
     this.#canvas = this.#pose.redrawn[this.#style.display] = undefined;
-    this.#pose.touch(this.layer * CHANNEL_COUNT);
     if (!canvas) return;
     for (const release of canvas.releases) release();
     // Frees the pixels now: the collector does not feel their weight.

@@ -23,11 +23,10 @@ export const createPlayhead = (action, playsLeft = 0, next = undefined) =>
 
 /**
  * Sets the values that the action has tracks for. Keys are joined by straight lines; two that are one tick apart are a
- * jump. `changes` learns of each value that is not what it was.
- * @type {(values: Float64Array, head: { action?: { tracks: Track[] }, frame: number, cursors: number[] },
- *   changes?: { touch(value: number): void }) => void}
+ * jump.
+ * @type {(values: Float64Array, head: { action?: { tracks: Track[] }, frame: number, cursors: number[] }) => void}
  */
-export const sample = (values, { action, frame, cursors }, changes) => {
+export const sample = (values, { action, frame, cursors }) => {
   const tick = (frame + SAME_FRAME) * TICKS_PER_FRAME;
   for (let track = 0; action && track < cursors.length; track++) {
     const { start, count, keys } = action.tracks[track], stride = count + 1, last = keys.length - stride;
@@ -36,11 +35,7 @@ export const sample = (values, { action, frame, cursors }, changes) => {
     cursors[track] = key;
     const span = key < last ? keys[key + stride] - keys[key] : 0;
     const progress = span > 1 ? (tick - keys[key]) / span : 0, nextKey = span > 1 ? key + stride : key;
-    for (let i = 1, at = start; i <= count; i++, at++) {
-      const from = keys[key + i], value = from + (keys[nextKey + i] - from) * progress;
-      if (values[at] !== value) changes?.touch(at);
-      values[at] = value;
-    }
+    for (let i = 1; i <= count; i++) values[start + i - 1] = keys[key + i] + (keys[nextKey + i] - keys[key + i]) * progress;
   }
 };
 

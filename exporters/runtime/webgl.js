@@ -1,5 +1,6 @@
 // The WebGL 1 renderer. Parts join one batch, across players, until the picture or the blend changes.
 
+import { Pose } from "./pose.js";
 import { renderers } from "./stage.js";
 import { createCanvas, resize } from "./surface.js";
 /** @import { ImageSource, Part } from "./moorea.js" */
@@ -157,7 +158,12 @@ renderers.webgl = () => {
 
   return {
     element,
-    keepsNoParts: true,
+
+    // It keeps no part, so a crowd can take turns with one pose, which then stays in the processor's cache.
+    lendPose({ movie, pose }) {
+      const holdsItsOwn = movie.modules.length || pose.replacements.length;
+      return holdsItsOwn ? pose : (movie.sharedPose ??= new Pose(movie));
+    },
 
     begin(width, height, background) {
       resize(element, width, height);

@@ -19,6 +19,7 @@ const MODULES: &[(&str, &str)] = modules![
     "buttons.js",
     "camera.js",
     "canvas.js",
+    "changes.js",
     "dom.js",
     "elements.js",
     "emitter.js",

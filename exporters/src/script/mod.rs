@@ -9,6 +9,7 @@ use std::sync::{Mutex, PoisonError};
 
 use crate::bake::Movie;
 use crate::{ExportError, Module};
+pub(crate) use minify::minify_script;
 
 /// One minified script, offering `exports`: the runtime modules `hosts`, the optional ones that `movie` needs, and
 /// all that they import.
@@ -34,12 +35,7 @@ fn make_runtime_script(entries: &[String], exports: &[&str], module: Module) -> 
         Module::Esm => format!("{body}\nexport {{ {exports} }};"),
         _ => wrap(&format!("(() => {{ \"use strict\";\n{body}\nreturn {{ {exports} }}; }})()"), "self.Moorea", module),
     };
-    minify::minify(&source, module == Module::Esm)
-}
-
-/// A plain script, minified.
-pub(crate) fn minify_script(source: &str) -> Result<String, ExportError> {
-    minify::minify(source, false)
+    minify::minify_runtime(&source, module == Module::Esm)
 }
 
 /// A script whose value is `expression`. Only a standalone script assigns it to `global`.

@@ -228,8 +228,8 @@ const cases = {
       for (let i = 0; i < count; i++) Object.assign(stage.add(movie), { x: (i % 3) * 200, y: (i % 2) * 150, scaleX: 0.5, scaleY: 0.5 });
       return stage;
     });
-    expect(together.renderer.keepsNoParts, true);
-    apart.renderer.keepsNoParts = false;
+    expect(typeof together.renderer.lendPose, "function");
+    delete apart.renderer.lendPose;
     const pixelsOf = (stage) => {
       const gl = stage.renderer.element.getContext("webgl"), pixels = new Uint32Array(600 * 300);
       stage.tick(0.7 * FRAME);
