@@ -1,6 +1,7 @@
 //! Exports, played in a real browser and held to the engine's poses and pictures.
 #![allow(clippy::unwrap_used, clippy::expect_used)]
 
+mod allocation;
 mod api;
 mod bake;
 mod banner;
