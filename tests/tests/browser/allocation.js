@@ -31,6 +31,8 @@ function startWatch(scene, renderer) {
   const element = document.body.appendChild(document.createElement("div"));
   element.style.cssText = "width: 60px; height: 45px";
   const stage = new demo.runtime.Stage(element, { renderer, fit: "contain", autoTick: false });
+  // Nor could it draw thousands of frames in time. These two calls take only integers, and return nothing.
+  if (renderer === "webgl") Object.assign(stage.renderer.element.getContext("webgl"), { drawElements() {}, drawArrays() {} });
   const players = [0, 1.5, 3].map((x) => Object.assign(stage.add(demo.player.movie), { x }));
   scenes[scene](players, stage);
   const run = (passes) => {
