@@ -103,3 +103,8 @@ pub(crate) fn live_text_notes(movie: &Movie, target: Target) -> Vec<Note> {
 pub(crate) fn viewers_fonts(layer: &str) -> String {
     format!("layer {layer:?} is live text, so the viewer's fonts apply")
 }
+
+/// A button's own node, and those that its states take over.
+pub(crate) fn button_nodes(button: &RigButton) -> impl Iterator<Item = usize> {
+    button.hover.iter().chain(&button.pressed).flat_map(|state| &state.nodes).copied().chain([button.node])
+}

@@ -3,9 +3,10 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use moorea_engine::unstable::{Action, Channel, Instance, Pose, Rig, RigButton, Shown, Skin, Subject};
+use moorea_engine::unstable::{Action, ButtonState, Channel, Instance, Pose, Rig, RigButton, Shown, Skin, Subject};
 use moorea_engine::{DrawList, Part};
 
+use crate::campaign::button_nodes;
 use crate::{ExportError, Progress};
 
 /// Some of the scene's layers with all that they place and depend on. They pose exactly as in the whole rig.
@@ -20,26 +21,43 @@ pub(crate) struct Excerpt {
 impl Excerpt {
     /// Whatever can change during an action of the scene. Everything else keeps its setup pose.
     pub fn moving_in(whole: &Rig, action: &Arc<Action>) -> Result<Self, ExportError> {
-        let reorders = action.track(Subject::Action, Channel::Order).is_some();
-        let is_keyed = |node: &usize| action.tracks.contains_key(&Subject::Layer(whole.nodes()[*node].layer.id));
-        let keyed = scene_nodes(whole).filter(|node| reorders || is_keyed(node));
-        let hosts = whole.instances().iter().filter(|placed| has_motion(placed)).filter_map(|placed| placed.host);
-        Self::around(whole, keyed.chain(hosts.map(|(host, _)| host)), std::slice::from_ref(action))
+        Self::playing(whole, changed_by(whole, action), std::slice::from_ref(action))
     }
 
-    /// What a button's states take over, with the button as it is in the excerpt. `None` if it has no state.
+    /// A button and what its states take over.
+    pub fn of_button(whole: &Rig, button: &RigButton) -> Result<Self, ExportError> {
+        Self::around(whole, button_nodes(button))
+    }
+
+    /// Likewise, with the button as it is in the excerpt. `None` if it has no state.
     pub fn of_states(whole: &Rig, button: &RigButton) -> Result<Option<(Self, RigButton)>, ExportError> {
         if button.hover.is_none() && button.pressed.is_none() {
             return Ok(None);
         }
-        let taken = button.hover.iter().chain(&button.pressed).flat_map(|state| &state.nodes).chain([&button.node]);
-        let excerpt = Self::around(whole, taken.copied(), &whole.document().root().actions)?;
-        let own = excerpt.rig.buttons().into_iter().find(|own| excerpt.nodes[own.node] == button.node);
-        Ok(own.map(|own| (excerpt, own)))
+        let excerpt = Self::of_button(whole, button)?;
+        let [hover, pressed] = [&button.hover, &button.pressed].map(|it| it.as_ref().map(|it| excerpt.own_state(it)));
+        let own = RigButton { node: excerpt.own_node(button.node), hover, pressed };
+        Ok(Some((excerpt, own)))
     }
 
-    /// The `moving` nodes and whatever moves with them, playing only `actions` of the scene.
-    fn around(whole: &Rig, moving: impl Iterator<Item = usize>, actions: &[Arc<Action>]) -> Result<Self, ExportError> {
+    /// The `moving` nodes and whatever moves with them.
+    pub fn around(whole: &Rig, moving: impl Iterator<Item = usize>) -> Result<Self, ExportError> {
+        Self::playing(whole, moving, &whole.document().root().actions)
+    }
+
+    /// Its own index for a node of the whole rig that it holds.
+    pub fn own_node(&self, node: usize) -> usize {
+        self.nodes.partition_point(|held| *held < node)
+    }
+
+    /// Likewise for a state.
+    pub fn own_state(&self, state: &ButtonState) -> ButtonState {
+        let [nodes, tops] = [&state.nodes, &state.tops].map(|all| all.iter().map(|it| self.own_node(*it)).collect());
+        let instance = self.instances.partition_point(|held| *held < state.instance);
+        ButtonState { instance, action: state.action, nodes, tops }
+    }
+
+    fn playing(whole: &Rig, moving: impl Iterator<Item = usize>, actions: &[Arc<Action>]) -> Result<Self, ExportError> {
         let kept = with_supports(whole, &with_followers(whole, moving));
         let mut document = whole.document().clone();
         let scene = document.root_mut();
@@ -54,6 +72,14 @@ impl Excerpt {
             instances: (0..whole.instances().len()).filter(is_placed).collect(),
         })
     }
+}
+
+/// The scene's layers that an action keys or reorders, and the hosts of symbols that move by themselves.
+pub(crate) fn changed_by(rig: &Rig, action: &Action) -> impl Iterator<Item = usize> {
+    let reorders = action.track(Subject::Action, Channel::Order).is_some();
+    let is_keyed = |node: usize| action.tracks.contains_key(&Subject::Layer(rig.nodes()[node].layer.id));
+    let hosts = rig.instances().iter().filter(|placed| has_motion(placed)).filter_map(|placed| placed.host);
+    scene_nodes(rig).filter(move |node| reorders || is_keyed(*node)).chain(hosts.map(|(host, _)| host))
 }
 
 /// Visits each part, with its node, on some frames of an action or in the setup pose. A still part is visited once.

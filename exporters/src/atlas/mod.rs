@@ -50,7 +50,12 @@ impl Atlas {
                 distinct.len() - 1
             })
         };
-        let indices: Vec<usize> = pictures.into_iter().map(&mut distinct_index).collect();
+        // A picture that many layers show is hashed once.
+        let mut by_address = HashMap::new();
+        let known = |picture: &'a RgbaImage| {
+            *by_address.entry(std::ptr::from_ref(picture)).or_insert_with(|| distinct_index(picture))
+        };
+        let indices: Vec<usize> = pictures.into_iter().map(known).collect();
 
         let (mut pages, mut cells) = (Vec::new(), vec![None; distinct.len()]);
         let mut waiting: Vec<usize> = (0..distinct.len()).collect();

@@ -9,6 +9,7 @@ use std::f64::consts::{FRAC_PI_2, PI};
 
 use serde::Serializer;
 
+use super::digits::{digits, folded};
 use super::movie::{TICKS_PER_FRAME, Track};
 
 /// Springs have keys on quarters of a frame.
@@ -138,9 +139,8 @@ impl Curve {
             match segment.shape {
                 Shape::Hold if segment.ticks > 1 => passed.extend([segment.ticks - 1, segment.ticks]),
                 Shape::Hold | Shape::Straight => passed.push(segment.ticks),
-                shape => {
-                    segment.follow(0, segment.ticks, LEAST_PARTS * (1 + usize::from(shape.code() > 7)), &mut passed)
-                }
+                Shape::Eased(_) => segment.follow(0, segment.ticks, LEAST_PARTS, &mut passed),
+                Shape::Table | Shape::Bent(_) => segment.follow(0, segment.ticks, 2 * LEAST_PARTS, &mut passed),
             }
             let first = steps.len() - self.first.len();
             for tick in passed.drain(..) {
@@ -188,24 +188,41 @@ fn timing(ticks: u32) -> u64 {
     })
 }
 
-/// 0, −1, 1, −2 and so on become 0, 1, 2, 3.
-fn folded(number: i64) -> u64 {
-    number.unsigned_abs() * 2 - u64::from(number < 0)
-}
-
-/// A last digit from `]` to `~`, after any from `=` to `[`. None of those needs escaping in JSON or a script.
-fn digits(number: u64) -> String {
-    let (mut reversed, mut rest) = (vec![b']' + (number % 34) as u8], number / 34);
-    while rest > 0 {
-        reversed.push(b'=' + ((rest - 1) % 31) as u8);
-        rest = (rest - 1) / 31;
-    }
-    reversed.into_iter().rev().map(char::from).collect()
-}
-
 /// Writes tracks, in the order of their values, as one text.
 pub(super) fn serialize_tracks<S: Serializer>(tracks: &[Track], serializer: S) -> Result<S::Ok, S::Error> {
     let before = std::iter::once(0).chain(tracks.iter().map(|track| track.start));
     let texts = tracks.iter().zip(before).map(|(track, before)| digits((track.start - before) as u64) + &track.packed);
     serializer.serialize_str(&texts.collect::<String>())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn unpacked(ticks: u32, shape: Shape, bends: Vec<i64>) -> (Segment, Track) {
+        let segment = Segment { ticks, shape, changes: vec![800], bends };
+        let curve = Curve { start: 0, precision: 0, setup: vec![0], first: vec![0], segments: vec![segment.clone()] };
+        (segment, curve.unpack())
+    }
+
+    #[test]
+    fn a_hold_jumps_in_its_last_tick() {
+        let (_, track) = unpacked(480, Shape::Hold, Vec::new());
+        assert_eq!((track.ticks, track.steps), (vec![0, 479, 480], vec![0.0, 0.0, 800.0]));
+        // One value, no precision, a stride of 32, one segment of two frames with a shape, no offset, a hold, 25 strides.
+        assert_eq!(track.packed, [1, 0, 5, 1, 9, 0, 1, 50].map(digits).concat());
+    }
+
+    #[test]
+    fn unpacked_keys_follow_every_shape_at_every_tick() {
+        let eased = (0..EASES.len()).map(|ease| (Shape::Eased(ease), Vec::new()));
+        for (shape, bends) in eased.chain([(Shape::Bent(3), vec![90, -40, 25])]) {
+            let ((segment, track), mut value) = (unpacked(2400, shape, bends), [0.0]);
+            for tick in (0..=2400).map(f64::from) {
+                track.apply(tick, &mut value);
+                let miss = (value[0] - segment.moved(0, tick / 2400.0)).abs();
+                assert!(miss <= 2.0 * CHORD_STEPS, "{shape:?} is {miss} steps off at {tick}");
+            }
+        }
+    }
 }

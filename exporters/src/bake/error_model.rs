@@ -31,6 +31,10 @@ pub(super) struct Group {
 }
 
 impl Group {
+    pub fn layer(&self) -> usize {
+        self.moved_layer.unwrap_or(self.start / channel::COUNT)
+    }
+
     pub fn is_exact(&self) -> bool {
         self.pixels_per_unit.is_infinite()
     }
@@ -39,7 +43,7 @@ impl Group {
 pub(super) struct ErrorModel<'a> {
     movie: &'a Movie,
     /// Those that it looks at, rising.
-    layers: &'a [usize],
+    layers: Vec<usize>,
     /// For each display, itself and all that skins may show in its place.
     stand_ins: Vec<Vec<usize>>,
     /// Room that is used again for each sample.
@@ -49,19 +53,28 @@ pub(super) struct ErrorModel<'a> {
 }
 
 impl<'a> ErrorModel<'a> {
-    pub fn new(movie: &'a Movie, layers: &'a [usize]) -> Self {
+    pub fn new(movie: &'a Movie, layers: &[usize]) -> Self {
         let mut stand_ins: Vec<_> = (0..movie.displays.len()).map(|index| vec![index]).collect();
         for (keyed, shown) in movie.skins.iter().flat_map(|skin| &skin.swaps) {
             let shown = usize::try_from(*shown).ok().filter(|shown| !stand_ins[*keyed].contains(shown));
             stand_ins[*keyed].extend(shown);
         }
         let bounds = vec![Default::default(); movie.layers.len()];
-        Self { movie, layers, stand_ins, worlds: Default::default(), points: Default::default(), bounds }
+        Self {
+            movie,
+            layers: layers.to_vec(),
+            stand_ins,
+            worlds: Default::default(),
+            points: Default::default(),
+            bounds,
+        }
     }
 
-    /// Every group in the order of the values, with the most that it matters at any of `ticks`.
+    /// Every group in the order of the values, with the most that it matters at any of `ticks`. The curves along a
+    /// chain of bones share `chain_pixels`.
     pub fn groups(
         &mut self,
+        chain_pixels: f64,
         ticks: impl Iterator<Item = u32>,
         values: &mut [f64],
         sample: &mut Sample,
@@ -71,13 +84,13 @@ impl<'a> ErrorModel<'a> {
         for tick in ticks {
             sample(tick, values)?;
             self.raise_effects(values, &mut worst);
-            for layer in self.layers {
+            for layer in &self.layers {
                 for at in (layer * channel::COUNT..).take(channel::TINT) {
                     has_moved[at] |= (values[at] - movie.setup[at]).abs() * worst[at] > TOLERANCE_PIXELS / 16.0;
                 }
             }
         }
-        let shares = self.shares(&has_moved);
+        let shares = self.shares(&has_moved, chain_pixels);
         let moving = |layer: usize, start: usize, count| Group {
             start,
             count,
@@ -112,16 +125,36 @@ impl<'a> ErrorModel<'a> {
 
     /// For each layer, how far its curves may stray at first. Errors along a chain of bones partly cancel, so they
     /// add up to about the root of how many there are.
-    fn shares(&self, has_moved: &[bool]) -> Vec<f64> {
+    fn shares(&self, has_moved: &[bool], chain_pixels: f64) -> Vec<f64> {
         let mut chains = vec![0; self.movie.layers.len()];
-        for &layer in self.layers {
+        for &layer in &self.layers {
             let moves =
                 |(at, count): &&(usize, usize)| has_moved[layer * channel::COUNT + at..][..*count].contains(&true);
             let above = self.movie.layers[layer].parent.map_or(0, |parent| chains[parent]);
             chains[layer] = above + MOVING.iter().filter(moves).count();
         }
         let longest = self.spread_to_parents(chains.into_iter().map(|count| count.max(2) as f64).collect());
-        longest.into_iter().map(|count| super::knob("SHARE", 0.2) / count.sqrt()).collect()
+        longest.into_iter().map(|count| chain_pixels / count.sqrt()).collect()
+    }
+
+    /// Looks from now on only at what the `changed` layers move, and at what places that. `all` are the layers that it
+    /// began with. Returns for each layer whether it is looked at.
+    pub fn look_around(&mut self, mut changed: Vec<bool>, all: &[usize]) -> Vec<bool> {
+        let Movie { layers, displays, .. } = self.movie;
+        for &layer in all {
+            changed[layer] |= layers[layer].parent.is_some_and(|parent| changed[parent]);
+        }
+        let (mut bones_of, mut waiting) = (vec![Vec::<usize>::new(); layers.len()], Vec::<usize>::new());
+        displays.iter().for_each(|display| bones_of[display.layer].extend(&display.bones));
+        waiting.extend(all.iter().filter(|layer| bones_of[**layer].iter().chain([*layer]).any(|it| changed[*it])));
+        let mut is_seen = vec![false; layers.len()];
+        while let Some(layer) = waiting.pop() {
+            if !std::mem::replace(&mut is_seen[layer], true) {
+                waiting.extend(bones_of[layer].iter().copied().chain(layers[layer].parent));
+            }
+        }
+        self.layers = all.iter().copied().filter(|layer| is_seen[*layer]).collect();
+        is_seen
     }
 
     /// For each layer, the farthest that anything strays which it helps to place. `strays` is by display.
@@ -135,7 +168,7 @@ impl<'a> ErrorModel<'a> {
 
     /// Raises each layer's figure to the largest among its descendants.
     fn spread_to_parents(&self, mut figures: Vec<f64>) -> Vec<f64> {
-        for &layer in self.layers.iter().rev() {
+        for layer in (0..figures.len()).rev() {
             if let Some(parent) = self.movie.layers[layer].parent {
                 figures[parent] = figures[parent].max(figures[layer]);
             }
@@ -149,7 +182,7 @@ impl<'a> ErrorModel<'a> {
         let exact = Placed::among(self.movie, exact, self.layers.iter().copied(), exact_worlds);
         let baked = Placed::among(self.movie, baked, self.layers.iter().copied(), baked_worlds);
         let [wanted, got] = &mut self.points;
-        for index in showing(self.layers, &self.stand_ins, &exact) {
+        for index in showing(&self.layers, &self.stand_ins, &exact) {
             exact.write_points(&self.movie.displays[index], wanted);
             baked.write_points(&self.movie.displays[index], got);
             let squares = wanted.iter().zip(&*got).map(|(a, b)| a.distance_squared(*b));
@@ -164,11 +197,11 @@ impl<'a> ErrorModel<'a> {
             Placed::among(self.movie, values, self.layers.iter().copied(), std::mem::take(&mut self.worlds[0]));
         let (bounds, points) = (&mut self.bounds, &mut self.points[0]);
         let mut raise = |index: usize, pixels: f64| worst[index] = worst[index].max(pixels);
-        for &layer in self.layers {
+        for &layer in &self.layers {
             bounds[layer] = (placed.worlds[layer].translation, placed.worlds[layer].translation);
         }
         let join = |a: (DVec2, DVec2), b: (DVec2, DVec2)| (a.0.min(b.0), a.1.max(b.1));
-        for display in showing(self.layers, &self.stand_ins, &placed).map(|index| &self.movie.displays[index]) {
+        for display in showing(&self.layers, &self.stand_ins, &placed).map(|index| &self.movie.displays[index]) {
             placed.write_points(display, points);
             let Some(own) = points.iter().map(|point| (*point, *point)).reduce(join) else { continue };
             let movers = if display.bones.is_empty() { std::slice::from_ref(&display.layer) } else { &display.bones };

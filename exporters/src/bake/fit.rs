@@ -7,12 +7,15 @@ use std::sync::LazyLock;
 use moorea_engine::unstable::Ease;
 
 use super::curve::{Curve, EASES, QUARTER_TICKS, Segment, Shape, TABLE_UNIT, bends_at};
+use super::digits::MOST_STEPS;
 use super::error_model::Group;
 use super::movie::TICKS_PER_FRAME;
 use super::trace::{GRID_TICKS, Trace};
 use crate::prepare::Source;
 
 const MOST_BENDS: usize = 12;
+/// Rounding a key takes half a step of the tolerance, and the curve has the rest.
+const LEAST_TOLERANCE_STEPS: f64 = 1.2;
 const MOST_PRECISION: f64 = 30.0;
 /// An ease that holds over this many tolerances is the source's own, and no chance likeness.
 const SURE_TOLERANCES: f64 = 64.0;
@@ -49,7 +52,7 @@ pub(super) struct Fitting {
     /// The inner samples of the document's common table eases, by how many there are.
     tables: BTreeMap<usize, Vec<Vec<i64>>>,
     /// A preview would rather be quick than small.
-    is_thorough: bool,
+    is_for_writing: bool,
 }
 
 impl Fitting {
@@ -70,16 +73,21 @@ impl Fitting {
         let mut tables = BTreeMap::<_, Vec<_>>::new();
         common.into_iter().for_each(|(table, _)| tables.entry(table.len()).or_default().push(table));
         tables.values_mut().for_each(|alike| alike.truncate(MOST_TABLES_OF_A_LENGTH));
-        Self { tables, is_thorough: source.is_for_writing }
+        Self { tables, is_for_writing: source.is_for_writing }
+    }
+
+    /// Whether an action of this many moving layers times frames is worth a search for its fewest bytes.
+    pub fn is_thorough(&self, layer_frames: usize) -> bool {
+        self.is_for_writing && layer_frames <= MOST_WEIGHED_LAYER_FRAMES
     }
 
     /// A curve that stays within its group's share of every sample, unless the values never leave their `setup`.
-    pub fn fit(&self, trace: &Trace, setup: &[f64], layer_frames: usize) -> Option<Curve> {
+    pub fn fit(&self, trace: &Trace, setup: &[f64], is_thorough: bool) -> Option<Curve> {
         let Group { start, count, pixels_per_unit, pixels, .. } = trace.group;
         // A power of two keeps whole numbers exact.
         let precision = match trace.group.is_exact() {
             true => 0.0,
-            false => (super::knob("STEPS", 1.2) * pixels_per_unit / pixels).log2().ceil().clamp(0.0, MOST_PRECISION),
+            false => (LEAST_TOLERANCE_STEPS * pixels_per_unit / pixels).log2().ceil().clamp(0.0, MOST_PRECISION),
         };
         let (steps_per_unit, setup) = (precision.exp2(), &setup[start..][..count]);
         let tolerance = pixels / pixels_per_unit * steps_per_unit;
@@ -90,7 +98,7 @@ impl Fitting {
         }
         let mut segments = match trace.group.is_exact() {
             true => fitter.holds(),
-            false => fitter.segments(self.is_thorough && layer_frames <= MOST_WEIGHED_LAYER_FRAMES),
+            false => fitter.segments(is_thorough),
         };
         while segments.pop_if(|last| last.changes.iter().chain(&last.bends).all(|steps| *steps == 0)).is_some() {}
         let [setup, first] = [setup, trace.at(0)].map(|values| values.iter().map(|it| fitter.rounded(*it)).collect());
@@ -112,7 +120,6 @@ struct Fitter<'a> {
 impl Fitter<'_> {
     /// As `Math.round` does, and within the numbers that JavaScript holds exactly.
     fn rounded(&self, value: f64) -> i64 {
-        const MOST_STEPS: f64 = (1u64 << 50) as f64;
         (value * self.steps_per_unit + 0.5).floor().clamp(-MOST_STEPS, MOST_STEPS) as i64
     }
 
@@ -189,7 +196,7 @@ impl Fitter<'_> {
     fn choices(&self, from: usize, ends: &[usize], weighs_all: bool) -> Vec<Choice> {
         let mut choices = self.plain_choices(from, ends);
         let is_sure = |(_, segment): &Choice| {
-            let least = super::knob("SURE", SURE_TOLERANCES) * self.tolerance;
+            let least = SURE_TOLERANCES * self.tolerance;
             segment.ticks > TICKS_PER_FRAME && segment.changes.iter().any(|change| change.abs() as f64 > least)
         };
         if !weighs_all {
@@ -234,14 +241,13 @@ impl Fitter<'_> {
         fits.then_some(segment)
     }
 
-    /// Segments with bends that hold at the nodes. None spans a rest, where it would tremble.
+    /// Segments with bends that hold at the nodes.
     fn bent_choices(&self, from: usize, ends: &[usize]) -> Vec<Choice> {
-        let trace = self.trace;
-        let rests_after =
-            |at: usize| trace.ticks[at + 1] - trace.ticks[at] > GRID_TICKS && trace.at(at) == trace.at(at + 1);
         let (mut choices, mut misses, mut checked) = (Vec::new(), 0, from);
         for to in ever_sparser(ends, 16) {
-            if misses == MOST_BENT_MISSES || (std::mem::replace(&mut checked, to)..to).any(rests_after) {
+            if misses == MOST_BENT_MISSES
+                || (std::mem::replace(&mut checked, to)..to).any(|at| self.trace.rests_after(at))
+            {
                 break;
             }
             let bent = self.bent(from, to);
@@ -289,6 +295,7 @@ impl Fitter<'_> {
     }
 
     /// Whether a segment is within the tolerance at each sample, and along each straight stretch between two.
+    /// Where the trace rests it must rest too, since even a creep within the tolerance makes a picture shimmer.
     fn follows(&self, from: usize, to: usize, segment: &Segment) -> bool {
         let trace = self.trace;
         let holds_at = |index: usize, passed: u32| {
@@ -299,10 +306,12 @@ impl Fitter<'_> {
                 (self.rounded(trace.at(from)[i]) as f64 + segment.moved(i, t) - wanted).abs() <= self.tolerance
             })
         };
+        let is_still = segment.shape == Shape::Hold || segment.changes.iter().chain(&segment.bends).all(|it| *it == 0);
         let holds_after = |index: usize| {
             let span = trace.ticks[index + 1] - trace.ticks[index];
             let stride = if segment.shape == Shape::Straight { span } else { QUARTER_TICKS };
-            (0..span).step_by(stride as usize).all(|passed| holds_at(index, passed))
+            (is_still || !trace.rests_after(index))
+                && (0..span).step_by(stride as usize).all(|passed| holds_at(index, passed))
         };
         let jumps_last = segment.shape != Shape::Hold || trace.ticks[to] - trace.ticks[to - 1] == 1;
         // A wrong shape shows soonest well inside.
@@ -320,7 +329,7 @@ fn ever_sparser(ends: &[usize], dense: usize) -> impl Iterator<Item = usize> {
 fn bits(segment: &Segment, before: Shape) -> u32 {
     let size = |number: &i64| 3 + (2 * number.unsigned_abs() + 1).ilog2();
     let timing = if segment.ticks.is_multiple_of(QUARTER_TICKS) { 5 } else { 15 };
-    let shape = if segment.shape == before { 0 } else { super::knob("SHAPE", 6.0) as u32 };
+    let shape = if segment.shape == before { 0 } else { 6 };
     let bends = if segment.shape == Shape::Table { 20 } else { segment.bends.iter().map(size).sum() };
     // A round number was typed in, and comes again.
     let change = |change: &i64| size(&(change >> change.trailing_zeros().clamp(3, 10).saturating_sub(3)));

@@ -4,10 +4,12 @@
 
 mod buttons;
 mod curve;
+mod digits;
 mod draw;
 mod error_model;
 mod events;
 mod fit;
+mod geometry;
 mod layout;
 mod masks;
 mod movie;
@@ -40,13 +42,6 @@ pub const TOLERANCE_PIXELS: f64 = 0.25;
 const FORMAT: u32 = 3;
 /// The part of an export's progress that baking takes.
 const PROGRESS: std::ops::Range<f32> = 0.2..0.6;
-
-fn knob(name: &str, usual: f64) -> f64 {
-    static ALL: std::sync::LazyLock<Vec<(String, f64)>> = std::sync::LazyLock::new(|| {
-        std::env::vars().filter_map(|(k, v)| Some((k.strip_prefix("K_")?.to_owned(), v.parse().ok()?))).collect()
-    });
-    ALL.iter().find(|it| it.0 == name).map_or(usual, |it| it.1)
-}
 
 /// Bakes the chosen actions, and packs the textures that they show.
 pub(crate) fn bake(

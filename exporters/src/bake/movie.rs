@@ -29,7 +29,7 @@ pub(super) mod channel {
     pub const COUNT: usize = 14;
 }
 
-/// A project reduced to a hierarchy, linear keys and rectangles of an atlas.
+/// A project reduced to a hierarchy, keys and rectangles of an atlas.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Movie {
     pub(super) format: u32,
@@ -192,7 +192,7 @@ impl Track {
         let span = self.ticks[next] - self.ticks[key];
         let progress = if span > 1 { (tick - f64::from(self.ticks[key])) / f64::from(span) } else { 0.0 };
         for (i, value) in values[self.start..][..self.count].iter_mut().enumerate() {
-            let [from, to] = [key, next].map(|key| self.steps[key * self.count + i]);
+            let (from, to) = (self.steps[key * self.count + i], self.steps[next * self.count + i]);
             *value = (from + (to - from) * progress) / self.steps_per_unit;
         }
     }

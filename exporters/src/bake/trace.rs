@@ -8,6 +8,8 @@ use crate::ExportError;
 pub(super) const GRID_TICKS: u32 = TICKS_PER_FRAME / 2;
 /// The most that a span may sag and still be halved for the last time, which leaves a quarter of that.
 const SAMPLING_PIXELS: f64 = TOLERANCE_PIXELS / 4.0;
+/// Half of a span that sags by this many times too much may hold an S, whose own middle shows no sag.
+const SHARP_SAGS: f64 = 16.0;
 /// A sample this close to the line between its neighbours is only rounding away from it.
 const STRAIGHT_PIXELS: f64 = 1e-8;
 const MOST_VALUES: usize = 60_000_000;
@@ -27,6 +29,12 @@ impl Trace {
     #[inline]
     pub fn at(&self, index: usize) -> &[f64] {
         &self.values[index * self.group.count..][..self.group.count]
+    }
+
+    /// Whether it stands still from a sample to the next, for longer than a curve takes to turn.
+    #[inline]
+    pub fn rests_after(&self, index: usize) -> bool {
+        self.ticks[index + 1] - self.ticks[index] > GRID_TICKS && self.at(index) == self.at(index + 1)
     }
 
     /// Adds samples at rising ticks.
@@ -106,7 +114,7 @@ pub(super) fn record(
     recorder.keep(&from, &all);
     for tick in (0..=length.saturating_mul(TICKS_PER_FRAME)).step_by(GRID_TICKS as usize).skip(1) {
         let to = recorder.moment(tick, &all)?;
-        recorder.refine(&from, &to, &all)?;
+        recorder.refine(&from, &to, &all, &[])?;
         if recorder.value_count > MOST_VALUES {
             return Err(ExportError::Limit("it has too much motion to bake; split it into shorter actions".to_owned()));
         }
@@ -138,16 +146,22 @@ impl Recorder<'_, '_> {
     }
 
     /// Takes some traces from one moment to another, halving the span for those that do not run straight.
-    fn refine(&mut self, from: &Moment, to: &Moment, traces: &[usize]) -> Result<(), ExportError> {
+    /// The `doubted` ones are halved in any case. Both lists rise.
+    fn refine(&mut self, from: &Moment, to: &Moment, traces: &[usize], doubted: &[usize]) -> Result<(), ExportError> {
         if to.tick - from.tick < 2 {
             self.keep(to, traces);
             return Ok(());
         }
         let middle = self.moment(from.tick.midpoint(to.tick), traces)?;
+        let mut sharp = Vec::new();
         let (straight, bent): (Vec<usize>, Vec<usize>) = traces.iter().partition(|trace| {
             let group = &self.recording.traces[**trace].group;
-            let values = [from, &middle, to].map(|moment| &moment.values[self.offsets[**trace]..][..group.count]);
-            sag(group, [from.tick, middle.tick, to.tick], values) <= SAMPLING_PIXELS.min(group.pixels)
+            let own = self.offsets[**trace]..self.offsets[**trace] + group.count;
+            let values = [&from.values[own.clone()], &middle.values[own.clone()], &to.values[own]];
+            let (sag, most) =
+                (sag(group, [from.tick, middle.tick, to.tick], values), SAMPLING_PIXELS.min(group.pixels));
+            sharp.extend((sag > SHARP_SAGS * most && !group.is_exact()).then_some(**trace));
+            sag <= most && doubted.binary_search(trace).is_err()
         });
         self.keep(&middle, &straight);
         self.keep(to, &straight);
@@ -156,8 +170,8 @@ impl Recorder<'_, '_> {
         }
         let bent = if to.tick - from.tick == GRID_TICKS { self.take_jumps([from, &middle, to], bent)? } else { bent };
         if !bent.is_empty() {
-            self.refine(from, &middle, &bent)?;
-            self.refine(&middle, to, &bent)?;
+            self.refine(from, &middle, &bent, &sharp)?;
+            self.refine(&middle, to, &bent, &sharp)?;
         }
         Ok(())
     }
@@ -176,9 +190,46 @@ impl Recorder<'_, '_> {
             change(&before, to) * 4.0 > change(from, middle) + change(middle, &before)
         });
         if !jumping.is_empty() {
-            self.refine(from, &before, &jumping)?;
+            self.refine(from, &before, &jumping, &[])?;
             self.keep(to, &jumping);
         }
         Ok(others)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn trace_of(length: u32, pixels_per_unit: f64, value_at: impl Fn(u32) -> f64) -> Trace {
+        let group = Group { start: 0, count: 1, pixels_per_unit, pixels: 0.1, moved_layer: None };
+        let mut sample = |tick, values: &mut [f64]| {
+            values[0] = value_at(tick);
+            Ok(())
+        };
+        record(&[group], length, &mut [0.0], &mut sample).unwrap().traces.remove(0)
+    }
+
+    #[test]
+    fn straight_and_still_stretches_keep_only_their_ends() {
+        assert_eq!(trace_of(100, 1.0, |tick| tick.min(2400).into()).ticks, [0, 2400, 24_000]);
+    }
+
+    #[test]
+    fn a_jump_is_found_to_the_tick_on_a_frame_or_between_two() {
+        for (jump, pixels_per_unit) in [(480, 1.0), (517, 1.0), (480, f64::INFINITY), (517, f64::INFINITY)] {
+            assert_eq!(trace_of(4, pixels_per_unit, |tick| (tick >= jump).into()).ticks, [0, jump - 1, jump, 960]);
+        }
+    }
+
+    #[test]
+    fn straight_lines_through_the_samples_follow_a_fast_curve() {
+        let wave = |tick: u32| 50.0 * (f64::from(tick) / 100.0).sin();
+        let trace = trace_of(5, 1.0, wave);
+        for (index, span) in trace.ticks.windows(2).enumerate() {
+            let ticks = [span[0], span[0].midpoint(span[1]), span[1]];
+            let values = [trace.at(index), &[wave(ticks[1])], trace.at(index + 1)];
+            assert!(sag(&trace.group, ticks, values) <= SAMPLING_PIXELS, "at {ticks:?}");
+        }
     }
 }

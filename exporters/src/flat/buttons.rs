@@ -4,12 +4,16 @@
 //! (its setting). At any other moment a [`Carry`] takes each of its layers to where that layer's anchor, the
 //! parent that the state does not take over, has gone since.
 
-use glam::DAffine2;
-use moorea_engine::unstable::{DisplayKind, HitShape, Pose, Rig, Shown};
+use std::collections::HashMap;
 
+use glam::DAffine2;
+use moorea_engine::unstable::{DisplayKind, HitShape, Rig, RigButton, Shown};
+
+use super::puppet::Puppet;
 use super::states::{Carry, State, StateLayer};
 use super::{Clip, Film, Look, Step};
 use crate::ExportError;
+use crate::excerpt::Excerpt;
 
 /// Every button that counts at some moment of the exported actions, and their states.
 #[derive(Default)]
@@ -18,6 +22,8 @@ pub(crate) struct Buttons {
     pub states: Vec<State>,
     /// What the states show, a layer at a time.
     pub layers: Vec<StateLayer>,
+    /// By node, the states that replace it.
+    pub(super) takers: HashMap<usize, Vec<usize>>,
 }
 
 pub(crate) struct Button {
@@ -51,6 +57,8 @@ pub(crate) struct Staging {
     pub carries: Vec<Option<Carry>>,
     /// The moment's shot with the areas and the states' layers in their places, back to front.
     pub entries: Vec<Entry>,
+    /// One for each of [`Buttons::states`].
+    offered: Vec<bool>,
 }
 
 /// Something with a place in the draw order.
@@ -64,11 +72,26 @@ pub(crate) enum Entry {
     Area(usize),
 }
 
+impl Buttons {
+    /// The states that replace a node, rising.
+    pub fn replacing(&self, node: usize) -> &[usize] {
+        self.takers.get(&node).map_or(&[], Vec::as_slice)
+    }
+
+    /// The node by which an entry has its place in the draw order.
+    pub fn node_of(&self, entry: Entry) -> usize {
+        match entry {
+            Entry::Piece(look) => look.node,
+            Entry::State(layer) => self.layers[layer].node,
+            Entry::Area(button) => self.all[button].node,
+        }
+    }
+}
+
 impl Staging {
     /// Whether a button that counts has this state.
-    pub fn offers(&self, buttons: &Buttons, state: usize) -> bool {
-        let mut counting = present(&self.areas).map(|button| &buttons.all[button]);
-        counting.any(|button| [button.hover, button.pressed].contains(&Some(state)))
+    pub fn offers(&self, state: usize) -> bool {
+        self.offered.get(state) == Some(&true)
     }
 }
 
@@ -80,28 +103,42 @@ impl Film<'_> {
         clips: &[Clip],
         moments_of: impl Fn(&Clip) -> (Vec<f64>, usize),
     ) -> Result<Buttons, ExportError> {
-        let (rig, mut buttons) = (&self.prepared.source.rig, Buttons::default());
-        for found in rig.buttons() {
-            let layer = &rig.nodes()[found.node].layer;
-            let Some(authored) = &layer.button else { continue };
-            let counting = self.moments_counting(found.node, clips)?;
-            if counting.is_empty() {
-                continue;
-            }
-            let mut add = |state| self.add_state(&mut buttons, state, &counting, &moments_of);
-            let hover = found.hover.map(&mut add).transpose()?;
-            let pressed = found.pressed.map(&mut add).transpose()?.or(hover);
-            buttons.all.push(Button {
-                node: found.node,
-                layer: rig.path(found.node),
-                label: authored.label.clone(),
-                link: authored.link.as_ref().map(|link| link.as_str().to_owned()),
-                hover,
-                pressed,
-                shapes: hit_shapes(rig, found.node).map(|(_, shape)| shape.clone()).collect(),
-            });
+        let (source, mut buttons) = (&self.prepared.source, Buttons::default());
+        for found in source.rig.buttons() {
+            // Each button is posed on every frame, so it must not bring the others along.
+            let alone = Puppet::new(Excerpt::of_button(&source.rig, &found)?, &source.skins);
+            let all = std::mem::replace(&mut self.puppet, alone);
+            let added = self.add_button(&mut buttons, found, clips, &moments_of);
+            self.puppet = all;
+            added?;
         }
         Ok(buttons)
+    }
+
+    fn add_button(
+        &mut self,
+        buttons: &mut Buttons,
+        found: RigButton,
+        clips: &[Clip],
+        moments_of: impl Fn(&Clip) -> (Vec<f64>, usize),
+    ) -> Result<(), ExportError> {
+        let (rig, counting) = (&self.prepared.source.rig, self.moments_counting(found.node, clips)?);
+        let Some(authored) = rig.nodes()[found.node].layer.button.as_ref().filter(|_| !counting.is_empty()) else {
+            return Ok(());
+        };
+        let mut add = |state| self.add_state(buttons, state, &counting, &moments_of);
+        let hover = found.hover.map(&mut add).transpose()?;
+        let pressed = found.pressed.map(&mut add).transpose()?.or(hover);
+        buttons.all.push(Button {
+            node: found.node,
+            layer: rig.path(found.node),
+            label: authored.label.clone(),
+            link: authored.link.as_ref().map(|link| link.as_str().to_owned()),
+            hover,
+            pressed,
+            shapes: hit_shapes(rig, found.node).map(|(_, shape)| shape.clone()).collect(),
+        });
+        Ok(())
     }
 
     /// One for each of the `moments` of a main action, whose `shots` [`Self::record`] gave.
@@ -118,7 +155,7 @@ impl Film<'_> {
             let entries = shot.iter().map(|step| Entry::Piece(step.from.look)).collect();
             let mut staging = Staging { entries, ..Staging::default() };
             if !buttons.all.is_empty() {
-                self.pose.set(&self.prepared.source.rig, clip.id, moment);
+                self.puppet.set(clip.id, moment);
                 self.stage_buttons(buttons, &mut staging);
             }
             stagings.push(staging);
@@ -127,20 +164,17 @@ impl Film<'_> {
     }
 
     fn stage_buttons(&self, buttons: &Buttons, staging: &mut Staging) {
-        let rig = &self.prepared.source.rig;
         staging.areas = buttons.all.iter().map(|button| self.area(button.node)).collect();
-        let carry = |layer: &StateLayer| staging.offers(buttons, layer.state).then(|| self.carry(layer)).flatten();
+        staging.offered = vec![false; buttons.states.len()];
+        let states = present(&staging.areas).flat_map(|at| [buttons.all[at].hover, buttons.all[at].pressed]);
+        states.flatten().for_each(|state| staging.offered[state] = true);
+        let carry = |layer: &StateLayer| staging.offers(layer.state).then(|| self.carry(layer)).flatten();
         staging.carries = buttons.layers.iter().map(carry).collect();
 
         staging.entries.extend(present(&staging.carries).filter(|at| !buttons.layers[*at].is_mask).map(Entry::State));
         staging.entries.extend(present(&staging.areas).map(Entry::Area));
-        let mut depths = vec![0; rig.nodes().len()];
-        number_back_to_front(rig, &self.pose, 0, &mut depths, &mut 0);
-        staging.entries.sort_by_key(|entry| match *entry {
-            Entry::Piece(look) => depths[look.node],
-            Entry::State(layer) => depths[buttons.layers[layer].node],
-            Entry::Area(button) => depths[buttons.all[button].node],
-        });
+        let depths = self.puppet.depths();
+        staging.entries.sort_by_key(|entry| depths[buttons.node_of(*entry)]);
     }
 
     /// The whole frames on which a button counts.
@@ -148,7 +182,7 @@ impl Film<'_> {
         let mut counting = Vec::new();
         for (clip, frame) in clips.iter().flat_map(|clip| clip.moments(1).into_iter().map(move |at| (clip, at))) {
             self.progress.check()?;
-            self.pose.set(&self.prepared.source.rig, clip.id, frame);
+            self.puppet.set(clip.id, frame);
             counting.extend(self.area(node).map(|_| (clip, frame)));
         }
         Ok(counting)
@@ -156,10 +190,10 @@ impl Film<'_> {
 
     /// In the current pose.
     fn area(&self, node: usize) -> Option<Area> {
-        let (rig, pose) = (&self.prepared.source.rig, &self.pose.nodes()[node]);
-        let counts = self.pose.button_counts(rig, node);
+        let (rig, pose) = (&self.prepared.source.rig, self.puppet.node(node));
+        let counts = self.puppet.button_counts(node);
         let shape = hit_shapes(rig, node).position(|(shown, _)| pose.shown == Some(shown)).filter(|_| counts)?;
-        let stage_from_shape = DAffine2::from_translation(self.stage_origin()) * self.pose.display_world(rig, node);
+        let stage_from_shape = DAffine2::from_translation(self.stage_origin()) * self.puppet.display_world(node);
         let has_area = stage_from_shape.is_finite() && stage_from_shape.matrix2.determinant() != 0.0;
         has_area.then_some(Area { shape, stage_from_shape })
     }
@@ -174,16 +208,4 @@ fn hit_shapes(rig: &Rig, node: usize) -> impl Iterator<Item = (Shown, &HitShape)
         DisplayKind::HitArea(shape) => Some((Shown::Display(display.id), shape)),
         _ => None,
     })
-}
-
-/// Numbers every node of the instances that show, whether it shows anything itself or not.
-fn number_back_to_front(rig: &Rig, pose: &Pose, instance: usize, depths: &mut [usize], next: &mut usize) {
-    let first = rig.instances()[instance].nodes.start;
-    for node in pose.instances()[instance].order.iter().rev().map(|layer| first + layer) {
-        if let Some(placed) = pose.nodes()[node].shown.and_then(|shown| rig.nodes()[node].placed_instance(shown)) {
-            number_back_to_front(rig, pose, placed, depths, next);
-        }
-        depths[node] = *next;
-        *next += 1;
-    }
 }

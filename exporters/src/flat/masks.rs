@@ -5,9 +5,10 @@
 
 use std::ops::Range;
 
-use moorea_engine::unstable::{Draw, Geometry, Pose, Rig};
+use moorea_engine::unstable::{Draw, Geometry};
 use moorea_engine::{Blend, DrawList, Part};
 
+use super::puppet::Puppet;
 use super::{Clip, Film, Lack, Piece, Step};
 use crate::ExportError;
 
@@ -35,9 +36,9 @@ impl Film<'_> {
 }
 
 /// Replaces `list` with the masks of a pose, as if they were drawn.
-pub(super) fn list_masks(rig: &Rig, pose: &Pose, list: &mut DrawList) {
+pub(super) fn list_masks(puppet: &Puppet, list: &mut DrawList) {
     let mut whole = DrawList::default();
-    pose.draw(rig, &mut whole);
+    puppet.draw(&mut whole);
     list.clear();
     for mask in whole.masks() {
         list.push(Draw { tint: [1.0; 3], blend: Blend::Normal, ..mask.draw().clone() }, mask.points());
@@ -45,9 +46,9 @@ pub(super) fn list_masks(rig: &Rig, pose: &Pose, list: &mut DrawList) {
 }
 
 /// Replaces `list` with what the wanted nodes would show if no mask cut them.
-pub(super) fn list_uncut(rig: &Rig, pose: &Pose, is_wanted: impl Fn(usize) -> bool, list: &mut DrawList) {
+pub(super) fn list_uncut(puppet: &Puppet, is_wanted: impl Fn(usize) -> bool, list: &mut DrawList) {
     let mut whole = DrawList::default();
-    pose.draw_uncut(rig, &mut whole);
+    puppet.draw_uncut(&mut whole);
     list.clear();
     whole.parts().filter(|part| is_wanted(part.draw().node)).for_each(|part| list.push_part(part));
 }

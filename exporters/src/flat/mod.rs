@@ -9,6 +9,8 @@ mod keys;
 mod lettering;
 mod masks;
 mod prerender;
+mod puppet;
+mod scenery;
 mod stack;
 mod states;
 mod triangles;
@@ -20,10 +22,11 @@ use std::sync::Arc;
 use glam::{DAffine2, DVec2};
 use image::RgbaImage;
 use indexmap::{IndexMap, IndexSet};
-use moorea_engine::unstable::{Action, ActionId, Draw, Geometry, Mesh, Pose, TextureId, TimedEvent};
+use moorea_engine::unstable::{Action, ActionId, Draw, Geometry, Mesh, TextureId, TimedEvent};
 use moorea_engine::{Blend, DrawList, Part};
 
 use crate::bake::TOLERANCE_PIXELS;
+use crate::excerpt::Excerpt;
 use crate::prepare::{Prepared, Source};
 use crate::{ExportError, Note, Progress};
 pub(crate) use buttons::{Area, Button, Buttons, Entry, Staging};
@@ -31,6 +34,8 @@ pub(crate) use keys::{Placing, round_to, thin};
 pub(crate) use lettering::Lettering;
 use masks::Cast;
 pub(crate) use prerender::Lack;
+use puppet::Puppet;
+pub(crate) use scenery::{Place, Scenery, interleave};
 pub(crate) use stack::Stack;
 pub(crate) use states::Carry;
 pub(crate) use triangles::{cut_triangle, folded_share, from_unit_triangle, thickened};
@@ -148,7 +153,8 @@ pub(crate) struct Film<'a> {
     progress: &'a Progress,
     /// Why the target cannot draw a part as it is.
     lack_of: Box<LackOf<'a>>,
-    pose: Pose,
+    /// What is being filmed: the whole rig, all but its scenery, or one button.
+    puppet: Puppet,
     /// Pixels of a pre-rendered picture to one of the stage.
     pub prerender_scale: f64,
     /// Whether pieces are recorded with no masks, and even while a mask hides them.
@@ -165,12 +171,17 @@ pub(crate) struct Film<'a> {
 }
 
 impl<'a> Film<'a> {
-    pub fn new(prepared: &'a Prepared, lack_of: impl Fn(&Part) -> Option<Lack> + 'a, progress: &'a Progress) -> Self {
-        Self {
+    pub fn new(
+        prepared: &'a Prepared,
+        lack_of: impl Fn(&Part) -> Option<Lack> + 'a,
+        progress: &'a Progress,
+    ) -> Result<Self, ExportError> {
+        let Source { rig, skins, .. } = &prepared.source;
+        Ok(Self {
             prepared,
             progress,
             lack_of: Box::new(lack_of),
-            pose: prepared.source.pose(),
+            puppet: Puppet::new(Excerpt::around(rig, 0..rig.nodes().len())?, skins),
             prerender_scale: prepared.source.options.scale,
             is_uncut: false,
             pictures: IndexSet::new(),
@@ -179,7 +190,7 @@ impl<'a> Film<'a> {
             prerendered: IndexMap::new(),
             prerendered_pixels: 0,
             points_recorded: 0,
-        }
+        })
     }
 
     pub fn mesh(&self, index: usize) -> &PictureMesh {
@@ -268,18 +279,23 @@ impl<'a> Film<'a> {
     }
 
     fn draw(&mut self, cast: Cast, clip: &Clip, frame: f64, list: &mut DrawList) -> Result<(), ExportError> {
-        let rig = &self.prepared.source.rig;
         if let Some(setting) = &clip.setting {
-            setting.draw(rig, frame, &mut self.pose, list);
+            setting.draw(frame, &mut self.puppet, list);
         } else {
-            self.pose.set(rig, clip.id, frame);
-            self.pose.draw(rig, list);
+            self.puppet.set(clip.id, frame);
+            self.puppet.draw(list);
         }
         if cast == Cast::Masks {
-            masks::list_masks(rig, &self.pose, list);
+            masks::list_masks(&self.puppet, list);
         } else if self.is_uncut {
-            masks::list_uncut(rig, &self.pose, |node| clip.setting.as_ref().is_none_or(|it| it.takes(node)), list);
+            masks::list_uncut(&self.puppet, |node| clip.setting.as_ref().is_none_or(|it| it.takes(node)), list);
         }
+        self.sharpen(list);
+        self.progress.check()
+    }
+
+    /// Gives shapes and text the textures that were drawn at the export's scale.
+    fn sharpen(&self, list: &mut DrawList) {
         let sharpen = |draw: &mut Draw| {
             let packed = self.prepared.textures.by_id.get(&draw.texture_id);
             if let Some(redrawn) = packed.and_then(|packed| packed.cutout.redrawn.as_ref()) {
@@ -287,7 +303,6 @@ impl<'a> Film<'a> {
             }
         };
         list.pictures_mut().for_each(sharpen);
-        self.progress.check()
     }
 
     fn stage_origin(&self) -> DVec2 {
@@ -315,7 +330,7 @@ impl<'a> Film<'a> {
             Geometry::Quad(document_from_region) => {
                 let document_from_picture = document_from_region * region_from_picture;
                 let pivot =
-                    document_from_picture.inverse().transform_point2(self.pose.nodes()[draw.node].world.translation);
+                    document_from_picture.inverse().transform_point2(self.puppet.node(draw.node).world.translation);
                 piece.stage_from_picture = DAffine2::from_translation(origin) * document_from_picture;
                 piece.pivot = if pivot.is_finite() { pivot } else { DVec2::ZERO };
             }

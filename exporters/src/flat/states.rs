@@ -4,9 +4,10 @@ use std::collections::BTreeSet;
 
 use glam::{DAffine2, DVec2};
 use moorea_engine::DrawList;
-use moorea_engine::unstable::{ActionId, ButtonState, Pose, Rig};
+use moorea_engine::unstable::{ActionId, ButtonState, Rig};
 
 use super::buttons::Buttons;
+use super::puppet::Puppet;
 use super::{Clip, Film, Step};
 use crate::campaign::parent_or_host;
 use crate::{ExportError, Note};
@@ -61,6 +62,11 @@ impl State {
     pub fn replaces(&self, node: usize) -> bool {
         self.setting.takes(node)
     }
+
+    /// The nodes that it replaces.
+    pub fn nodes(&self) -> &[usize] {
+        &self.setting.state.nodes
+    }
 }
 
 impl StateLayer {
@@ -76,10 +82,10 @@ impl Setting {
     }
 
     /// Lists only what the state takes over.
-    pub(super) fn draw(&self, rig: &Rig, state_frame: f64, pose: &mut Pose, list: &mut DrawList) {
+    pub(super) fn draw(&self, state_frame: f64, puppet: &mut Puppet, list: &mut DrawList) {
         let mut whole = DrawList::default();
-        pose.set_with_state(rig, self.action, self.frame, &self.state, state_frame);
-        pose.draw(rig, &mut whole);
+        puppet.set_with_state(self.action, self.frame, &self.state, state_frame);
+        puppet.draw(&mut whole);
         list.clear();
         whole.parts().filter(|part| self.takes(part.draw().node)).for_each(|part| list.push_part(part));
     }
@@ -116,6 +122,7 @@ impl Film<'_> {
         let layers = self.layers(index, &setting, &shots);
         let notes = self.strays(&setting, &clip, &layers, counting)?;
         buttons.layers.extend(layers);
+        setting.state.nodes.iter().for_each(|node| buttons.takers.entry(*node).or_default().push(index));
         buttons.states.push(State { clip, moments, notes, setting });
         Ok(index)
     }
@@ -150,7 +157,7 @@ impl Film<'_> {
     /// Sorts a state's shots by layer.
     fn layers(&mut self, state: usize, setting: &Setting, shots: &[Vec<Step>]) -> Vec<StateLayer> {
         let rig = &self.prepared.source.rig;
-        self.pose.set(rig, setting.action, setting.frame);
+        self.puppet.set(setting.action, setting.frame);
         let layer_of = |step: &Step| setting.layer_of(rig, step.from.look.node);
         let layer = |node| {
             let own = |shot: &Vec<Step>| shot.iter().filter(|step| layer_of(step) == node).cloned().collect();
@@ -169,13 +176,13 @@ impl Film<'_> {
         let mut best = (None, None, 0.0);
         for &(clip, frame) in counting {
             self.progress.check()?;
-            self.pose.set(&self.prepared.source.rig, clip.id, frame);
+            self.puppet.set(clip.id, frame);
             let merit = |anchor: Carry| {
                 let area_scale = anchor.stage_from_setting.matrix2.determinant().abs();
                 let shares = [anchor.alpha, anchor.tint.iter().sum::<f64>() / 3.0, area_scale.min(1.0)];
                 (area_scale > LEAST_AREA_SCALE, shares.map(|share| (share * 255.0).ceil() as u8))
             };
-            let masks = outer_masks.iter().map(|mask| &self.pose.nodes()[**mask]);
+            let masks = outer_masks.iter().map(|mask| self.puppet.node(**mask));
             let showing = masks.filter(|mask| mask.shown.is_some() && mask.alpha > 0.0).count();
             let merit = Some((state.tops.iter().map(|top| merit(self.anchor(*top))).min(), showing, clip.plays == 0));
             if merit >= best.0 {
@@ -188,9 +195,9 @@ impl Film<'_> {
     /// What a layer has from its parent, or from the layer that places its symbol, in the current pose.
     fn anchor(&self, top: usize) -> Carry {
         let rig = &self.prepared.source.rig;
-        let above = parent_or_host(rig, top).map(|above| &self.pose.nodes()[above]);
+        let above = parent_or_host(rig, top).map(|above| self.puppet.node(above));
         Carry {
-            stage_from_setting: DAffine2::from_translation(self.stage_origin()) * self.pose.parent_world(rig, top),
+            stage_from_setting: DAffine2::from_translation(self.stage_origin()) * self.puppet.parent_world(top),
             alpha: above.map_or(1.0, |above| above.alpha),
             tint: above.map_or([1.0; 3], |above| above.tint),
         }
@@ -240,7 +247,7 @@ impl Film<'_> {
     /// Each layer's corners and vertices on the stage, at the end of a state.
     fn state_points(&mut self, setting: &Setting, clip: &Clip, layers: &[StateLayer]) -> Vec<Vec<DVec2>> {
         let (rig, origin, mut list) = (&self.prepared.source.rig, self.stage_origin(), DrawList::default());
-        setting.draw(rig, clip.length.into(), &mut self.pose, &mut list);
+        setting.draw(clip.length.into(), &mut self.puppet, &mut list);
         let points = |layer: &StateLayer| {
             let parts = list.parts().filter(|part| setting.layer_of(rig, part.draw().node) == layer.node);
             let with_masks =

@@ -24,6 +24,7 @@ const MODULES: &[(&str, &str)] = modules![
     "elements.js",
     "emitter.js",
     "extents.js",
+    "geometry.js",
     "gestures.js",
     "guest.js",
     "hilo-webgl.js",

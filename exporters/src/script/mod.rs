@@ -5,7 +5,7 @@ mod minify;
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use crate::bake::Movie;
 use crate::{ExportError, Module};
@@ -36,6 +36,20 @@ fn make_runtime_script(entries: &[String], exports: &[&str], module: Module) -> 
         _ => wrap(&format!("(() => {{ \"use strict\";\n{body}\nreturn {{ {exports} }}; }})()"), "self.Moorea", module),
     };
     minify::minify_runtime(&source, module == Module::Esm)
+}
+
+/// The minified function of `runtime/geometry.js`, as an expression.
+pub(crate) fn geometry_unpacker() -> Result<&'static str, ExportError> {
+    static MADE: OnceLock<String> = OnceLock::new();
+    if let Some(made) = MADE.get() {
+        return Ok(made);
+    }
+    let body = join::join(&["geometry.js".to_owned()])?;
+    let script = minify_script(&body.replacen("const unpackGeometry", "self.unpack", 1))?;
+    let function = script.strip_prefix("self.unpack=").map(|rest| rest.trim_end().trim_end_matches(';'));
+    let function =
+        function.ok_or_else(|| ExportError::Encode("geometry.js holds more than its function".to_owned()))?;
+    Ok(MADE.get_or_init(|| function.to_owned()))
 }
 
 /// A script whose value is `expression`. Only a standalone script assigns it to `global`.

@@ -1,6 +1,6 @@
 //! What a target notes about its pictures as it encodes them, for the report.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use image::RgbaImage;
 use moorea_engine::unstable::TextureId;
@@ -71,6 +71,9 @@ impl Ledger {
     ) -> Result<(), ExportError> {
         let textures = &source.rig.document().textures;
         let mut owners: HashMap<&RgbaImage, BTreeSet<&str>> = HashMap::new();
+        // A picture that many layers show is hashed once.
+        let mut seen = HashSet::new();
+        let packed = packed.filter(|(id, pixels)| seen.insert((*id, std::ptr::from_ref(*pixels))));
         for (id, pixels) in packed.take_while(|_| source.is_for_writing) {
             owners.entry(pixels).or_default().extend(textures.get(&id).map(|texture| texture.name.as_str()));
         }

@@ -5,6 +5,7 @@ mod dragonbones;
 mod engines;
 mod flash;
 pub(crate) mod frames;
+mod movie_script;
 mod page;
 mod runtime;
 pub(crate) mod single_file;

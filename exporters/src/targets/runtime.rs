@@ -1,10 +1,9 @@
 //! The targets that carry the browser runtime, the baked movie and its atlas.
 
 use base64::Engine as _;
-use serde::Serialize;
-use serde_json::Value;
 
 use super::engines::Engine;
+use super::movie_script::movie_expression;
 use super::page::DemoPage;
 use crate::bake::Movie;
 use crate::prepare::Prepared;
@@ -41,7 +40,7 @@ pub(super) fn movie_package(
     let addresses: Vec<String> = prepared.page_files.iter().map(address).collect();
 
     let mut package = Package { ledger: prepared.ledger.clone(), ..Package::default() };
-    package.add("movie.js", wrap(&compact_literal(&*prepared.movie)?, &global("mooreaMovies"), module));
+    package.add("movie.js", wrap(&movie_expression(&prepared.movie)?, &global("mooreaMovies"), module));
     package.add("atlas.js", wrap(&script_literal(&addresses)?, &global("mooreaAtlases"), module));
     package.add(
         "index.html",
@@ -49,25 +48,6 @@ pub(super) fn movie_package(
     );
     package.add("README.md", readme(prepared, target, &name, engine)?);
     Ok(package)
-}
-
-/// Writes `1` for `1.0`, and parses the movie as JSON: in a literal, event data named `__proto__` would be lost.
-fn compact_literal(movie: &impl Serialize) -> Result<String, ExportError> {
-    fn compact(value: &mut Value) {
-        match value {
-            Value::Array(items) => items.iter_mut().for_each(compact),
-            Value::Object(fields) => fields.values_mut().for_each(compact),
-            Value::Number(number) if number.is_f64() => {
-                if let Some(whole) = number.as_f64().filter(|float| *float == f64::from(*float as i32)) {
-                    *number = (whole as i32).into();
-                }
-            }
-            _ => {}
-        }
-    }
-    let mut value = serde_json::to_value(movie).map_err(|error| ExportError::Encode(error.to_string()))?;
-    compact(&mut value);
-    Ok(format!("JSON.parse('{}')", script_literal(&value)?.replace('\\', "\\\\").replace('\'', "\\'")))
 }
 
 /// The page has no module loader, so it stands in for one.

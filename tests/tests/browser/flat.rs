@@ -53,6 +53,7 @@ impl Case {
             plain,
             Self::new("showcase armed", showcase(), vec!["night".into(), "armed".into()]),
             Self::new("gecko", gecko(), vec!["beach".into()]),
+            Self::new("scenery", crate::scenery::sandwich(), Vec::new()),
         ]
     }
 

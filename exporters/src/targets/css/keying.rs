@@ -39,6 +39,14 @@ impl Keying {
         properties.extend((!keys.is_empty()).then_some((property, keys)));
     }
 
+    /// Adds what `key` sets for a clip of one step. Such keys hold to the end of any clip.
+    pub fn hold(&mut self, key: impl FnOnce(&mut Self)) {
+        let mut still = Self::new(0);
+        key(&mut still);
+        self.elements.extend(still.elements);
+        self.tints.extend(still.tints);
+    }
+
     pub fn show(&mut self, class: &str) {
         self.set(class, "display", keyframes::constant("block"));
     }

@@ -59,10 +59,11 @@ struct Recording {
 
 pub(super) fn package(prepared: &Prepared, progress: &Progress) -> Result<Package, ExportError> {
     let (source, format) = (&prepared.source, prepared.source.options.picture_format);
-    let mut film = Film::new(prepared, lack_of, progress);
+    let mut film = Film::new(prepared, lack_of, progress)?;
     film.is_uncut = states_meet_masks(source);
+    let scenery = film.set_scenery_aside()?;
     let recording = Recording::new(&mut film, source)?;
-    let order = Order::new(&source.rig, &recording.buttons, &recording.takes);
+    let order = Order::new(&source.rig, &scenery, &recording.buttons, &recording.takes);
     let elements = Elements::new(&film, &order, &recording.buttons, &recording.takes)?;
 
     let mut package = Package { notes: film.notes(|picture| Ok(format.encode(picture)?.len()))?, ..Package::default() };
@@ -139,7 +140,7 @@ impl Recording {
             let classes: Vec<_> = clips.iter().map(|clip| self.classes[*clip].as_str()).collect();
             sheet.add_poster(&classes, poster, clips.iter().map(playing));
         }
-        let conditions = states::conditions(&self.buttons, source.rig.nodes().len());
+        let conditions = states::conditions(&self.buttons);
         for ((state, condition), index) in self.buttons.states.iter().zip(&conditions).zip(self.takes.len()..) {
             let acts = [Act::of_clip(index, &state.clip, document.fps())];
             sheet.add_state(condition, Playing { acts: &acts, keyings: &keyings });

@@ -59,8 +59,7 @@ impl Mount {
             Carrier { state: own.state, layer, body: body_around(film, &own.shots, own.anchor_on_stage()) }
         };
         self.carriers = layers.map(carrier).collect();
-        let hides = |state: &usize| buttons.states[*state].replaces(node) && self.layer_in(*state).is_none();
-        self.hidden_in = (0..buttons.states.len()).filter(hides).collect();
+        self.hidden_in = buttons.replacing(node).iter().copied().filter(|it| self.layer_in(*it).is_none()).collect();
         self
     }
 

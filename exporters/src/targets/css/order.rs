@@ -9,7 +9,7 @@ use moorea_engine::Blend;
 use moorea_engine::unstable::Rig;
 
 use super::take::Take;
-use crate::flat::{Buttons, Entry, Look, Stack, Staging, Step};
+use crate::flat::{Buttons, Entry, Look, Place, Scenery, Stack, Staging, Step, interleave};
 
 pub(super) struct Order<'a> {
     /// Back to front.
@@ -32,6 +32,8 @@ pub(super) struct Slot<'a> {
     pub tracks: BTreeMap<usize, Vec<(usize, &'a Step)>>,
     /// By index into [`Buttons::layers`].
     pub roles: BTreeMap<usize, Role<'a>>,
+    /// Its tracks have only a first step, which lasts.
+    pub is_scenery: bool,
 }
 
 /// What a slot does for one layer of a state.
@@ -48,7 +50,8 @@ type Name = (Look, Option<usize>);
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Group<'a> {
     Alone(Name),
-    Run(&'a [usize], Blend),
+    /// With how much scenery lies behind it, since scenery parts a run.
+    Run(&'a [usize], Blend, usize),
 }
 
 /// A place in one step's draw order.
@@ -60,7 +63,7 @@ struct Seat<'a> {
 }
 
 impl<'a> Order<'a> {
-    pub fn new(rig: &'a Rig, buttons: &'a Buttons, takes: &'a [Take]) -> Self {
+    pub fn new(rig: &'a Rig, scenery: &'a Scenery, buttons: &'a Buttons, takes: &'a [Take]) -> Self {
         let stacks: Vec<_> = buttons.layers.iter().map(|layer| Stack::new(&layer.shots)).collect();
         let mut moments = Vec::new();
         for (index, take) in takes.iter().enumerate() {
@@ -73,7 +76,7 @@ impl<'a> Order<'a> {
         }
         let group_of = |seat: &Seat| match &rig.nodes()[seat.name.0.node].masks[..] {
             [] => Group::Alone(seat.name),
-            masks => Group::Run(masks, seat.name.0.blend),
+            masks => Group::Run(masks, seat.name.0.blend, scenery.behind(seat.name.0.node)),
         };
         let together = |a: &Seat, b: &Seat| matches!(group_of(a), Group::Run(..)) && group_of(a) == group_of(b);
         let groups_of = |seats: &[Seat]| -> Vec<_> { seats.chunk_by(together).map(|run| group_of(&run[0])).collect() };
@@ -87,8 +90,23 @@ impl<'a> Order<'a> {
         let tracks: Vec<_> =
             stacks.iter().zip(&buttons.layers).map(|(stack, layer)| stack.tracks(&layer.shots)).collect();
         let mut order = Self { slots: Vec::new(), blocks: Vec::new() };
-        outer.slots().iter().zip(&runs).for_each(|(group, runs)| order.add_block(*group, runs, &tracks));
+        let behind = outer.slots().iter().map(|group| match *group {
+            Group::Alone((look, _)) => scenery.behind(look.node),
+            Group::Run(.., behind) => behind,
+        });
+        for place in interleave(behind, scenery.steps.len()) {
+            match place {
+                Place::Slot(at) => order.add_block(outer.slots()[at], &runs[at], &tracks),
+                Place::Scenery(at) => order.add_scenery(&scenery.steps[at], takes.len()),
+            }
+        }
         order
+    }
+
+    fn add_scenery(&mut self, step: &'a Step, take_count: usize) {
+        let (look, tracks) = (step.from.look, (0..take_count).map(|take| (take, vec![(0, step)])).collect());
+        self.blocks.push(Block { masks: &[], blend: look.blend, slots: self.slots.len()..self.slots.len() + 1 });
+        self.slots.push(Slot { look, tracks, roles: BTreeMap::new(), is_scenery: true });
     }
 
     /// `runs` is what it holds at each take and step, and `state_tracks` what each layer of a state shows.
@@ -99,7 +117,8 @@ impl<'a> Order<'a> {
         state_tracks: &[BTreeMap<usize, Vec<(usize, &'a Step)>>],
     ) {
         let stack = fullest_first(runs.iter().map(|(_, _, run)| run.iter().map(|seat| seat.name).collect()).collect());
-        let empty = |(look, _): &Name| Slot { look: *look, tracks: BTreeMap::new(), roles: BTreeMap::new() };
+        let empty =
+            |(look, _): &Name| Slot { look: *look, tracks: BTreeMap::new(), roles: BTreeMap::new(), is_scenery: false };
         let mut slots: Vec<_> = stack.slots().iter().map(empty).collect();
         for &(take, step, run) in runs {
             for (at, seat) in stack.first_fit(run.iter().map(|seat| seat.name)).into_iter().zip(run) {
@@ -117,7 +136,7 @@ impl<'a> Order<'a> {
         self.slots.extend(slots.into_iter().filter(|slot| !slot.tracks.is_empty() || !slot.roles.is_empty()));
         let (masks, blend) = match group {
             Group::Alone((look, _)) => (&[][..], look.blend),
-            Group::Run(masks, blend) => (masks, blend),
+            Group::Run(masks, blend, _) => (masks, blend),
         };
         self.blocks.push(Block { masks, blend, slots: first..self.slots.len() });
     }

@@ -145,6 +145,8 @@ impl Picture<'_> {
                 keying.tint(class, track, Reach::Anywhere);
                 keying.transform(class, body, track);
             });
+        } else if self.slot.is_scenery {
+            keying.hold(|still| self.key_content(still, track));
         } else {
             self.key_content(keying, track);
         }

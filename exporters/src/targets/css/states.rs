@@ -1,5 +1,7 @@
 //! The selectors and switches by which a button's `:hover`, `:focus-visible` and `:active` show its states.
 
+use std::collections::BTreeSet;
+
 use super::SCOPE;
 use crate::flat::{Button, Buttons};
 
@@ -31,12 +33,11 @@ pub(super) fn played() -> String {
 }
 
 /// What the movie's element matches while each state shows. Of two buttons that want one layer, the later has it.
-pub(super) fn conditions(buttons: &Buttons, node_count: usize) -> Vec<String> {
-    let overlap =
-        |a: usize, b: usize| (0..node_count).any(|node| [a, b].iter().all(|at| buttons.states[*at].replaces(node)));
+pub(super) fn conditions(buttons: &Buttons) -> Vec<String> {
     let condition = |state: usize| {
-        let rivals = (state + 1..buttons.states.len()).filter(|later| buttons.all.len() > 1 && overlap(state, *later));
-        let unless: String = rivals.map(|rival| format!(":not({})", wanted(buttons, rival))).collect();
+        let overlapping = buttons.states[state].nodes().iter().flat_map(|node| buttons.replacing(*node)).copied();
+        let rivals = BTreeSet::from_iter(overlapping.filter(|other| *other > state && buttons.all.len() > 1));
+        let unless: String = rivals.into_iter().map(|rival| format!(":not({})", wanted(buttons, rival))).collect();
         wanted(buttons, state) + &unless
     };
     (0..buttons.states.len()).map(condition).collect()

@@ -10,8 +10,10 @@ use crate::ExportError;
 use crate::flat::{Buttons, Clip, Film, round_to};
 use crate::prepare::Source;
 
-/// Frames are counted from 1, and two wait for the file to load.
-const FIRST_ACTION_FRAME: f64 = 3.0;
+/// They wait for the file to load.
+pub(super) const OPENING_FRAMES: usize = 2;
+/// Scripts count frames from 1.
+const FIRST_ACTION_FRAME: f64 = OPENING_FRAMES as f64 + 1.0;
 
 /// An action's frames of the timeline.
 ///

@@ -56,7 +56,7 @@ impl<'a, 'b> Dresser<'a, 'b> {
         Ok(Frame { items, label: moment.label, script: moment.script })
     }
 
-    fn piece(&mut self, piece: &Piece, staging: &Staging) -> Result<Item, ExportError> {
+    pub fn piece(&mut self, piece: &Piece, staging: &Staging) -> Result<Item, ExportError> {
         let mut placed = self.picture(piece, piece.masks.iter())?;
         placed.character = self.gate(placed.character, piece, staging)?;
         let clips = piece.masks.iter().map(|mask| self.clip(mask, staging));
@@ -76,8 +76,7 @@ impl<'a, 'b> Dresser<'a, 'b> {
 
     /// A piece's character, inside a sprite that hides it if some state replaces it.
     fn gate(&mut self, character: CharacterId, piece: &Piece, staging: &Staging) -> Result<CharacterId, ExportError> {
-        let replacing = self.buttons.states.iter().enumerate().filter(|(_, state)| state.replaces(piece.look.node));
-        let offered = replacing.map(|(index, _)| index).filter(|state| staging.offers(self.buttons, *state));
+        let offered = self.buttons.replacing(piece.look.node).iter().copied().filter(|state| staging.offers(*state));
         let key = (character, offered.collect::<Vec<_>>());
         if let Some(id) = key.1.is_empty().then_some(&character).or_else(|| self.gates.get(&key)) {
             return Ok(*id);

@@ -18,7 +18,7 @@ use swf::{Compression, FileAttributes, Fixed8, Header, Tag};
 
 use super::page::DemoPage;
 use super::unheld;
-use crate::flat::{Buttons, Clip, Film, Piece};
+use crate::flat::{Buttons, Clip, Film, Staging, Step};
 use crate::prepare::{Prepared, Source};
 use crate::text::{fill, identifier, script_literal};
 use crate::{ExportError, Note, Package, PictureFormat, Progress, Target};
@@ -26,7 +26,7 @@ use bridge::Span;
 use dresser::{Dresser, Moment};
 use library::Library;
 use masks::ClipTest;
-use timeline::Timeline;
+use timeline::{Stills, Timeline};
 
 /// Flash Player 10 raised the size of bitmaps, and still runs ActionScript 2.
 const SWF_VERSION: u8 = 10;
@@ -66,20 +66,26 @@ fn movie(prepared: &Prepared, progress: &Progress, package: &mut Package) -> Res
     let frame_rate = fps.clamp(*FRAME_RATES.start(), *FRAME_RATES.end());
 
     let clip_test = ClipTest::new(prepared);
-    let mut film = Film::new(prepared, |part| clip_test.lack_of(part), progress);
+    let mut film = Film::new(prepared, |part| clip_test.lack_of(part), progress)?;
+    let scenery = film.set_scenery_aside()?;
     let (moments, buttons) = record(&mut film, source, fps / frame_rate)?;
     let notes = &mut package.notes;
     notes.extend(film.notes(|picture| Ok(library::compressed(picture)?.len()))?);
     notes.extend(clip_test.state_notes(&buttons, &moments));
     notes.extend(buttons.states.iter().flat_map(|state| state.notes.clone()).chain(unheld::live_text(source)));
 
-    let drawn: BTreeSet<_> = drawn_pieces(&moments, &buttons).map(|piece| piece.look.picture).collect();
+    let drawn: BTreeSet<_> =
+        drawn_steps(&moments, &buttons).chain(&scenery.steps).map(|step| step.from.look.picture).collect();
     package.ledger = film.ledger(PictureFormat::Png, drawn.iter().map(|at| (*at, &film.pictures[*at])))?;
     let mut library = Library::new(&film, &drawn)?;
     let mut dresser = Dresser::new(&mut library, &buttons)?;
     let dress = |moment| progress.check().and_then(|()| dresser.frame(moment));
     let frames: Vec<_> = moments.into_iter().map(dress).collect::<Result<_, _>>()?;
-    let timeline = Timeline::new(&frames, progress)?;
+    let still = |step: &Step| dresser.piece(&step.from, &Staging::default());
+    let items: Vec<_> = scenery.steps.iter().map(still).collect::<Result<_, _>>()?;
+    let behind = |entry| scenery.behind(buttons.node_of(entry));
+    let stills = Stills { items: &items, first_frame: bridge::OPENING_FRAMES, behind: &behind };
+    let timeline = Timeline::with_stills(&frames, &stills, progress)?;
 
     let pages = library.page_sizes().chain([(stage.width as usize, stage.height as usize)]);
     let (side, pixels) = pages.fold((0, 0), |(side, pixels), (w, h)| (w.max(h).max(side), (w * h).max(pixels)));
@@ -125,9 +131,9 @@ fn record(film: &mut Film, source: &Source, pace: f64) -> Result<(Vec<Moment>, B
     Ok((moments, buttons))
 }
 
-fn drawn_pieces<'a>(moments: &'a [Moment], buttons: &'a Buttons) -> impl Iterator<Item = &'a Piece> {
+fn drawn_steps<'a>(moments: &'a [Moment], buttons: &'a Buttons) -> impl Iterator<Item = &'a Step> {
     let of_states = buttons.layers.iter().filter(|layer| !layer.is_mask).flat_map(|layer| &layer.shots);
-    moments.iter().map(|moment| &moment.shot).chain(of_states).flatten().map(|step| &step.from)
+    moments.iter().map(|moment| &moment.shot).chain(of_states).flatten()
 }
 
 /// Copies what a page loads, and the licences; not source maps, nor anything else that the folder holds.

@@ -10,7 +10,7 @@ use swf::{
 };
 
 use super::library::{matrix, place};
-use crate::flat::{Entry, Stack};
+use crate::flat::{Entry, Place, Stack, interleave};
 use crate::{ExportError, Progress};
 
 #[derive(Default)]
@@ -42,12 +42,22 @@ pub(super) struct Placed {
     pub name: Option<String>,
 }
 
+/// What is placed once and stays.
+pub(super) struct Stills<'a, 'b> {
+    /// Back to front.
+    pub items: &'a [Item],
+    pub first_frame: usize,
+    /// How many of them lie behind something on a frame.
+    pub behind: &'b dyn Fn(Entry) -> usize,
+}
+
 pub(super) struct Timeline<'a> {
     pub tags: Vec<Tag<'a>>,
     pub depth_count: usize,
 }
 
 /// Where a slot is. Neighbours under the same masks share their clip layers, which lie just behind them.
+#[derive(Clone, Copy, Default)]
 struct Depths {
     own: usize,
     first_clip: usize,
@@ -84,14 +94,27 @@ impl Placed {
 
 impl<'a> Timeline<'a> {
     pub fn new(frames: &'a [Frame], progress: &Progress) -> Result<Self, ExportError> {
+        Self::with_stills(frames, &Stills { items: &[], first_frame: 0, behind: &|_| 0 }, progress)
+    }
+
+    pub fn with_stills(frames: &'a [Frame], stills: &Stills<'a, '_>, progress: &Progress) -> Result<Self, ExportError> {
         let stack = Stack::of_orders(frames.iter().map(|frame| Vec::from_iter(frame.items.iter().map(Item::slot))));
-        let depths = depths(stack.slots());
-        let (depth_count, most) = (depths.last().map_or(0, |last| last.own), u16::MAX);
+        let places = interleave(stack.slots().iter().map(|(entry, _)| (stills.behind)(*entry)), stills.items.len());
+        let masks = |place: &Place| if let Place::Slot(slot) = place { stack.slots()[*slot].1 } else { &[] };
+        let all_depths = depths(&places.iter().map(masks).collect::<Vec<_>>());
+        let (depth_count, most) = (all_depths.last().map_or(0, |last| last.own), u16::MAX);
         if depth_count >= usize::from(most) {
             return Err(ExportError::Limit(format!("the movie needs {depth_count} layers; a SWF file holds {most}")));
         }
+        let (mut depths, mut staying) = (vec![Depths::default(); stack.slots().len()], Showing::new());
+        for (place, own) in places.into_iter().zip(all_depths) {
+            match place {
+                Place::Slot(slot) => depths[slot] = own,
+                Place::Scenery(at) => staying.extend([(own.own as u16, (&stills.items[at].placed, None))]),
+            }
+        }
         let (mut tags, mut before) = (Vec::new(), Showing::new());
-        for frame in frames {
+        for (index, frame) in frames.iter().enumerate() {
             progress.check()?;
             let mut now = Showing::new();
             for (slot, item) in stack.first_fit(frame.items.iter().map(Item::slot)).into_iter().zip(&frame.items) {
@@ -101,6 +124,9 @@ impl<'a> Timeline<'a> {
             }
             let label = frame.label.as_deref().map(|label| FrameLabel { label: label.into(), is_anchor: false });
             tags.extend(label.map(Tag::FrameLabel));
+            if index == stills.first_frame {
+                tags.extend(changes(&Showing::new(), &staying));
+            }
             tags.extend(changes(&before, &now));
             tags.extend((!frame.script.is_empty()).then_some(Tag::DoAction(&frame.script)));
             tags.push(Tag::ShowFrame);
@@ -110,10 +136,11 @@ impl<'a> Timeline<'a> {
     }
 }
 
-fn depths(slots: &[(Entry, &[usize])]) -> Vec<Depths> {
+/// `masks` has those of each slot.
+fn depths(masks: &[&[usize]]) -> Vec<Depths> {
     let (mut depths, mut first_clip) = (Vec::new(), 1);
-    for group in slots.chunk_by(|a, b| a.1 == b.1) {
-        let first = first_clip + group[0].1.len();
+    for group in masks.chunk_by(|a, b| a == b) {
+        let first = first_clip + group[0].len();
         let last_clipped = first + group.len() - 1;
         depths.extend((first..=last_clipped).map(|own| Depths { own, first_clip, last_clipped }));
         first_clip = last_clipped + 1;

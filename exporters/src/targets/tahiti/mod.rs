@@ -96,12 +96,12 @@ fn lack_of(part: &Part) -> Option<Lack> {
 
 /// Records at the export's scale, and again at a lower one if the pre-rendered frames would overfill the picture.
 fn record_to_fit<'a>(prepared: &'a Prepared, progress: &'a Progress) -> Result<(Film<'a>, Vec<Scene>), ExportError> {
-    let mut film = Film::new(prepared, lack_of, progress);
+    let mut film = Film::new(prepared, lack_of, progress)?;
     let mut scenes = record(&mut film, Clip::all(&prepared.source))?;
     let pixels: f64 = film.pictures.iter().map(|picture| size_of(picture).element_product()).sum();
     let fullness = pixels / f64::from(limits::AREA);
     if fullness > MOST_FULLNESS {
-        film = Film::new(prepared, lack_of, progress);
+        film = Film::new(prepared, lack_of, progress)?;
         // Borders and plain images do not shrink, so it aims lower.
         film.prerender_scale *= (0.85 * MOST_FULLNESS / fullness).sqrt();
         scenes = record(&mut film, Clip::all(&prepared.source))?;
