@@ -1,6 +1,9 @@
 //! The layers that nothing moves. They are recorded once, and put among the others when those have their slots.
 
+use std::collections::BTreeMap;
+
 use moorea_engine::DrawList;
+use moorea_engine::unstable::Rig;
 
 use super::puppet::Puppet;
 use super::{Film, Step};
@@ -53,7 +56,7 @@ impl Film<'_> {
         let keyed = source.actions.iter().flat_map(|action| changed_by(rig, action));
         let masks = (0..rig.nodes().len()).filter(|node| rig.nodes()[*node].is_mask);
         let lacking = list.parts().filter(|part| part.masks().len() == 0 && (self.lack_of)(part).is_some());
-        let cast = keyed.chain(masks).chain(buttons.iter().flat_map(button_nodes));
+        let cast = keyed.chain(masks).chain(among_masked(rig)).chain(buttons.iter().flat_map(button_nodes));
         let cast = Excerpt::around(rig, cast.chain(lacking.map(|part| part.draw().node)))?;
         let puppet = Puppet::new(cast, &source.skins);
 
@@ -65,4 +68,13 @@ impl Film<'_> {
         let behind = |node| steps.partition_point(|step| layer_of(step.from.look.node) > layer_of(node));
         Ok(Scenery { behind: (0..rig.nodes().len()).map(behind).collect(), steps })
     }
+}
+
+/// The scene's layers from the first to the last that one mask cuts. Without those between, two runs would be one.
+fn among_masked(rig: &Rig) -> impl Iterator<Item = usize> {
+    let mut spans = BTreeMap::<usize, (usize, usize)>::new();
+    for (layer, node) in rig.nodes()[rig.instances()[0].nodes.clone()].iter().enumerate() {
+        node.masks.iter().for_each(|mask| spans.entry(*mask).or_insert((layer, layer)).1 = layer);
+    }
+    spans.into_values().flat_map(|(first, last)| first..=last)
 }

@@ -50,7 +50,7 @@ type Name = (Look, Option<usize>);
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Group<'a> {
     Alone(Name),
-    /// With how much scenery lies behind it, since scenery parts a run.
+    /// With how much scenery lies behind it.
     Run(&'a [usize], Blend, usize),
 }
 
