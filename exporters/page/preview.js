@@ -27,6 +27,8 @@ import { Cell } from "./preview-cell.js";
 
 const POLL_MS = 100;
 const MOST_LOGGED = 200;
+/** Long enough for a button to show that the pointer has left, and for tiles to return after a zoom. */
+const LINGERING_FRAMES = 20;
 
 const control = (/** @type {string} */ id) => /** @type {HTMLInputElement} */ (document.getElementById(id));
 const [action, toggle, scrub, skin, background, follow] = ["action", "toggle", "scrub", "skin", "background", "follow"].map(control);
@@ -41,6 +43,7 @@ let frame = 0;
 let leadAction;
 /** Where every camera is. It outlasts the packages. */
 const view = { x: 0, y: 0, zoom: 1 };
+let framesAwake = 0;
 
 const currentAction = () => state?.project?.actions.find(({ name }) => name === action.value);
 /** @type {(a: unknown, b: unknown) => boolean} */
@@ -51,8 +54,6 @@ const item = (/** @type {string} */ text) => Object.assign(document.createElemen
 async function steer(driver) {
   try {
     await driver[playing ? "play" : "show"](currentAction()?.name, frame);
-    // The camera needs the clock even while the player is paused.
-    if (driver.stage?.camera) driver.stage.autoTick = true;
   } catch {
     // A package that is about to be replaced may not know a new action yet.
   }
@@ -145,13 +146,15 @@ function showProblem(problem) {
   Object.assign(control("problem"), { hidden: !problem, textContent: problem });
 }
 
-/** Takes every camera to where the viewer has moved one of them. */
+/** Takes every camera to where the viewer has moved one of them, and keeps paused stages drawing meanwhile. */
 function shareCamera() {
-  const cameras = [...cells.values()].flatMap(({ driver }) => driver?.stage?.camera ?? []);
+  const stages = [...cells.values()].flatMap(({ driver }) => (driver?.stage?.camera ? driver.stage : []));
+  const cameras = stages.flatMap(({ camera }) => camera ?? []);
   const moved = cameras.find(({ x, y, zoom }) => x !== view.x || y !== view.y || zoom !== view.zoom);
-  if (!moved) return;
-  Object.assign(view, { x: moved.x, y: moved.y, zoom: moved.zoom });
+  if (moved) Object.assign(view, { x: moved.x, y: moved.y, zoom: moved.zoom });
   for (const camera of cameras) Object.assign(camera, view);
+  framesAwake = moved || document.querySelector(".scrolls iframe:hover") ? LINGERING_FRAMES : framesAwake - 1;
+  for (const stage of stages) stage.autoTick = playing || framesAwake > 0;
 }
 
 function trackFrame() {

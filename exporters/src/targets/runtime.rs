@@ -88,6 +88,14 @@ const STAGE_USAGE: &str = r#"Moorea.load(data, atlas).then((movie) => {
   player.play({{action}});
 });"#;
 
+const CAMERA_USAGE: &str = "Its stage has a camera, which the viewer can drag across a map, and a script can move:
+
+```js
+Object.assign(stage.camera, { x: 200, y: 100, zoom: 1.5 });
+```
+
+";
+
 /// A string for a README's block of code, which it cannot end.
 fn readme_literal(text: &str) -> Result<String, ExportError> {
     script_literal(&text).map(|literal| literal.replace('`', "\\u0060"))
@@ -140,7 +148,10 @@ fn readme(prepared: &Prepared, target: Target, name: &str, engine: Option<&Engin
     let module = source.options.module;
     let opening = if module == Module::Esm { "Serve this folder and open" } else { "Double-click" };
     let mut values = vec![("name", name), ("target", target.name()), ("module", module.name()), ("opening", opening)];
-    let campaign = campaign_usage(&prepared.movie, if engine.is_some() { "hero.player" } else { "player" })?;
+    let mut campaign = campaign_usage(&prepared.movie, if engine.is_some() { "hero.player" } else { "player" })?;
+    if engine.is_none() && prepared.movie.modules.contains("scene") {
+        campaign += CAMERA_USAGE;
+    }
     values.push(("campaign", &campaign));
     let Some(engine) = engine else {
         values.extend([("tags", tags), ("script", &script)]);
