@@ -36,7 +36,7 @@ fn bytes_of_one_pass(browser: &mut Browser, interval: u64) -> u64 {
 }
 
 #[track_caller]
-fn assert_settles_within(browser: &mut Browser, label: &str, most_bytes: u64) {
+pub fn assert_settles_within(browser: &mut Browser, label: &str, most_bytes: u64) {
     let mut rounds = Vec::new();
     while rounds.last().is_none_or(|bytes| *bytes > most_bytes) {
         assert!(rounds.len() < MOST_ROUNDS, "{label} allocates more than {most_bytes} bytes a pass: {rounds:?}");

@@ -12,7 +12,7 @@ use super::{SLOW_MILLIS, camera_of, drag, number, run};
 use crate::campaign::{click, mouse};
 use crate::harness::*;
 
-fn carnival() -> Document {
+pub fn carnival() -> Document {
     Project::from_files(CARNIVAL.file, CARNIVAL.files).unwrap().document().clone()
 }
 

@@ -1,5 +1,6 @@
 //! Large scenes: the camera, culling, tiles and the carnival sample.
 
+mod allocation;
 mod camera;
 mod carnival;
 mod fixture;
