@@ -24,9 +24,11 @@ pub struct Marks {
 impl Marks {
     pub fn paint(&mut self, painter: &Painter, editor: &Editor, scene: &Scene, camera: &Camera) {
         let is_playing = editor.playback.is_playing();
-        // These draw no bones.
-        let shows_vertices = matches!(editor.view.tool, Tool::Mesh | Tool::Deform);
-        if editor.view.show_bones && !is_playing && !shows_vertices {
+        let tool_hides_bones = matches!(
+            editor.view.tool,
+            Tool::Mesh | Tool::Deform | Tool::HitArea | Tool::Rectangle | Tool::Ellipse | Tool::Text
+        );
+        if editor.view.show_bones && !is_playing && !tool_hides_bones {
             paint_coils(painter, scene, camera);
         }
         let has_bodies = editor.document().root().layers.iter().any(|layer| layer.body.is_some());
