@@ -69,7 +69,7 @@ window.Game = class {
     if (this.#isJumping) return;
     if (this.score === this.mangoes.length) {
       this.#cheerSecondsLeft = CHEER_SECONDS;
-      this.player.setSkins([character.prizeSkin]);
+      if (character.prizeSkin) this.player.setSkins([character.prizeSkin]);
       this.#fadeTo(actions.cheer, 1);
     } else if (controls.has("jump")) {
       this.#isJumping = true;
