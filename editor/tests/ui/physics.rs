@@ -310,6 +310,17 @@ fn a_body_that_cannot_be_simulated_is_refused_by_name() {
 }
 
 #[test]
+fn an_unseen_body_is_an_obstacle_but_an_unseen_child_is_no_part_of_a_body() {
+    let mut shelf = a_crate("shelf", 100.0, 200.0, json!({ "type": "fixed" }));
+    shelf["setup"]["alpha"] = 0.into();
+    let mut falling = a_crate("crate", 100.0, 100.0, json!({}));
+    falling["id"] = 1.into();
+    let glow = json!({ "name": "glow", "parent": 1, "image": "tile", "setup": { "y": 40, "alpha": 0 } });
+    let document = baked(opened(json!([shelf, falling, glow])).document()).unwrap();
+    assert_near(pivot(&document, "crate", 72).y, 160.0, 1.0);
+}
+
+#[test]
 fn springs_and_baked_bodies_play_everywhere() {
     let mut driver = with_tail();
     driver.click("Layer tail");

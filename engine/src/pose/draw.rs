@@ -45,6 +45,14 @@ impl Pose {
         self.draw_whole(rig, list, |_| true);
     }
 
+    /// Like [`Self::draw_unmasked`], as if every layer were opaque, so that those at 0% are listed too.
+    #[cfg(feature = "unstable")]
+    pub fn draw_opaque(&self, rig: &Rig, list: &mut DrawList) {
+        let mut opaque = self.clone();
+        opaque.nodes.iter_mut().for_each(|node| node.alpha = 1.0);
+        opaque.draw_unmasked(rig, list);
+    }
+
     /// Like [`Self::draw`], as if every mask let all through. It is for an exporter that moves masks by other means.
     #[cfg(feature = "unstable")]
     pub fn draw_uncut(&self, rig: &Rig, list: &mut DrawList) {

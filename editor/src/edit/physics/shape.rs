@@ -36,13 +36,19 @@ pub struct Outlines(HashMap<TextureId, (Arc<Bitmap>, Vec<DVec2>)>);
 
 impl Outlines {
     /// Every body that paints something. It is made of what it and its children draw, but for other bodies.
-    pub fn solids(&mut self, rig: &Rig, pose: &Pose, list: &DrawList) -> Vec<Solid> {
-        let nodes = rig.nodes();
+    /// A body at 0% opacity is an unseen obstacle, but a child at 0% is no part of a body that shows.
+    pub fn solids(&mut self, rig: &Rig, pose: &Pose) -> Vec<Solid> {
+        let (nodes, mut list) = (rig.nodes(), DrawList::default());
+        pose.draw_opaque(rig, &mut list);
+        let shows = |node: usize| pose.nodes()[node].alpha > 0.0;
         let mut painted = BTreeMap::<usize, (Vec<DVec2>, f64)>::new();
         for part in list.parts() {
             let draw = part.draw();
             let mut carriers = std::iter::successors(rig.outward(draw.node).last(), |node| nodes[*node].parent);
             let Some(body) = carriers.find(|node| nodes[*node].layer.body.is_some()) else { continue };
+            if shows(body) && !shows(draw.node) {
+                continue;
+            }
             let (points, reach) = painted.entry(body).or_default();
             let pivot = pose.nodes()[body].world.translation;
             *reach = part.points().map(|point| point.distance(pivot)).fold(*reach, f64::max);

@@ -1,7 +1,6 @@
 //! Runs a document's rigid bodies through one action, with rapier.
 
 use glam::{DAffine2, DVec2};
-use moorea_engine::DrawList;
 use moorea_engine::unstable::{Action, Body, BodyKind, Document, LayerId, Pose, Rig, wrap_degrees};
 use rapier2d::math::{Pose as Placement, Vector};
 use rapier2d::prelude::{CoefficientCombineRule, ColliderBuilder, PhysicsWorld, RigidBodyBuilder, RigidBodyHandle};
@@ -35,10 +34,9 @@ pub struct Flight {
 /// # Errors
 /// Says which body cannot be simulated.
 pub fn simulate(rig: &Rig, action: &Action, report: Report) -> Result<Vec<Flight>, String> {
-    let (mut pose, mut list) = (Pose::new(rig), DrawList::default());
+    let mut pose = Pose::new(rig);
     pose.set(rig, Some(action.id), 0.0);
-    pose.draw_unmasked(rig, &mut list);
-    let solids = Outlines::default().solids(rig, &pose, &list);
+    let solids = Outlines::default().solids(rig, &pose);
     refuse_shapeless(rig, &pose, &solids)?;
 
     let rate = rig.document().fps() * action.speed;

@@ -34,7 +34,7 @@ impl Marks {
         let has_bodies = editor.document().root().layers.iter().any(|layer| layer.body.is_some());
         if has_bodies && editor.view.show_colliders && (editor.view.preview_bodies || !is_playing) {
             paint_solid_edges(painter, editor, camera);
-            for solid in self.outlines.solids(scene.rig(), scene.pose(), scene.pictures()) {
+            for solid in self.outlines.solids(scene.rig(), scene.pose()) {
                 paint_solid(painter, editor, scene, camera, &solid);
             }
         }
