@@ -133,8 +133,19 @@ impl Source {
                 }
             }
         }
+        // A scale above 1 is meant for denser screens. What it alone makes small is told once, and is no fault.
+        let density = self.options.scale.max(1.0);
+        let (small, dense): (Vec<_>, Vec<_>) = small.into_iter().partition(|it| it.1 * density < LEAST_EXACT_SCALE);
         let small = small.into_iter().map(|(node, scale)| Note::DrawnSmall { layer: self.rig.path(node), scale });
-        Ok(small.chain(blending.into_iter().map(|node| Note::BlendsWithPage { layer: self.rig.path(node) })).collect())
+        let dense = (!dense.is_empty()).then(|| {
+            Note::Info(format!(
+                "at scale {density}, a plain screen draws pictures below 0.6×, where browsers filter differently"
+            ))
+        });
+        Ok(small
+            .chain(dense)
+            .chain(blending.into_iter().map(|node| Note::BlendsWithPage { layer: self.rig.path(node) }))
+            .collect())
     }
 }
 

@@ -95,6 +95,13 @@ fn the_report_is_one_line_unless_sizes_are_asked_for() {
 }
 
 #[test]
+fn a_scale_for_dense_screens_is_one_note_and_no_warning() {
+    let report = exported(&bench_with(&noise(100), |_| {}), "--to canvas -o out --scale 2");
+    assert_eq!(lines_with(&report["warnings"], "0.6×"), [""; 0]);
+    assert_eq!(lines_with(&report["notes"], "0.6×").len(), 1);
+}
+
+#[test]
 fn an_image_is_oversized_only_if_nothing_ever_draws_it_large() {
     let warnings = |flags: &str, change: &dyn Fn(&mut Value)| {
         let bench = bench_with(&noise(100), |project| {
