@@ -31,6 +31,7 @@ mod posing;
 mod psd;
 mod recovery;
 mod relinking;
+mod samples;
 mod saving;
 mod scenes;
 mod sequences;

@@ -24,6 +24,7 @@ mod packages;
 mod pictures;
 mod poses;
 mod rigs;
+mod samples;
 mod scenery;
 mod scenes;
 mod sequence;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use image::{Rgba, RgbaImage};
 use moorea_engine::unstable::{Document, Picture, Texture};
-use moorea_engine::{Blend, CpuRenderer, Project, Renderer};
+use moorea_engine::{Blend, CpuRenderer, Renderer};
 use moorea_exporters::unstable::{Browser, Difference};
 use moorea_exporters::{PictureFormat, Target};
 use serde_json::json;
@@ -135,13 +135,6 @@ fn check_last_frames(label: &str, document: &Document) {
             let label = format!("{label} {target} {}", action.name);
             assert_same_picture(&label, &expected, &browser.screenshot_stage().unwrap());
         }
-    }
-}
-
-#[test]
-fn every_sample_shows_as_in_the_editor() {
-    for sample in moorea_samples::ALL {
-        check_last_frames(sample.title, Project::from_files(sample.file, sample.files).unwrap().document());
     }
 }
 

@@ -13,6 +13,7 @@ mod player;
 mod posing;
 mod renderers;
 mod reuse;
+mod samples;
 mod saving;
 mod schema;
 mod sequences;

@@ -15,7 +15,7 @@ use moorea_samples::Sample;
 use crate::task::{self, Task};
 use crate::theme::{self, color, size};
 
-const THUMBNAIL: Vec2 = vec2(112.0, 98.0);
+const THUMBNAIL: Vec2 = vec2(118.0, 92.0);
 /// Thumbnails are drawn this much larger than they are shown, to be sharp on any screen.
 const OVERSAMPLING: f32 = 2.0;
 
@@ -100,13 +100,13 @@ fn thumbnail(sample: &Sample) -> Option<ColorImage> {
     Some(ColorImage::from_rgba_unmultiplied([image.width() as usize, image.height() as usize], image.bytes()))
 }
 
-/// The view of a stage, shrunk until it just covers a thumbnail. One that would lose over half is shown whole.
+/// The view of a stage, shrunk until it just covers a thumbnail. One that would lose over a tenth is shown whole.
 fn covering_view(mut view: View) -> View {
     let pixels = THUMBNAIL * OVERSAMPLING;
     let (wanted, stage) =
         (DVec2::new(pixels.x.into(), pixels.y.into()), DVec2::new(view.width.into(), view.height.into()));
     let (covering, whole) = ((wanted / stage).max_element(), (wanted / stage).min_element());
-    let scale = if covering > 2.0 * whole { whole } else { covering };
+    let scale = if covering > 1.1 * whole { whole } else { covering };
     let shrink = DAffine2::from_scale_angle_translation(DVec2::splat(scale), 0.0, (wanted - stage * scale) / 2.0);
     view.transform = (shrink * DAffine2::from_cols_array(&view.transform)).to_cols_array();
     (view.width, view.height) = (pixels.x as u32, pixels.y as u32);

@@ -12,10 +12,10 @@ use crate::command::Command;
 use crate::theme::{color, icon, size};
 use crate::widgets::Row;
 
-const CARD: [f32; 2] = [720.0, 448.0];
+const CARD: [f32; 2] = [868.0, 504.0];
 const CARD_PADDING: f32 = 32.0;
 /// The share of the card that the name and the two commands take.
-const LEFT_SHARE: f32 = 0.42;
+const LEFT_SHARE: f32 = 0.35;
 
 pub(super) enum Choice {
     Command(Command),

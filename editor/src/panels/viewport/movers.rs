@@ -47,7 +47,7 @@ mod tests {
 
     #[test]
     fn every_layer_of_a_rig_with_springs_and_ik_moves_alone_as_it_does_among_the_others() {
-        let fox = moorea_samples::ALL.iter().find(|sample| sample.file == "fox.json").unwrap();
+        let fox = moorea_samples::FOX;
         let project = Project::from_files(fox.file, fox.files).unwrap();
         let (whole, scene) = (project.rig(), project.document().root());
         let world = |rig: &Rig, action, layer| {
