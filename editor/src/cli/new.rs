@@ -1,4 +1,4 @@
-//! `moorea new`: a small game, from the files in `templates/` and a sample character.
+//! `moorea new`: a small game, from the files in `templates/` and a sample project.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -12,12 +12,7 @@ use moorea_samples::Sample;
 
 use super::{Choices, Failure, in_file, print};
 
-/// The game's character. `templates/shared/character.js` holds all that the game knows about it.
-const CHARACTER: Sample = moorea_samples::GECKO;
-const PROJECT_FILE: &str = "art/hero.json";
 const EXPORT_FOLDER: &str = "export";
-/// The game fills the window, which is mostly larger than its stage.
-const PICTURE_SCALE: f64 = 1.5;
 /// What a file manager leaves in a folder that looks empty.
 const DESKTOP_FILES: [&str; 3] = [".DS_Store", "Thumbs.db", "desktop.ini"];
 
@@ -29,34 +24,65 @@ macro_rules! embed {
     };
 }
 
-const SHARED_FILES: Files = embed!("shared":
-    "README.md", "beach.svg", "character.js", "game.js", "index.html", "input.js", "pictures.js", "style.css"
-);
+/// A game, apart from the engine that draws it.
+struct Game {
+    files: Files,
+    art: Sample,
+    project_file: &'static str,
+    /// A game fills the window, which is mostly larger than its stage.
+    picture_scale: f64,
+}
+
+const SHARED_FILES: Files = embed!("shared": "input.js");
+
+/// `character.js` holds all that it knows about its art.
+const BEACH: Game = Game {
+    files: embed!("beach": "README.md", "beach.svg", "character.js", "game.js", "index.html", "pictures.js", "style.css"),
+    art: moorea_samples::FOX,
+    project_file: "art/hero.json",
+    picture_scale: 1.5,
+};
+
+const RACE: Game = Game {
+    files: embed!("race": "README.md", "car.js", "index.html", "race.js", "scene.js", "style.css", "track.js"),
+    art: moorea_samples::RACE,
+    project_file: "art/race.json",
+    picture_scale: 2.0,
+};
 
 #[derive(Args)]
 pub struct NewArgs {
     /// The game's folder, which must be new or empty
     #[arg(value_name = "DIR")]
     folder: PathBuf,
-    /// What draws the game
+    /// Which game, and what draws it
     #[arg(long, value_name = "T", default_value = "plain")]
     template: Template,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Template {
-    /// Moorea's own runtime; there is nothing to install
+    /// A walk on the beach, with Moorea's own runtime; there is nothing to install
     Plain,
-    /// The Hilo game engine, from npm
+    /// The beach with the Hilo game engine, from npm
     Hilo,
-    /// PixiJS 8, from npm
+    /// The beach with PixiJS 8, from npm
     Pixi,
+    /// A drifting race, with Moorea's own runtime on DOM, Canvas or WebGL
+    Race,
 }
 
 impl Template {
+    fn game(self) -> Game {
+        match self {
+            Self::Plain | Self::Hilo | Self::Pixi => BEACH,
+            Self::Race => RACE,
+        }
+    }
+
     fn target(self) -> Target {
         match self {
-            Self::Plain => Target::Auto,
+            Self::Plain | Self::Race => Target::Auto,
             Self::Hilo => Target::Hilo,
             Self::Pixi => Target::Pixi,
         }
@@ -67,13 +93,14 @@ impl Template {
             Self::Plain => embed!("plain": "main.js"),
             Self::Hilo => embed!("hilo": "main.js", "package.json"),
             Self::Pixi => embed!("pixi": "main.js", "package.json"),
+            Self::Race => embed!("race": "main.js"),
         }
     }
 
     /// The engine's script, once `npm install` has run.
     fn engine_script(self) -> Option<&'static str> {
         match self {
-            Self::Plain => None,
+            Self::Plain | Self::Race => None,
             Self::Hilo => Some("node_modules/hilojs/hilo-standalone.js"),
             Self::Pixi => Some("node_modules/pixi.js/dist/pixi.min.js"),
         }
@@ -89,27 +116,28 @@ impl Template {
     fn fill(self, text: &str) -> String {
         let tag = |script| format!("<script src=\"{script}\" onerror=\"missing.hidden = false\"></script>\n");
         text.replace("{{engine}}", &self.engine_script().map(tag).unwrap_or_default())
-            .replace("{{export}}", &format!("moorea export {PROJECT_FILE}"))
+            .replace("{{export}}", &format!("moorea export {}", self.game().project_file))
             .replace("{{start}}", self.how_to_start())
             .replace("{{target}}", self.target().name())
     }
 
     fn write(self, folder: &Path) -> Result<(), Failure> {
-        for (name, text) in SHARED_FILES.iter().chain(self.own_files()) {
+        let Game { files, art, project_file, picture_scale } = self.game();
+        for (name, text) in SHARED_FILES.iter().chain(files).chain(self.own_files()) {
             write_atomically(&folder.join(name), self.fill(text).as_bytes())?;
         }
         if self.engine_script().is_some() {
             write_atomically(&folder.join(".gitignore"), b"node_modules\n")?;
         }
         let mut options = ExportOptions::default();
-        (options.targets, options.scale) = (vec![self.target()], PICTURE_SCALE);
+        (options.targets, options.scale) = (vec![self.target()], picture_scale);
         let settings = ExportSettings { options: options.clone(), folder: format!("../{EXPORT_FOLDER}") };
 
-        let mut project = Project::from_files(CHARACTER.file, CHARACTER.files)?;
+        let mut project = Project::from_files(art.file, art.files)?;
         project.details_mut().export_settings = serde_json::to_value(settings)?;
-        project.save(folder.join(PROJECT_FILE))?;
+        project.save(folder.join(project_file))?;
         // From the saved file, so that exporting again gives the same bytes.
-        moorea_exporters::export(&Project::open(folder.join(PROJECT_FILE))?, &options, folder.join(EXPORT_FOLDER))?;
+        moorea_exporters::export(&Project::open(folder.join(project_file))?, &options, folder.join(EXPORT_FOLDER))?;
         Ok(())
     }
 }
@@ -118,7 +146,7 @@ impl NewArgs {
     pub(super) fn run(self, choices: &Choices) -> Result<(), Failure> {
         let Self { folder, template } = self;
         if choices.armature.is_some() || !choices.skins.is_empty() {
-            super::warn("a new game has its own character, so --armature and --skin do nothing");
+            super::warn("a new game has its own art, so --armature and --skin do nothing");
         }
         let unwritable = |error: std::io::Error| in_file(&folder, format!("cannot be written: {error}"));
         if folder.is_file() {

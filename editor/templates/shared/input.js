@@ -1,18 +1,13 @@
-// Keys and on-screen buttons, as three controls: "left", "right" and "jump".
+// Keys and on-screen buttons, as controls. A button names its own in `data-control`, and its keys in `data-keys`.
 
 {
-  const CONTROL_OF_KEY = {
-    ArrowLeft: "left", KeyA: "left",
-    ArrowRight: "right", KeyD: "right",
-    ArrowUp: "jump", KeyW: "jump", Space: "jump",
-  };
+  const buttons = [...document.querySelectorAll("[data-control]")];
   /** By key or finger, the control that it holds. */
   const held = new Map();
   /** A tap may start and end between two frames. */
   const tapped = new Set();
 
   const isHeld = (control) => [...held.values()].includes(control);
-  const buttons = document.querySelectorAll("[data-control]");
   const lightButtons = () => buttons.forEach((button) => button.classList.toggle("held", isHeld(button.dataset.control)));
 
   const press = (event, source, control) => {
@@ -27,7 +22,7 @@
   };
 
   addEventListener("keydown", (event) => {
-    const control = CONTROL_OF_KEY[event.code];
+    const control = buttons.find((button) => button.dataset.keys.split(" ").includes(event.code))?.dataset.control;
     if (control && !event.ctrlKey && !event.metaKey && !event.altKey) press(event, event.code, control);
   });
   addEventListener("keyup", (event) => release(event.code));

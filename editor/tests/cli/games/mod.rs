@@ -1,6 +1,7 @@
 //! The starter games and the manual's pages for game engines, run as a reader would, in a real browser.
 
 mod manual;
+mod race;
 mod starter;
 
 use std::fs;
@@ -56,6 +57,22 @@ fn run_shell(folder: &Path, lines: &str) {
             _ => panic!("no test knows how to run `{line}`"),
         }
     }
+}
+
+fn key(browser: &mut Browser, kind: &str, code: &str) {
+    browser.call("Input.dispatchKeyEvent", json!({ "type": kind, "code": code })).unwrap();
+}
+
+fn finger_on(browser: &mut Browser, control: &str, id: u32) -> Value {
+    finger_at(browser, &format!("[data-control={control}]"), id)
+}
+
+fn finger_at(browser: &mut Browser, selector: &str, id: u32) -> Value {
+    let script = format!(
+        "(({{ x, y, width, height }}) => ({{ id: {id}, x: x + width / 2, y: y + height / 2 }}))
+            (document.querySelector('{selector}').getBoundingClientRect())"
+    );
+    browser.evaluate(&script).unwrap()
 }
 
 /// Puts fingers at these points of the page, or lifts them all.

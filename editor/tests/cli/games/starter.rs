@@ -11,28 +11,16 @@ use crate::moorea;
 
 const SCREEN: (u32, u32) = (640, 360);
 
-fn key(browser: &mut Browser, kind: &str, code: &str) {
-    browser.call("Input.dispatchKeyEvent", json!({ "type": kind, "code": code })).unwrap();
-}
-
-fn finger_on(browser: &mut Browser, control: &str, id: u32) -> Value {
-    let script = format!(
-        "(({{ x, y, width, height }}) => ({{ id: {id}, x: x + width / 2, y: y + height / 2 }}))
-            (document.querySelector('[data-control={control}]').getBoundingClientRect())"
-    );
-    browser.evaluate(&script).unwrap()
-}
-
-/// The gecko's yellow is on the screen where the game has it, and nowhere else at that height.
+/// The fox's orange is on the screen where the game has it, and nowhere else at that height.
 fn assert_hero_is_drawn(browser: &mut Browser) {
     wait_until_painted(browser);
     let expected = browser.evaluate("game.x / Game.width").unwrap().as_f64().unwrap() * f64::from(SCREEN.0);
     let picture = browser.screenshot_stage().unwrap();
-    let is_yellow = |x: &u32| matches!(picture.get_pixel(*x, SCREEN.1 * 3 / 5).0, [230..=255, 150..=225, 0..110, _]);
-    let yellow: Vec<_> = (0..picture.width()).filter(is_yellow).collect();
+    let is_orange = |x: &u32| matches!(picture.get_pixel(*x, SCREEN.1 * 14 / 25).0, [230..=255, 110..=145, 30..80, _]);
+    let orange: Vec<_> = (0..picture.width()).filter(is_orange).collect();
     assert!(
-        yellow.len() > 15 && yellow.iter().all(|x| (f64::from(*x) - expected).abs() < 70.0),
-        "{expected}: {yellow:?}"
+        orange.len() > 15 && orange.iter().all(|x| (f64::from(*x) - expected).abs() < 70.0),
+        "{expected}: {orange:?}"
     );
 }
 
@@ -97,7 +85,7 @@ fn export_again(game: &Path, target: &str) -> String {
 #[test]
 fn the_plain_game_of_the_manual_plays_from_disk() {
     let folder = tempfile::tempdir().unwrap();
-    let [(_, new), (_, export)] = samples(&repository_file("docs/starter.md")).try_into().unwrap();
+    let [(_, new), (_, export), _] = samples(&repository_file("docs/starter.md")).try_into().unwrap();
     run_shell(folder.path(), &new);
     run_shell(folder.path(), &export);
     let game = folder.path().join("beach");

@@ -1,7 +1,7 @@
 // The rules. They drive the hero's player and a list of sprites, which main.js draws.
 
 const WIDTH = 960, HEIGHT = 540, GROUND = 478, MARGIN = 90;
-const MANGO_XS = [110, 255, 400, 560, 705, 850], MANGO_Y = 224;
+const MANGO_XS = [110, 255, 400, 560, 705, 850], MANGO_Y = 212;
 const PUFF_COUNT = 12, PUFF_SECONDS = 0.5;
 const FADE_SECONDS = 0.15, CHEER_SECONDS = 4;
 /** After a pause, such as in a hidden tab, the game goes on from where it was. */
