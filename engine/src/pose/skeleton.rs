@@ -31,7 +31,7 @@ pub(super) struct Skeleton {
 pub(super) struct Joint {
     pub parent: Option<usize>,
     pub inherit: Inherit,
-    /// Whether a child needs its rotation apart from its scale.
+    /// Whether a descendant needs its rotation apart from its scale.
     pub needs_heading: bool,
     /// Whether one product of matrices is all that it takes.
     pub is_plain: bool,
@@ -148,8 +148,11 @@ impl Skeleton {
 fn joints(symbol: &Symbol, parents: &[Option<usize>]) -> Vec<Joint> {
     let mut needs_heading = vec![false; parents.len()];
     for (layer, parent) in symbol.layers.iter().zip(parents) {
-        if let Some(parent) = *parent {
-            needs_heading[parent] |= layer.inherit.rotation != layer.inherit.scale;
+        // A layer that is scaled to nothing has no direction to measure, and takes its parent's.
+        let mut needed = parent.filter(|_| layer.inherit.rotation != layer.inherit.scale);
+        while let Some(above) = needed.filter(|above| !needs_heading[*above]) {
+            needs_heading[above] = true;
+            needed = parents[above];
         }
     }
     let joint = |layer: usize| {

@@ -49,6 +49,20 @@ fn inherit_flags_leave_out_parts_of_the_parent() {
     check(json!({"scale": false, "reflection": false}), -2, &[30.0, 2.0, 30.0, 12.0, 10.0, 12.0]);
 }
 
+#[test]
+fn rotation_is_inherited_through_parents_that_are_scaled_to_nothing() {
+    for scales in [[1, 1], [1, 0], [0, 1]] {
+        let project = open(json!({"layers": [
+            {"id": 1, "setup": {"rotation": 20}},
+            {"id": 2, "parent": 1, "setup": {"rotation": 25}},
+            {"id": 3, "parent": 2, "setup": {"rotation": 30, "scaleX": scales[0], "scaleY": scales[0]}},
+            {"id": 4, "parent": 3, "setup": {"rotation": 15, "scaleX": scales[1], "scaleY": scales[1]}},
+            {"parent": 4, "image": "a", "inherit": {"scale": false}},
+        ]}));
+        assert_points(&drawn(&project, &[], "go", 0.0)[0], &[0.0, 0.0, 0.0, 10.0, -20.0, 10.0]);
+    }
+}
+
 fn position(project: &Project, frame: f64, layer: &str) -> Value {
     let mut player = Player::new(project);
     player.play("go", Play::default()).unwrap();
