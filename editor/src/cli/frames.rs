@@ -61,8 +61,10 @@ fn png_path(text: &str) -> Result<PathBuf, &'static str> {
 
 /// Whether writing at `out` would replace one of a project's pictures, or be taken for a classic project's.
 fn is_own_picture(project: &Project, file: &Path, out: &Path) -> bool {
-    let place =
+    let new_place =
         |path: &Path| Some(std::path::absolute(path).ok()?.parent()?.canonicalize().ok()?.join(path.file_name()?));
+    // A file that exists may go by other names: through a link, or in another letter case.
+    let place = |path: &Path| path.canonicalize().ok().or_else(|| new_place(path));
     let folder = project_folder(file);
     let pictures = project.document().textures.values().map(|texture| folder.join(texture.picture().file()));
     let namesake = project.document().classic.as_ref().map(|_| file.with_extension("png"));

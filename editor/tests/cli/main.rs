@@ -150,7 +150,10 @@ fn render_never_takes_the_place_of_a_projects_picture() {
     let folder = tempfile::tempdir().unwrap();
     succeeds(folder.path(), &["render", GECKO, "-o", "sheet.png"]);
     std::fs::write(folder.path().join("a.json"), r#"{"layers": [], "texture": {"a": {"w": 4, "h": 4}}}"#).unwrap();
-    for out in ["./sheet.png", "a.png"] {
+    std::fs::create_dir(folder.path().join("out")).unwrap();
+    #[cfg(unix)]
+    std::os::unix::fs::symlink("../sheet.png", folder.path().join("out/link.png")).unwrap();
+    for out in ["./sheet.png", "a.png", if cfg!(unix) { "out/link.png" } else { "SHEET.png" }] {
         let (code, _, errors) = moorea(folder.path(), &["render", "a.json", "-o", out]);
         assert!(code == 1 && errors.contains("the project's own picture"), "{errors}");
     }
