@@ -41,6 +41,10 @@ impl Package {
         self.spool.add(name, contents).map_err(ExportError::at(&std::env::temp_dir()))
     }
 
+    fn has(&self, name: &str) -> bool {
+        self.files.contains_key(name) || self.spool.entries.contains_key(name)
+    }
+
     /// Every file's name and contents, one at a time.
     fn contents(&self) -> impl Iterator<Item = Result<(&String, Cow<'_, [u8]>), ExportError>> {
         let spooled = self.spool.entries.iter().map(|(name, entry)| {

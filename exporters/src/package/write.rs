@@ -3,6 +3,7 @@
 //! New files are first written to a staging folder on the same disk. Then the old ones are renamed into it
 //! and the new ones out of it; if a rename fails, those before it are reversed.
 
+use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -50,6 +51,7 @@ pub(crate) fn edited_files(folder: &Path, package: &Package) -> Result<Vec<Note>
 impl Plan<'_> {
     fn add_package(&mut self, folder: &Path, package: &Package) -> Result<(), ExportError> {
         let (written_before, mut written_now) = (manifest::read(folder), manifest::Manifest::new());
+        let leaving = self.remove_stale(folder, &written_before, package);
         for file in package.contents() {
             let (name, contents) = file?;
             if !manifest::stays_inside(name) {
@@ -57,20 +59,36 @@ impl Plan<'_> {
             }
             let path = folder.join(name);
             let is_ours = || written_before.contains_key(name) || fs::read(&path).is_ok_and(|old| old == *contents);
-            if path.symlink_metadata().is_ok() && !is_ours() {
-                return Err(ExportError::ForeignFile(path));
+            match path.symlink_metadata() {
+                // On a disk that ignores case, `walk.gif` is the stale `Walk.gif`.
+                Ok(old) if old.is_file() && path.canonicalize().is_ok_and(|real| leaving.contains(&real)) => {
+                    self.add(path, &contents)?
+                }
+                Ok(_) if !is_ours() => return Err(ExportError::ForeignFile(path)),
+                _ => self.replace(path, &contents)?,
             }
-            self.replace(path, &contents)?;
             written_now.insert(name.clone(), manifest::checksum(&contents));
         }
-        for (name, checksum) in written_before.iter().filter(|(name, _)| !written_now.contains_key(*name)) {
+        self.replace(folder.join(manifest::FILE_NAME), &manifest::encode(&written_now))
+    }
+
+    /// Removes the files of the last export that this one lacks, and returns where they really are.
+    fn remove_stale(
+        &mut self,
+        folder: &Path,
+        written_before: &manifest::Manifest,
+        package: &Package,
+    ) -> HashSet<PathBuf> {
+        let mut leaving = HashSet::new();
+        for (name, checksum) in written_before.iter().filter(|(name, _)| !package.has(name)) {
             // A file that has changed since it was written is somebody's work now.
             let path = folder.join(name);
             if fs::read(&path).is_ok_and(|old| manifest::checksum(&old) == *checksum) {
+                leaving.extend(path.canonicalize().ok().filter(|_| !path.is_symlink()));
                 self.remove(path);
             }
         }
-        self.replace(folder.join(manifest::FILE_NAME), &manifest::encode(&written_now))
+        leaving
     }
 
     fn replace(&mut self, path: PathBuf, contents: &[u8]) -> Result<(), ExportError> {
@@ -79,6 +97,10 @@ impl Plan<'_> {
             Ok(_) => self.remove(path.clone()),
             Err(_) => {}
         }
+        self.add(path, contents)
+    }
+
+    fn add(&mut self, path: PathBuf, contents: &[u8]) -> Result<(), ExportError> {
         let staged = self.unused_staging_path();
         fs::write(&staged, contents).map_err(ExportError::at(&path))?;
         self.renames.push(Rename { from: staged, to: path });
@@ -133,6 +155,20 @@ mod tests {
         let found = ["t/a", "t/sub/stale", "t/notes", "t/edited"].map(|name| text(root, name));
         assert_eq!(found.each_ref().map(Option::as_deref), [Some("2"), None, Some("mine"), Some("mine")]);
         assert_eq!(fs::read_dir(root).unwrap().count(), 1, "the staging folder is gone");
+    }
+
+    /// A link gives one file two names, as a disk that ignores case does.
+    #[cfg(unix)]
+    #[test]
+    fn a_stale_file_makes_way_for_its_other_name() {
+        for contents in ["old", "new"] {
+            let root = tempfile::tempdir().unwrap();
+            let root = root.path();
+            write_packages(root, &[("t", &package(&[("before/a", "old")]))]).unwrap();
+            std::os::unix::fs::symlink("before", root.join("t/after")).unwrap();
+            write_packages(root, &[("t", &package(&[("after/a", contents)]))]).unwrap();
+            assert_eq!(text(root, "t/after/a").as_deref(), Some(contents));
+        }
     }
 
     #[test]
