@@ -58,7 +58,9 @@ pub use render::{CpuRenderer, DrawList, Image, Part, Renderer, Run, Vertex, View
 #[cfg(feature = "unstable")]
 pub mod unstable {
     pub use crate::doc::*;
-    pub use crate::io::{IMAGE_EXTENSIONS, absolute_path, read_file, write_atomically, write_together};
+    pub use crate::io::{
+        IMAGE_EXTENSIONS, absolute_path, is_device_name, portable_name, read_file, write_atomically, write_together,
+    };
     pub use crate::pose::*;
     pub use crate::project::Details;
     pub use crate::render::{Draw, Geometry};

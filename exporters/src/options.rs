@@ -86,6 +86,7 @@ named_choice! {
 
 impl Target {
     /// The targets that draw the editor's picture in a browser, which preview and verify show.
+    #[cfg(feature = "unstable")]
     pub const FIVE: [Self; 5] = [Self::Css, Self::Dom, Self::Canvas, Self::WebGl, Self::Flash];
 }
 

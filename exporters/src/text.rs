@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use moorea_engine::unstable::is_device_name;
 use serde::Serialize;
 
 use crate::ExportError;
@@ -46,13 +47,9 @@ pub fn file_stem(name: &str) -> String {
     let words = name.split(|c: char| !(c.is_alphanumeric() || c == '-')).filter(|word| !word.is_empty());
     let stem: String =
         words.collect::<Vec<_>>().join("_").trim_start_matches('-').chars().take(MAX_CHARACTERS).collect();
-    let upper = stem.to_uppercase();
-    let is_numbered_port = upper.chars().count() == 4 && upper.ends_with(char::is_numeric);
-    let is_windows_device = ["CON", "PRN", "AUX", "NUL"].contains(&&*upper)
-        || is_numbered_port && (upper.starts_with("COM") || upper.starts_with("LPT"));
     match stem {
         _ if stem.is_empty() => "unnamed".to_owned(),
-        _ if is_windows_device => format!("{stem}_"),
+        _ if is_device_name(&stem) => format!("{stem}_"),
         _ => stem,
     }
 }
@@ -77,9 +74,9 @@ pub(crate) fn distinct_file_stems<'a>(names: impl Iterator<Item = &'a str>) -> V
     claims.into_iter().map(settle).collect()
 }
 
-/// `#rrggbb`.
-pub(crate) fn css_colour([red, green, blue]: [u8; 3]) -> String {
-    format!("#{red:02x}{green:02x}{blue:02x}")
+/// A string for a README's block of code, which it cannot end.
+pub(crate) fn readme_literal(text: &str) -> Result<String, ExportError> {
+    script_literal(&text).map(|literal| literal.replace('`', "\\u0060"))
 }
 
 /// Replaces each `{{name}}` in one pass, so that a value is never itself taken for a placeholder.

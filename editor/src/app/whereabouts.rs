@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use moorea_engine::unstable::unique_name;
+use moorea_engine::unstable::{portable_name, unique_name};
 
 use super::App;
 use crate::state::Editor;
@@ -42,7 +42,7 @@ impl App {
 /// The name that Save as offers: the project's own file, or one that nothing in its folder has.
 pub(super) fn suggested_file_name(editor: &Editor) -> impl FnOnce() -> String + use<> {
     let own = editor.path().and_then(Path::file_name).map(|own| own.to_string_lossy().into_owned());
-    let (name, folder) = (editor.name().to_owned(), editor.folder().map(Path::to_owned));
+    let (name, folder) = (portable_name(editor.name()), editor.folder().map(Path::to_owned));
     move || {
         let is_taken = |name: &str| folder.as_ref().is_some_and(|folder| folder.join(format!("{name}.json")).exists());
         own.unwrap_or_else(|| format!("{}.json", unique_name(&name, is_taken)))

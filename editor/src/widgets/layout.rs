@@ -84,3 +84,9 @@ pub fn empty_note(ui: &mut Ui, text: &str) {
         ui.vertical_centered(|ui| ui.weak(text));
     });
 }
+
+/// The width of each of `count` fields that share what is left of a row.
+pub fn shared_width(ui: &Ui, count: usize) -> f32 {
+    let gaps = ui.spacing().item_spacing.x * (count as f32 - 1.0);
+    ((ui.available_width() - gaps) / count as f32).floor()
+}

@@ -26,7 +26,7 @@ fn an_action_is_duplicated_renamed_and_reordered() {
     assert_eq!(driver.keys("box", Channel::Rotation), KEYS);
     let row = driver.center_of("Action action 2");
     double_click(&mut driver, row);
-    driver.enter("New name of the action", "spin");
+    driver.enter("New name", "spin");
     assert_eq!(names(&driver), ["action", "spin"]);
     driver.drag(driver.center_of("Action spin"), driver.center_of("Action action"));
     assert_eq!(names(&driver), ["spin", "action"]);

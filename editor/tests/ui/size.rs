@@ -58,7 +58,7 @@ fn the_poster_comes_from_the_playhead_is_saved_and_follows_a_rename() {
 
     let row = driver.center_of("Action action");
     crate::timeline::double_click(&mut driver, row);
-    driver.enter("New name of the action", "intro");
+    driver.enter("New name", "intro");
     driver.ctrl(Key::E);
     driver.type_in("Poster frame", "7");
     export(&mut driver);

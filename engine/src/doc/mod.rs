@@ -239,3 +239,8 @@ pub fn parse_colour(text: &str) -> Option<[u8; 3]> {
     let [_, red, green, blue] = u32::from_str_radix(digits, 16).ok().filter(|_| is_hex)?.to_be_bytes();
     Some([red, green, blue])
 }
+
+/// `#rrggbb`.
+pub fn colour_text([red, green, blue]: [u8; 3]) -> String {
+    format!("#{red:02x}{green:02x}{blue:02x}")
+}

@@ -16,6 +16,7 @@ pub use self::raster::{Raster, Rect};
 use self::records::{Record, Role, damaged};
 use self::tree::Node;
 use crate::doc::{Became, Blend, Document, Import, ImportedLayer, Layer, Picture, Shown, Texture};
+use crate::io::is_device_name;
 
 pub(crate) const SIGNATURE: &[u8] = b"8BPS";
 /// What Photoshop files end in.
@@ -199,7 +200,5 @@ impl Part {
 fn plain_name(name: &str) -> String {
     let plain = name.chars().take(48).map(|letter| if letter.is_alphanumeric() { letter } else { '-' });
     let plain = plain.collect::<String>().trim_matches('-').to_owned();
-    let stem = plain.trim_end_matches(|letter: char| letter.is_ascii_digit()).to_lowercase();
-    let is_reserved = ["con", "prn", "aux", "nul", "com", "lpt"].contains(&stem.as_str());
-    if plain.is_empty() || is_reserved { format!("layer{plain}") } else { plain }
+    if plain.is_empty() || is_device_name(&plain) { format!("layer{plain}") } else { plain }
 }

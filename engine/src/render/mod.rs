@@ -2,6 +2,8 @@
 //!
 //! Pixels are as in a browser: premultiplied alpha, blended in sRGB, bilinear, with no multisampling.
 
+#[cfg(feature = "unstable")]
+mod assemble;
 mod cpu;
 mod fill;
 #[cfg(feature = "gpu")]
@@ -13,14 +15,16 @@ mod gpu_tiles;
 mod list;
 #[cfg(feature = "gpu")]
 mod offscreen;
+mod part;
 
 pub use cpu::CpuRenderer;
 use glam::{DAffine2, DVec2};
 #[cfg(feature = "gpu")]
 pub use gpu::GpuPainter;
-pub use list::{Draw, DrawList, Geometry, Part, Run, Vertex};
+pub use list::{Draw, DrawList, Geometry, Run};
 #[cfg(feature = "gpu")]
 pub use offscreen::GpuRenderer;
+pub use part::{Part, Vertex};
 
 use crate::doc::Stage;
 
@@ -75,7 +79,7 @@ pub struct Image(image::RgbaImage);
 
 impl Image {
     /// Takes red, green, blue and alpha bytes with premultiplied alpha, row by row from the top. `None` if there
-    /// are too few.
+    /// are not four for each pixel.
     pub fn from_premultiplied(width: u32, height: u32, mut bytes: Vec<u8>) -> Option<Self> {
         for pixel in bytes.as_chunks_mut::<4>().0 {
             let alpha = u32::from(pixel[3]);
@@ -83,7 +87,8 @@ impl Image {
                 pixel[..3].iter_mut().for_each(|c| *c = ((u32::from(*c) * 255 + alpha / 2) / alpha).min(255) as u8);
             }
         }
-        image::RgbaImage::from_raw(width, height, bytes).map(Self)
+        let is_whole = |image: &image::RgbaImage| image.len() == 4 * width as usize * height as usize;
+        image::RgbaImage::from_raw(width, height, bytes).filter(is_whole).map(Self)
     }
 
     /// In pixels.

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use crate::Error;
 use crate::doc::{Document, Picture};
 use crate::io::{
-    Folder, IMAGE_EXTENSIONS, check_json_limits, extension, file_name, parse_json, read_file, stem, write_together,
+    Folder, IMAGE_EXTENSIONS, check_json_limits, extension, file_name, parse_json, portable_name, read_file, stem,
+    write_together,
 };
 
 /// The picture of a classic file: the one of the same name, else `texture`, else the folder's only one.
@@ -107,11 +108,7 @@ impl<'a> ProjectFiles<'a> {
         {
             self.place_near(picture, wanted)
         } else {
-            let name = file_name(wanted).replace(|c: char| c == ':' || c.is_control(), "_");
-            self.place_near(
-                picture,
-                &format!("images/{}", if name.trim_matches('.').is_empty() { "image" } else { &name }),
-            )
+            self.place_near(picture, &format!("images/{}", portable_name(file_name(wanted))))
         }
     }
 
@@ -195,9 +192,11 @@ impl<'a> ProjectFiles<'a> {
         Placed { picture, path, is_new }
     }
 
-    /// A new picture beside the project could be taken for its own by a classic file in the same folder.
+    /// A new picture beside the project could be taken for its own by a classic file in the same folder. A new
+    /// one anywhere must have a name that every system takes.
     fn may_stay_at(&self, picture: &Picture, path: &str) -> bool {
-        path.contains('/') || self.folder.read(path).is_ok_and(|there| Some(there.as_slice()) == picture.bytes())
+        let may_be_new = path.contains('/') && path.split('/').all(|step| portable_name(step) == step);
+        may_be_new || self.folder.read(path).is_ok_and(|there| Some(there.as_slice()) == picture.bytes())
     }
 
     /// Whether a path is in the project's folder on every system, and is not reached through a link.

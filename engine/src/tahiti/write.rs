@@ -9,7 +9,7 @@ use super::read_display::PLACEMENT;
 use super::{ProjectFiles, VERSION, button, physics, write_keys};
 use crate::doc::{
     Blend, Channel, Constraint, ConstraintKind, Display, DisplayKind, Document, Extra, HitShape, Layer, Mesh,
-    Properties, Shown, Skin, Symbol, SymbolId, Texture, TextureId, unique_name,
+    Properties, Shown, Skin, Symbol, SymbolId, Texture, TextureId, colour_text, unique_name,
 };
 use crate::io::to_text;
 
@@ -58,7 +58,7 @@ impl<'a> ShownNames<'a> {
 /// The file without the layers' frames, which [`text`] adds.
 pub fn write<'a>(document: &'a Document, files: &mut ProjectFiles<'a>) -> Extra {
     let stage = Fields::stage(document)
-        .maybe("background", document.stage.background.map(colour))
+        .maybe("background", document.stage.background.map(colour_text))
         .maybe("origin", (document.stage.origin != [0, 0]).then_some(document.stage.origin));
     let textures = document.textures.values().map(|texture| (texture.name.clone(), write_texture(texture, files)));
     let symbols = document.symbols().filter(|(id, _)| *id != SymbolId::ROOT).map(|(_, symbol)| {
@@ -94,10 +94,6 @@ pub fn text(document: &Document, file: &Value) -> String {
         let names = ShownNames::new(document, symbol, layer);
         Some(symbol.actions.iter().flat_map(|action| write_keys::write_frames(action, layer, &names)).collect())
     })
-}
-
-fn colour([red, green, blue]: [u8; 3]) -> String {
-    format!("#{red:02x}{green:02x}{blue:02x}")
 }
 
 fn write_texture<'a>(texture: &'a Texture, files: &mut ProjectFiles<'a>) -> Value {
@@ -151,7 +147,7 @@ fn write_layer(document: &Document, symbol: &Symbol, layer: &Layer) -> Value {
         .set("name", &*layer.name)
         .maybe("parent", existing(layer.parent))
         .maybe("length", layer.length.map(crate::io::number))
-        .maybe("boneColor", layer.bone_colour.map(colour))
+        .maybe("boneColor", layer.bone_colour.map(colour_text))
         .maybe("image", layer.setup.image.and_then(|shown| names.of(shown)))
         .filled("setup", setup)
         .filled("inherit", inherit)

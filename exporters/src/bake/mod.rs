@@ -22,12 +22,11 @@ mod trace;
 
 use std::collections::BTreeSet;
 
-use moorea_engine::unstable::{Action, Rig};
+use moorea_engine::unstable::{Action, Rig, colour_text};
 
 use crate::atlas::Cutout;
 use crate::excerpt::Excerpt;
 use crate::prepare::{PackedTextures, Source};
-use crate::text::css_colour;
 use crate::{ExportError, Note, Progress};
 pub use draw::ExportedView;
 use layout::Layout;
@@ -56,7 +55,7 @@ pub(crate) fn bake(
         height: document.stage.height,
         origin: document.stage.origin,
         fps: document.fps(),
-        background: source.background.map(css_colour),
+        background: source.background.map(colour_text),
         worn: source.options.skins.clone(),
         ..Movie::default()
     };

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
+use moorea_engine::unstable::colour_text;
 use serde_json::{Value, json};
 
 use super::site::{Built, Shared};
 use crate::prepare::Prepared;
-use crate::text::css_colour;
 use crate::{Progress, Target};
 
 /// Builds each request until the preview closes.
@@ -54,7 +54,7 @@ fn describe(prepared: &Prepared) -> Value {
         "name": source.name,
         "width": document.stage.width,
         "height": document.stage.height,
-        "background": source.background.map(css_colour),
+        "background": source.background.map(colour_text),
         "actions": actions.collect::<Value>(),
         "skins": document.skins.iter().map(|skin| &*skin.name).collect::<Value>(),
         "notes": prepared.notes.iter().map(ToString::to_string).collect::<Value>(),

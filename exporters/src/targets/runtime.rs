@@ -8,7 +8,7 @@ use super::page::DemoPage;
 use crate::bake::Movie;
 use crate::prepare::Prepared;
 use crate::script::{runtime_script, wrap};
-use crate::text::{fill, identifier, script_literal};
+use crate::text::{fill, identifier, readme_literal, script_literal};
 use crate::{ExportError, Module, Package, Target};
 
 pub(super) const TYPES: &str = include_str!("../../runtime/moorea.d.ts");
@@ -95,11 +95,6 @@ Object.assign(stage.camera, { x: 200, y: 100, zoom: 1.5 });
 ```
 
 ";
-
-/// A string for a README's block of code, which it cannot end.
-fn readme_literal(text: &str) -> Result<String, ExportError> {
-    script_literal(&text).map(|literal| literal.replace('`', "\\u0060"))
-}
 
 /// The README's paragraphs on live text and buttons, for a movie that has them.
 fn campaign_usage(movie: &Movie, player: &str) -> Result<String, ExportError> {

@@ -98,3 +98,9 @@ fn the_renderers_agree_within_two_levels_over_painted_pixels() {
     }
     println!("worst mean of {} projects on {}: {worst:.3} levels", projects.len(), gpu.adapter_name());
 }
+
+#[test]
+fn an_image_takes_just_four_bytes_a_pixel() {
+    let is_taken = |count| moorea_engine::Image::from_premultiplied(2, 3, vec![0; count]).is_some();
+    assert_eq!([20, 24, 28].map(is_taken), [false, true, false]);
+}

@@ -100,3 +100,23 @@ fn a_project_too_large_to_open_again_leaves_the_saved_one() {
         assert_eq!(fs::read(&path).unwrap(), before);
     }
 }
+
+#[test]
+fn new_pictures_get_names_that_windows_accepts() {
+    let names = [
+        ("art/fine é.png", "art/fine é.png"),
+        ("art/what?.png", "images/what_.png"),
+        ("a<b>|\"c\"*.png", "images/a_b___c__.png"),
+        ("art/Aux.old.png", "images/_Aux.old.png"),
+        ("com1/a.png", "images/a.png"),
+        ("art./com10.png", "images/com10.png"),
+    ];
+    for (written, expected) in names {
+        let file = version2(json!({"texture": {"a": {"file": written}}, "layers": []})).to_string();
+        let project = Project::from_files("p.json", &[("p.json", file.as_bytes()), (written, &ramp())]).unwrap();
+        let folder = tempfile::tempdir().unwrap();
+        project.save(folder.path().join("p.json")).unwrap();
+        assert_eq!(saved(&folder.path().join("p.json"))["texture"]["a"]["file"], expected);
+        assert_eq!(fs::read(folder.path().join(expected)).unwrap(), ramp());
+    }
+}

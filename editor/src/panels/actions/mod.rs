@@ -2,22 +2,20 @@
 
 pub mod next;
 
-use eframe::egui::text::{CCursor, CCursorRange};
-use eframe::egui::{Key, Margin, Rect, Response, TextEdit, Ui, UiBuilder};
+use eframe::egui::{Rect, Response, Ui};
 use moorea_engine::unstable::{Action, ActionId};
 
 use crate::command::Command;
 use crate::edit::{actions, buttons};
 use crate::state::Editor;
 use crate::theme::{color, icon, size};
-use crate::widgets::{self, Row, Switch};
+use crate::widgets::{self, InlineRename, Row, Switch};
 
 #[derive(Default)]
 pub struct Actions {
     /// A command asked to rename the current action.
     wants_rename: bool,
-    /// The action whose name is being typed, and the text so far.
-    renaming: Option<(ActionId, String)>,
+    rename: InlineRename<ActionId>,
     /// The current action when the list last scrolled to it.
     revealed: Option<ActionId>,
     /// The row being dragged to another place.
@@ -94,31 +92,13 @@ impl Actions {
             use Command::{ActionLoops, CloseLoop, DeleteAction, DuplicateAction, RenameAction};
             Command::menu(ui, editor, &[&[RenameAction, DuplicateAction], &[ActionLoops, CloseLoop], &[DeleteAction]]);
         });
-        let begins = is_current && (std::mem::take(&mut self.wants_rename) || response.double_clicked());
-        if begins {
-            self.renaming = Some((id, action.name.clone()));
+        if is_current && (std::mem::take(&mut self.wants_rename) || response.double_clicked()) {
+            self.rename.begin(id, &action.name);
         }
-        self.name_field(ui, editor, id, shown.label_rect, begins);
+        if let Some(name) = self.rename.show(ui, id, shown.label_rect) {
+            editor.edit("Rename action", |document| actions::rename(document, id, &name));
+        }
         response
-    }
-
-    fn name_field(&mut self, ui: &mut Ui, editor: &mut Editor, id: ActionId, rect: Rect, begins: bool) {
-        let Some((_, text)) = self.renaming.as_mut().filter(|(renamed, _)| *renamed == id) else { return };
-        let whole = CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()));
-        let mut ui = ui.new_child(UiBuilder::new().max_rect(rect.expand2([4.0, -2.0].into())));
-        let mut shown = TextEdit::singleline(text).margin(Margin::symmetric(4, 2)).show(&mut ui);
-        let field = shown.response.response.accessible_name("New name of the action");
-        if begins {
-            field.request_focus();
-            shown.state.cursor.set_char_range(Some(whole));
-            shown.state.store(ui.ctx(), field.id);
-        } else if !field.has_focus() {
-            let name = text.trim().to_owned();
-            self.renaming = None;
-            if !name.is_empty() && !ui.input(|input| input.key_pressed(Key::Escape)) {
-                editor.edit("Rename action", |document| actions::rename(document, id, &name));
-            }
-        }
     }
 
     /// Shows where the carried row would go, and puts it there when it is let go.

@@ -75,7 +75,7 @@ pub fn layer_icon(document: &Document, layer: &Layer) -> Option<Icon> {
 fn shape_rows(ui: &mut Ui, editor: &mut Editor, shape: &Art) {
     let Ok(frame) = shape.figure.frame() else { return };
     widgets::property(ui, "Size", |ui| {
-        let width = half_width(ui);
+        let width = widgets::shared_width(ui, 2);
         for (axis, name, letter) in [(0, "Shape width", "W"), (1, "Shape height", "H")] {
             let field = NumberField::new(name, frame.size[axis]).prefix(letter).whole().range(1.0..=art::LONGEST_SIDE);
             let Some(change) = field.width(width).show(ui) else { continue };
@@ -101,11 +101,6 @@ fn corners(ui: &mut Ui, editor: &mut Editor, name: &str, radius: f64) {
             *radius = change.value;
         }
     });
-}
-
-/// The width of each of two fields that share what is left of a row.
-fn half_width(ui: &Ui) -> f32 {
-    ((ui.available_width() - ui.spacing().item_spacing.x) / 2.0).floor()
 }
 
 /// Gives a control that would take the rest of a row only so much of it.

@@ -5,7 +5,7 @@ use glam::DVec2;
 use moorea_engine::unstable::art::{Art, Course, Gradient, Paint, Rgba, parse_rgba, rgba_text};
 use moorea_engine::unstable::{Extra, parse_colour};
 
-use super::{half_width, sized};
+use super::sized;
 use crate::state::{ArtKind, Editor, Notice};
 use crate::theme::{color, icon, size};
 use crate::widgets::{self, NumberField};
@@ -205,7 +205,7 @@ fn course_rows(ui: &mut Ui, label: &str, course: &mut Course) {
         }
         Course::Radial { center, radius } => {
             widgets::property(ui, "Centre", |ui| {
-                let width = half_width(ui);
+                let width = widgets::shared_width(ui, 2);
                 for (letter, share) in [("X", &mut center.x), ("Y", &mut center.y)] {
                     percent(ui, &format!("{label} centre {letter}"), letter, width, -100.0..=200.0, share);
                 }

@@ -9,6 +9,7 @@ use crate::edit::keys::{self, KeyId, KeySet};
 use crate::panels::time::TimeAxis;
 use crate::panels::time::keys::{self as picking, REACH};
 use crate::state::Editor;
+use crate::widgets::paint_selection_box;
 
 /// A drag that stays this close to level, in points, changes no value.
 const LEVEL: f32 = 3.0;
@@ -130,7 +131,7 @@ impl Drag {
                     selected.extend(inside.map(|key| curve.key_id(key)));
                 }
                 editor.selection.keys = selected.into_iter().collect();
-                picking::paint_selection_box(painter, area);
+                paint_selection_box(painter, area);
             }
         }
         held.then_some(self)

@@ -1,13 +1,16 @@
 //! A layer's image, tint and blend.
 
 use eframe::egui::Ui;
-use moorea_engine::unstable::{Blend, Channel, Document, Layer, Properties, Shown, Subject, Value, parse_colour};
+use moorea_engine::unstable::{
+    Blend, Channel, Document, Layer, Properties, Shown, Subject, Value, colour_text, parse_colour,
+};
 
 use super::key_button::Keyable;
 use crate::edit::layers;
 use crate::edit::pose::Change;
 use crate::state::{Editor, Notice};
 use crate::widgets;
+use crate::wording::capitalised;
 
 /// Only the primary layer's image changes, since the others may not have its displays.
 pub(super) fn image(ui: &mut Ui, editor: &mut Editor, layer: &Layer, values: &Properties) {
@@ -43,9 +46,9 @@ pub(super) fn tint(ui: &mut Ui, editor: &mut Editor, subjects: &[Subject], value
     let channel = Channel::Tint;
     Keyable { label: "Tint", subjects, channels: &[channel] }.row(ui, editor, |ui, editor| {
         let shown = values.tint.map(|share| (share * 255.0).round() as u8);
-        let hex = format!("#{:02x}{:02x}{:02x}", shown[0], shown[1], shown[2]);
+        let hex = colour_text(shown);
         let mut rgb = shown;
-        ui.spacing_mut().interact_size.x = super::shared_width(ui, 2);
+        ui.spacing_mut().interact_size.x = widgets::shared_width(ui, 2);
         ui.color_edit_button_srgb(&mut rgb).accessible_name("Tint colour");
         let dragging = rgb != shown && ui.input(|input| input.pointer.any_down());
         if let Some(typed) = widgets::name_field(ui, "Tint hex", ui.make_persistent_id("tint"), &hex) {
@@ -66,9 +69,9 @@ pub(super) fn tint(ui: &mut Ui, editor: &mut Editor, subjects: &[Subject], value
 pub(super) fn blend(ui: &mut Ui, editor: &mut Editor, layer: &Layer) {
     let mut chosen = None;
     widgets::property(ui, "Blend", |ui| {
-        widgets::drop_down(ui, "Blend mode", &blend_name(layer.blend), |ui| {
+        widgets::drop_down(ui, "Blend mode", &capitalised(layer.blend.name()), |ui| {
             for &blend in Blend::ALL {
-                if ui.selectable_label(blend == layer.blend, blend_name(blend)).clicked() {
+                if ui.selectable_label(blend == layer.blend, capitalised(blend.name())).clicked() {
                     chosen = Some(blend);
                 }
             }
@@ -80,9 +83,4 @@ pub(super) fn blend(ui: &mut Ui, editor: &mut Editor, layer: &Layer) {
             selected.iter().for_each(|&id| layers::change(document, id, |layer| layer.blend = blend));
         });
     }
-}
-
-fn blend_name(blend: Blend) -> String {
-    let mut letters = blend.name().chars();
-    letters.next().map(|first| first.to_ascii_uppercase()).into_iter().chain(letters).collect()
 }

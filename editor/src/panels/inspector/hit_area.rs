@@ -35,7 +35,7 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor, layer: &Layer, values: &Pro
 /// The new shape, and whether its field is still being dragged.
 fn resize(ui: &mut Ui, label: &str, size: DVec2, shape: fn(DVec2) -> HitShape) -> Option<(HitShape, bool)> {
     widgets::property(ui, label, |ui| {
-        let width = super::shared_width(ui, 2);
+        let width = widgets::shared_width(ui, 2);
         let mut side = |name, letter, pixels| {
             NumberField::new(name, pixels).prefix(letter).range(hit_areas::SMALLEST..=1e6).width(width).show(ui)
         };

@@ -6,7 +6,7 @@ use eframe::egui::{Id, Ui};
 use moorea_engine::unstable::{Channel, LayerId, Properties, Subject};
 
 use super::key_button::{Keyable, cell};
-use super::{appearance, mesh, rigging, shared_width};
+use super::{appearance, mesh, rigging};
 use crate::edit::layers;
 use crate::edit::pose::Change;
 use crate::state::{Editor, Tool};
@@ -115,7 +115,7 @@ fn fields(ui: &mut Ui, editor: &mut Editor, property: &Property, subjects: &[Sub
     let Property { label, channels, unit } = *property;
     let keyed: Vec<_> = channels.iter().map(|(channel, _)| *channel).collect();
     Keyable { label, subjects, channels: &keyed }.row(ui, editor, |ui, editor| {
-        let width = shared_width(ui, channels.len());
+        let width = widgets::shared_width(ui, channels.len());
         ui.spacing_mut().button_padding.x = 1.0;
         for &(channel, letter) in channels {
             let name = format!("{label} {letter}");

@@ -32,9 +32,3 @@ pub fn show(ui: &mut Ui, editor: &mut Editor) {
         });
     });
 }
-
-/// The width of each of `count` fields that share what is left of a row.
-fn shared_width(ui: &Ui, count: usize) -> f32 {
-    let gaps = ui.spacing().item_spacing.x * (count as f32 - 1.0);
-    ((ui.available_width() - gaps) / count as f32).floor()
-}

@@ -5,7 +5,6 @@ use glam::DVec2;
 use moorea_engine::unstable::{Body, BodyKind, Channel, Collider, Constraint, Layer, Spring, Subject, World};
 
 use super::key_button::{Keyable, cell};
-use super::shared_width;
 use crate::command::Command;
 use crate::edit::physics;
 use crate::edit::physics::springs::{self, PRESETS};
@@ -175,7 +174,7 @@ fn hinted<R>(ui: &mut Ui, label: &str, hint: &str, controls: impl FnOnce(&mut Ui
 /// Returns the axis that changed, and how.
 fn vector(ui: &mut Ui, label: &str, name: &str, hint: &str, value: DVec2) -> Option<(usize, FieldChange)> {
     hinted(ui, label, hint, |ui| {
-        let width = shared_width(ui, 2);
+        let width = widgets::shared_width(ui, 2);
         ui.spacing_mut().button_padding.x = 1.0;
         let [x, y] = [(0, "X"), (1, "Y")].map(|(axis, letter)| {
             let name = format!("{name} {letter}");

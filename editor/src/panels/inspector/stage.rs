@@ -1,9 +1,8 @@
 //! The stage's size, frame rate and colour.
 
 use eframe::egui::{Id, Ui};
-use moorea_engine::unstable::{Stage, limits, parse_colour};
+use moorea_engine::unstable::{Stage, colour_text, limits, parse_colour};
 
-use super::shared_width;
 use crate::edit::stage;
 use crate::state::{Editor, Notice};
 use crate::theme::size;
@@ -23,7 +22,7 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
 }
 
 fn stage_size(ui: &mut Ui, editor: &mut Editor) {
-    let field_width = shared_width(ui, 2);
+    let field_width = widgets::shared_width(ui, 2);
     let Stage { width, height, .. } = editor.document().stage;
     let mut side = |name, letter, pixels: u32, other_side: u32| {
         let longest = limits::SIDE.min(limits::AREA / other_side.max(1));
@@ -58,8 +57,7 @@ fn background(ui: &mut Ui, editor: &mut Editor) {
     if filled {
         ui.spacing_mut().interact_size.x = 2.0 * size::CONTROL;
         ui.color_edit_button_srgb(&mut rgb).accessible_name("Background colour");
-        let [red, green, blue] = rgb;
-        let hex = format!("#{red:02x}{green:02x}{blue:02x}");
+        let hex = colour_text(rgb);
         if let Some(typed) = widgets::name_field(ui, "Background in hex", Id::unique("background"), &hex) {
             match parse_colour(&typed) {
                 Some(colour) => rgb = colour,

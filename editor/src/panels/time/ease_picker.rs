@@ -8,6 +8,7 @@ use moorea_engine::unstable::{Curve, Direction, Ease};
 use crate::edit::eases;
 use crate::state::Editor;
 use crate::theme::{self, color, icon, size};
+use crate::wording::capitalised;
 
 const TILE: Vec2 = vec2(52.0, 48.0);
 
@@ -108,9 +109,4 @@ fn title(ease: &Ease) -> String {
         Ease::Table(_) => "Imported curve".to_owned(),
         named => capitalised(&named.name().unwrap_or_default().replacen('-', " ", 1)),
     }
-}
-
-fn capitalised(text: &str) -> String {
-    let mut letters = text.chars();
-    letters.next().map(|first| first.to_ascii_uppercase()).into_iter().chain(letters).collect()
 }

@@ -1,8 +1,6 @@
 //! Selecting keys, their menu, and their shape.
 
-use eframe::egui::{
-    Color32, Context, Event, Modifiers, Painter, PointerButton, Pos2, Rect, Shape, Stroke, StrokeKind, Ui, vec2,
-};
+use eframe::egui::{Color32, Context, Event, Modifiers, PointerButton, Pos2, Shape, Stroke, Ui, vec2};
 use moorea_engine::unstable::Subject;
 
 use crate::command::Command::{self, *};
@@ -76,8 +74,4 @@ pub fn context_menu(ui: &mut Ui, editor: &mut Editor) {
 pub fn diamond(center: Pos2, radius: f32, fill: Color32) -> Shape {
     let corners = [vec2(0.0, -radius), vec2(radius, 0.0), vec2(0.0, radius), vec2(-radius, 0.0)];
     Shape::convex_polygon(corners.map(|corner| center + corner).to_vec(), fill, Stroke::new(1.0, color::PANEL))
-}
-
-pub fn paint_selection_box(painter: &Painter, rect: Rect) {
-    painter.rect(rect, 0.0, color::ACCENT.gamma_multiply(0.15), (1.0, color::ACCENT_BRIGHT), StrokeKind::Inside);
 }

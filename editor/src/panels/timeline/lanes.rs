@@ -95,7 +95,9 @@ impl Folding {
         for subject in layers.chain(symbol.constraints.iter().map(|constraint| constraint.id.into())) {
             lanes.push(Lane::Subject(subject));
             if self.open.contains(&subject) {
-                lanes.extend(channels(action, subject).into_iter().map(|channel| Lane::Channel(subject, channel)));
+                lanes.extend(
+                    channels(symbol, action, subject).into_iter().map(|channel| Lane::Channel(subject, channel)),
+                );
             }
         }
         lanes
@@ -103,9 +105,31 @@ impl Folding {
 }
 
 /// The channels that a row opens to: those that are keyed, or all a constraint's.
-pub fn channels(action: &Action, subject: Subject) -> Vec<Channel> {
+pub fn channels(symbol: &Symbol, action: &Action, subject: Subject) -> Vec<Channel> {
     match subject {
+        Subject::Constraint(id) if symbol.constraints.iter().any(|it| it.id == id && it.spring().is_some()) => {
+            vec![Channel::Weight]
+        }
         Subject::Constraint(_) => vec![Channel::Weight, Channel::Bend],
         _ => action.tracks.get(&subject).into_iter().flat_map(|tracks| tracks.keys().copied()).collect(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use moorea_engine::unstable::{ActionId, Constraint, ConstraintId, ConstraintKind, Extra, Ik, LayerId, Spring};
+
+    use super::*;
+
+    #[test]
+    fn only_ik_has_a_row_for_its_bend() {
+        let ik = Ik { bone: LayerId(1), two_bones: true, target: LayerId(2), weight: 1.0, bend_positive: true };
+        let rows = |kind| {
+            let constraint = Constraint { id: ConstraintId(3), name: String::new(), kind, extra: Extra::new() };
+            let symbol = Symbol { constraints: vec![constraint], ..Symbol::default() };
+            channels(&symbol, &Action::new(ActionId(4), "go", 1), ConstraintId(3).into())
+        };
+        assert_eq!(rows(ConstraintKind::Ik(ik)), [Channel::Weight, Channel::Bend]);
+        assert_eq!(rows(ConstraintKind::Spring(Spring::default())), [Channel::Weight]);
     }
 }

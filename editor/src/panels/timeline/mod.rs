@@ -9,7 +9,7 @@ use std::sync::Arc;
 use eframe::egui::{
     CursorIcon, PointerButton, Rect, Role, ScrollArea, Sense, Ui, UiBuilder, Vec2, WidgetInfo, pos2, vec2,
 };
-use moorea_engine::unstable::{Action, Subject};
+use moorea_engine::unstable::{Action, Subject, Symbol};
 
 use self::lanes::{Folding, Lane};
 use self::marks::Marks;
@@ -184,7 +184,9 @@ impl Timeline {
             Lane::EVENTS => row.icon(icon::FLAG).tree(0, Fold::Leaf),
             Lane::ORDER => row.icon(icon::STACK).tree(0, Fold::Leaf),
             Lane::Channel(..) => row.tree(3, Fold::Leaf),
-            Lane::Subject(subject) => row.icon(names::subject(root, subject).1).tree(0, self.fold(action, subject)),
+            Lane::Subject(subject) => {
+                row.icon(names::subject(root, subject).1).tree(0, self.fold(root, action, subject))
+            }
         };
         let row = layer.into_iter().fold(row, |row, layer| super::mask_marks::marked(row, editor, layer, None));
         let row = row.selected(layer.is_some_and(|layer| editor.selection.contains(layer.id)));
@@ -205,9 +207,9 @@ impl Timeline {
         }
     }
 
-    fn fold(&self, action: &Action, subject: Subject) -> Fold {
+    fn fold(&self, symbol: &Symbol, action: &Action, subject: Subject) -> Fold {
         match self.folding.open.contains(&subject) {
-            _ if lanes::channels(action, subject).is_empty() => Fold::Leaf,
+            _ if lanes::channels(symbol, action, subject).is_empty() => Fold::Leaf,
             true => Fold::Open,
             false => Fold::Closed,
         }

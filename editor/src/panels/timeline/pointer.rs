@@ -13,6 +13,7 @@ use crate::edit::keys::{self, KeySet};
 use crate::edit::timing;
 use crate::panels::time::keys as picking;
 use crate::state::{Editor, Notice};
+use crate::widgets::paint_selection_box;
 
 /// A drag in progress. Each holds the selected keys as they were before it.
 pub enum Drag {
@@ -69,7 +70,7 @@ impl Drag {
                 editor.hold_gesture().then_some(())?;
                 let boxed = select_in_box(editor, sheet, *corner, pointer, keys);
                 let corner = pos2(sheet.axis.x(corner.0), sheet.y(corner.1));
-                picking::paint_selection_box(painter, Rect::from_two_pos(corner, pointer));
+                paint_selection_box(painter, Rect::from_two_pos(corner, pointer));
                 // Selecting layers may change the rows, so it waits for the end.
                 if !held {
                     picking::select_layers(editor, boxed, *adding);
@@ -199,9 +200,10 @@ fn add_key(editor: &mut Editor, lane: Lane, frame: u32) {
         Lane::EVENTS => return editor.request(Command::AddEvent),
         Lane::ORDER => return editor.request(Command::KeyDrawOrder),
         Lane::Subject(Subject::Layer(_)) => return editor.request(Command::KeySelection),
-        Lane::Subject(subject) => {
-            lanes::channels(action, subject).into_iter().map(|channel| (subject, channel)).collect()
-        }
+        Lane::Subject(subject) => lanes::channels(editor.document().root(), action, subject)
+            .into_iter()
+            .map(|channel| (subject, channel))
+            .collect(),
         Lane::Channel(subject, channel) => vec![(subject, channel)],
         Lane::Summary => action
             .all_tracks()

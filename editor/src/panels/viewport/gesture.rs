@@ -1,6 +1,6 @@
 //! What a click or a drag on the stage does.
 
-use eframe::egui::{Modifiers, Painter, Pos2, Rect, StrokeKind};
+use eframe::egui::{Modifiers, Painter, Pos2, Rect};
 use glam::DVec2;
 use moorea_engine::unstable::{Channel, LayerId, Value};
 
@@ -10,7 +10,8 @@ use super::tools::{Drag, Gizmo, Grab, Handle, Pointer};
 use super::{Camera, notes};
 use crate::edit::layers::name_of;
 use crate::state::{Editor, Notice, Tool};
-use crate::theme::color;
+
+use crate::widgets::paint_selection_box;
 
 /// A drag in progress.
 pub enum Gesture {
@@ -83,8 +84,7 @@ impl Gesture {
             Self::Tool(drag) => drag.update(editor, pointer),
             Self::PathKey(drag) => drag.update(editor, pointer),
             Self::Box { from, kept } => {
-                // It changes no document, and so leaves no undo step; as a drag, Esc brings the selection back.
-                editor.drag("Select", |_| ())?;
+                editor.hold_gesture().then_some(())?;
                 editor.selection.set_layers([]);
                 let scene = editor.posed_scene().ok()?;
                 let rect = Rect::from_two_pos(camera.to_screen(*from), point);
@@ -109,10 +109,7 @@ impl Gesture {
             Self::Tool(drag) => (drag.motion.guides(), drag.motion.readout()),
             Self::PathKey(drag) => (drag.travel.guides, format!("Frame {}   {}", drag.frame, drag.travel.readout())),
             Self::Box { from, .. } => {
-                let rect = Rect::from_two_pos(camera.to_screen(*from), pointer);
-                let fill = color::ACCENT.gamma_multiply(0.15);
-                painter.rect(rect, 0.0, fill, (1.0, color::ACCENT_BRIGHT), StrokeKind::Inside);
-                return;
+                return paint_selection_box(painter, Rect::from_two_pos(camera.to_screen(*from), pointer));
             }
         };
         guides.paint(painter, camera);
@@ -137,7 +134,7 @@ fn refuse_if_held(editor: &Editor, bone: LayerId) -> Result<(), String> {
     let name = |layer| name_of(root, layer);
     for constraint in root.constraints.iter().filter(|_| editor.view.tool == Tool::Rotate) {
         let Some(ik) = constraint.ik() else { continue };
-        let turns_it = ik.bone == bone || (ik.two_bones && root.ancestors(ik.bone).next() == Some(bone));
+        let turns_it = constraint.turned_layers(root).contains(&bone);
         if turns_it && editor.value(constraint.id, Channel::Weight) == Some(Value::Number(1.0)) {
             return Err(format!(
                 "IK turns “{}”. Move its target, “{}”, or lower the weight.",

@@ -46,11 +46,8 @@ impl Area {
 }
 
 pub fn is_on_edge(outline: &[Pos2], point: Pos2) -> bool {
-    outline.iter().zip(outline.iter().cycle().skip(1)).any(|(from, to)| {
-        let along = *to - *from;
-        let share = ((point - *from).dot(along) / along.length_sq().max(f32::EPSILON)).clamp(0.0, 1.0);
-        point.distance(*from + along * share) <= EDGE_REACH
-    })
+    let mut edges = outline.iter().zip(outline.iter().cycle().skip(1));
+    edges.any(|(from, to)| super::overlay::distance_to_line([*from, *to], point) <= EDGE_REACH)
 }
 
 /// The hit areas that answer now.

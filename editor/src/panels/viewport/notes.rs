@@ -49,12 +49,7 @@ pub fn unkeyed_bar(ui: &mut Ui, editor: &mut Editor, area: Rect) {
         ([_], Some((_, frame))) => format!("Unkeyed changes at frame {frame}"),
         (several, _) => format!("Unkeyed changes at {} frames", several.len()),
     };
-    let strip = area.shrink(size::GAP);
-    let strip = strip.with_max_y(strip.top() + size::TOOLBAR);
-    let builder = UiBuilder::new().max_rect(strip).layout(Layout::right_to_left(Align::Center)).sense(Sense::CLICK);
-    let frame = Frame::new().fill(color::POPUP).corner_radius(size::RADIUS_POPUP).inner_margin(Margin::symmetric(8, 4));
-    frame.show(&mut ui.new_child(builder), |ui| {
-        ui.spacing_mut().item_spacing.x = size::GAP_SMALL;
+    bar(ui, "unkeyed", area, |ui| {
         Command::DiscardUnkeyed.labelled_button(ui, editor);
         Command::KeyUnkeyed.labelled_button(ui, editor);
         if let Some((action, frame)) = elsewhere
@@ -64,5 +59,17 @@ pub fn unkeyed_bar(ui: &mut Ui, editor: &mut Editor, area: Rect) {
             editor.playback.seek(frame);
         }
         ui.label(RichText::new(text).color(color::UNKEYED));
+    });
+}
+
+/// A strip of controls in the top right corner of `area`, laid out from the right.
+pub fn bar(ui: &mut Ui, id: &str, area: Rect, contents: impl FnOnce(&mut Ui)) {
+    let strip = area.shrink(size::GAP);
+    let strip = strip.with_max_y(strip.top() + size::TOOLBAR);
+    let builder = UiBuilder::new().id_salt(id).max_rect(strip).layout(Layout::right_to_left(Align::Center));
+    let frame = Frame::new().fill(color::POPUP).corner_radius(size::RADIUS_POPUP).inner_margin(Margin::symmetric(8, 4));
+    frame.show(&mut ui.new_child(builder.sense(Sense::CLICK)), |ui| {
+        ui.spacing_mut().item_spacing.x = size::GAP_SMALL;
+        contents(ui);
     });
 }

@@ -36,9 +36,7 @@ pub struct Bone {
 
 impl Bone {
     pub fn distance_to(&self, point: Pos2) -> f32 {
-        let along = self.tip - self.joint;
-        let fraction = ((point - self.joint).dot(along) / along.length_sq().max(f32::EPSILON)).clamp(0.0, 1.0);
-        let distance = point.distance(self.joint + along * fraction);
+        let distance = distance_to_line([self.joint, self.tip], point);
         // A target sits on the tip of the bone that reaches for it, and is the one to drag.
         if self.is_target { distance.min(point.distance(self.joint) - TARGET_RADIUS) } else { distance }
     }
@@ -55,6 +53,13 @@ impl Bone {
             }
         }
     }
+}
+
+/// To the nearest point between the two ends.
+pub fn distance_to_line([from, to]: [Pos2; 2], point: Pos2) -> f32 {
+    let along = to - from;
+    let share = ((point - from).dot(along) / along.length_sq().max(f32::EPSILON)).clamp(0.0, 1.0);
+    point.distance(from + along * share)
 }
 
 pub fn paint_bone_shape(painter: &Painter, joint: Pos2, tip: Pos2, fill: Color32, edge: Stroke) {

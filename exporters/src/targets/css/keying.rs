@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 
 use glam::DVec2;
 use indexmap::IndexMap;
+use moorea_engine::unstable::colour_text;
 
 use super::SCOPE;
 use super::keyframes::{self, Key, Track, number};
 use super::motion::{self, Body};
 use crate::flat::Step;
-use crate::text::css_colour;
 
 pub(super) type Properties = IndexMap<&'static str, Vec<Key>>;
 
@@ -95,5 +95,5 @@ pub(super) fn tint_filters<'a>(keyings: impl Iterator<Item = &'a Keying>, stage_
 }
 
 fn filter_id((levels, reach): Tint) -> String {
-    css_colour(levels).replace('#', &format!("{SCOPE}-{}", if reach == Reach::OwnBox { 't' } else { 'w' }))
+    colour_text(levels).replace('#', &format!("{SCOPE}-{}", if reach == Reach::OwnBox { 't' } else { 'w' }))
 }

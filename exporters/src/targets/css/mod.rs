@@ -23,12 +23,13 @@ use std::collections::BTreeSet;
 use glam::DVec2;
 use indexmap::IndexMap;
 use moorea_engine::Part;
+use moorea_engine::unstable::colour_text;
 
 use crate::atlas::Atlas;
 use crate::campaign::viewers_fonts;
 use crate::flat::{Buttons, Clip, Film, Lack, folded_share};
 use crate::prepare::{Prepared, Source};
-use crate::text::{css_colour, fill, identifier};
+use crate::text::{fill, identifier};
 use crate::{ExportError, Note, Package, Progress};
 use chain::Act;
 use elements::Elements;
@@ -166,7 +167,7 @@ fn base_rules(source: &Source, buttons: &Buttons) -> String {
         ("scope", SCOPE),
         ("width", &stage.width.to_string()),
         ("height", &stage.height.to_string()),
-        ("background", &source.background.map_or("none".into(), css_colour)),
+        ("background", &source.background.map_or("none".into(), colour_text)),
     ];
     let templates = [
         (true, include_str!("../../../page/css-base.css")),

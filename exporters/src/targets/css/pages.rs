@@ -6,7 +6,7 @@ use super::Recording;
 use crate::flat::Clip;
 use crate::prepare::Source;
 use crate::targets::page::DemoPage;
-use crate::text::{fill, identifier, script_literal};
+use crate::text::{fill, identifier, readme_literal, script_literal};
 use crate::{ExportError, Target};
 
 const STYLESHEET: &str = "<link rel=\"stylesheet\" href=\"movie.css\">";
@@ -26,7 +26,7 @@ pub(super) fn index(source: &Source, recording: &Recording, html: &str) -> Resul
 
 pub(super) fn readme(source: &Source, recording: &Recording, live_layer: Option<&str>) -> Result<String, ExportError> {
     let cell = |text: &str| {
-        let literal = script_literal(&text)?.replace('`', "\\u0060").replace('|', "\\u007c");
+        let literal = readme_literal(text)?.replace('|', "\\u007c");
         Ok::<_, ExportError>(format!("`{literal}`"))
     };
     let row = |(index, clip): (usize, &Clip)| {
@@ -48,7 +48,7 @@ pub(super) fn readme(source: &Source, recording: &Recording, live_layer: Option<
         readme += include_str!("../../../page/css-readme-buttons.md");
     }
     if let Some(layer) = live_layer {
-        let name = script_literal(&layer)?.replace('`', "\\u0060");
+        let name = readme_literal(layer)?;
         readme += &fill(include_str!("../../../page/css-readme-text.md"), &[("layer", &name)]);
     }
     Ok(readme)

@@ -25,11 +25,12 @@ mod timing;
 
 use std::collections::HashSet;
 
+use moorea_engine::unstable::colour_text;
 use serde_json::{Value, json};
 
 use super::unheld;
 use crate::prepare::Prepared;
-use crate::text::{css_colour, file_stem, fill, script_literal};
+use crate::text::{file_stem, fill, script_literal};
 use crate::{ExportError, Package, Progress};
 use cast::Cast;
 use pictures::Pictures;
@@ -83,7 +84,7 @@ fn readme(prepared: &Prepared, stem: &str, main: &Value, pages: &[String]) -> Re
         None => String::new(),
     };
     // Blend modes need the colour to be on the canvas, not behind it.
-    let background = source.background.map(|colour| format!("background: {:?}", css_colour(colour)));
+    let background = source.background.map(|colour| format!("background: {:?}", colour_text(colour)));
     let values = [
         ("name", stem),
         ("pages", &script_literal(&pages)?),

@@ -20,7 +20,7 @@ use super::page::DemoPage;
 use super::unheld;
 use crate::flat::{Buttons, Clip, Film, Staging, Step};
 use crate::prepare::{Prepared, Source};
-use crate::text::{fill, identifier, script_literal};
+use crate::text::{fill, identifier, readme_literal};
 use crate::{ExportError, Note, Package, PictureFormat, Progress, Target};
 use bridge::Span;
 use dresser::{Dresser, Moment};
@@ -52,7 +52,7 @@ pub(super) fn package(prepared: &Prepared, progress: &Progress) -> Result<Packag
     let stage = &source.rig.document().stage;
     let values = [
         ("name", &*identifier(&source.name)),
-        ("action", &script_literal(&first_action)?.replace('`', "\\u0060")),
+        ("action", &readme_literal(first_action)?),
         ("width", &stage.width.to_string()),
         ("height", &stage.height.to_string()),
     ];

@@ -3,6 +3,7 @@
 use crunch::{Item, Packer, Rect, Rotation};
 use image::{RgbaImage, imageops};
 use indexmap::IndexSet;
+use moorea_engine::unstable::colour_text;
 use serde_json::{Map, Value, json};
 
 use super::region::{Region, pixels};
@@ -10,7 +11,7 @@ use super::{Camera, Clip};
 use crate::atlas::{Atlas, Cell};
 use crate::prepare::Source;
 use crate::size::Ledger;
-use crate::text::{css_colour, file_stem, fill, script_literal};
+use crate::text::{file_stem, fill, script_literal};
 use crate::{ExportError, Note, Package};
 
 /// The texture size that phones can be relied on for.
@@ -227,7 +228,7 @@ impl<'a> Sheet<'a> {
             ("action", &script_literal(&self.clips.first().map(Clip::name))?),
             ("extension", options.picture_format.name()),
             ("size", &format!("width: {}, height: {}", stage.width, stage.height)),
-            ("colour", &css_colour(self.source.background.unwrap_or([255; 3]))),
+            ("colour", &colour_text(self.source.background.unwrap_or([255; 3]))),
             ("origin", &format!("{}, {}", stage.origin[0], stage.origin[1])),
             ("scale", &options.scale.to_string()),
         ];

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::DVec2;
 use image::RgbaImage;
-use moorea_engine::unstable::{Geometry, Rig, limits};
+use moorea_engine::unstable::{Geometry, Rig, colour_text, is_device_name, limits};
 use moorea_engine::{Blend, Part};
 use serde_json::{Map, Value, json};
 
@@ -12,7 +12,7 @@ use super::unheld;
 use crate::atlas::{Atlas, Cutout};
 use crate::flat::{Clip, Film, Lack, ON_FRAME_PIXELS, Stack, Step, size_of};
 use crate::prepare::{Prepared, Source};
-use crate::text::{css_colour, fill, identifier, script_literal};
+use crate::text::{fill, identifier, script_literal};
 use crate::{ExportError, Note, Package, PictureFormat, Progress};
 
 mod frames;
@@ -45,7 +45,7 @@ pub(super) fn package(prepared: &Prepared, progress: &Progress) -> Result<Packag
     let document = source.rig.document();
     let mut stage = json!({ "width": document.stage.width, "height": document.stage.height, "fps": frames::number(document.fps(), 6) });
     if let Some(colour) = source.background {
-        stage["background"] = css_colour(colour).into();
+        stage["background"] = colour_text(colour).into();
     }
     let actions: Map<_, _> = scenes.iter().map(|scene| (scene.clip.name.clone(), scene.start.into())).collect();
     let layers = layers(&film, &stack, &scenes, &source.rig);
@@ -211,9 +211,10 @@ impl Scene {
     }
 }
 
+/// It is the stem of the file too.
 fn variable_name(project: &str) -> String {
     let name = identifier(project);
-    if TAKEN_NAMES.split(' ').any(|taken| taken == name) { name + "_movie" } else { name }
+    if is_device_name(&name) || TAKEN_NAMES.split(' ').any(|taken| taken == name) { name + "_movie" } else { name }
 }
 
 /// The plug-in spells out that a blank frame has no `elem`. In users' text, quotes are escaped and cannot match.
@@ -225,4 +226,14 @@ fn with_undefined_blanks(json: &str) -> String {
         false => frame.to_owned(),
     });
     frames.collect::<Vec<_>>().join("{\"tween\":") + rest
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_that_windows_reserves_is_avoided() {
+        assert_eq!(["Aux", "auxiliary"].map(variable_name), ["Aux_movie", "auxiliary"]);
+    }
 }

@@ -5,7 +5,7 @@ mod marks;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use eframe::egui::{Align, Context, Frame, Label, Layout, Margin, Rect, RichText, Sense, Ui, UiBuilder};
+use eframe::egui::{Context, Label, Rect, RichText, Ui};
 use moorea_engine::unstable::{ActionId, Rig};
 
 pub use self::marks::Marks;
@@ -110,16 +110,8 @@ impl Simulation {
             (None, Some((_, Err(reason)))) => (reason.clone(), color::ERROR),
             (None, None) => return,
         };
-        let strip = area.shrink(size::GAP);
         let below_unkeyed_bar = if editor.unkeyed().is_empty() { 0.0 } else { size::TOOLBAR + size::GAP };
-        let strip = strip.with_min_y(strip.top() + below_unkeyed_bar);
-        let strip = strip.with_max_y(strip.top() + size::TOOLBAR);
-        let builder =
-            UiBuilder::new().id_salt("simulation").max_rect(strip).layout(Layout::right_to_left(Align::Center));
-        let frame =
-            Frame::new().fill(color::POPUP).corner_radius(size::RADIUS_POPUP).inner_margin(Margin::symmetric(8, 4));
-        frame.show(&mut ui.new_child(builder.sense(Sense::CLICK)), |ui| {
-            ui.spacing_mut().item_spacing.x = size::GAP_SMALL;
+        super::notes::bar(ui, "simulation", area.with_min_y(area.top() + below_unkeyed_bar), |ui| {
             let stop = widgets::icon_button(ui, icon::X, "Stop simulating", false);
             if stop.on_hover_text("Stop, and leave the keys as they are").clicked() {
                 self.close(editor);

@@ -1,12 +1,12 @@
 //! The pivot tool: it moves the point that a layer turns about, and nothing that is drawn.
 
 use eframe::egui::{Painter, Pos2, Vec2};
-use moorea_engine::unstable::{DisplayKind, Layer, LayerId};
 
 use super::translate::Travel;
 use super::{Behaviour, Gizmo, Grab, Handle, Motion, Pointer};
 use crate::edit::arrange::Placed;
 use crate::edit::pose::Change;
+use crate::edit::rig::bound_bones;
 use crate::panels::viewport::snap::{Guides, Snapper};
 use crate::theme::color;
 
@@ -45,7 +45,7 @@ impl Behaviour for Pivot {
         let (Some(layer), Some(placed)) = (root.layer(id), grab.scene.placed(id)) else {
             return Err("That layer is not on the stage".to_owned());
         };
-        if let Some(mesh) = root.layers.iter().find(|other| is_bent_by(other, id)) {
+        if let Some(mesh) = root.layers.iter().find(|other| bound_bones(other).any(|bone| bone == id)) {
             return Err(format!(
                 "The pivot of “{}” cannot move while it bends the mesh of “{}”",
                 layer.name, mesh.name
@@ -61,13 +61,6 @@ impl Behaviour for Pivot {
             travel: Travel::new(grab.pressed, grab.gizmo.axes, grab.handle, snapper),
         }))
     }
-}
-
-fn is_bent_by(layer: &Layer, bone: LayerId) -> bool {
-    layer.displays.iter().any(|display| match &display.kind {
-        DisplayKind::Mesh { mesh, .. } => mesh.skinning.iter().flat_map(|skin| &skin.bones).any(|by| by.layer == bone),
-        _ => false,
-    })
 }
 
 struct MovingPivot {

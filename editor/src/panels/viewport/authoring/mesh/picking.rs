@@ -2,14 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use eframe::egui::{Modifiers, Painter, Pos2, Rect, StrokeKind};
+use eframe::egui::{Modifiers, Painter, Pos2, Rect};
 use glam::DVec2;
 
 use super::wire::Wire;
 use crate::edit::mesh::Locator;
 use crate::panels::viewport::Camera;
 use crate::state::{Editor, PosedMesh};
-use crate::theme::color;
+
+use crate::widgets::paint_selection_box;
 
 /// Takes a vertex, or with Shift toggles it. Beside the mesh, it goes on to the picture there.
 pub fn click(editor: &mut Editor, posed: &PosedMesh, camera: &Camera, point: Pos2, keys: Modifiers) {
@@ -50,8 +51,7 @@ impl BoxSelect {
 
     /// `None` once it has been cancelled.
     pub fn update(&self, editor: &mut Editor, camera: &Camera, pointer: Pos2) -> Option<()> {
-        // It changes no document; as a drag, it hears of Esc.
-        if editor.drag("Select", |_| ()).is_none() {
+        if !editor.hold_gesture() {
             editor.select_vertices(self.before.clone());
             return None;
         }
@@ -63,8 +63,6 @@ impl BoxSelect {
     }
 
     pub fn paint(&self, painter: &Painter, camera: &Camera, pointer: Pos2) {
-        let (rect, fill) =
-            (Rect::from_two_pos(camera.to_screen(self.from), pointer), color::ACCENT.gamma_multiply(0.15));
-        painter.rect(rect, 0.0, fill, (1.0, color::ACCENT_BRIGHT), StrokeKind::Inside);
+        paint_selection_box(painter, Rect::from_two_pos(camera.to_screen(self.from), pointer));
     }
 }

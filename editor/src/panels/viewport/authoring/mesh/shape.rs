@@ -181,7 +181,7 @@ impl Drag {
             Self::Box(area) => area.update(editor, camera, point),
             Self::Vertices(sliding) => sliding.update(editor, camera.to_document(point), is_over),
             Self::EdgeFrom(from) => {
-                editor.drag("Add edge", |_| ())?;
+                editor.hold_gesture().then_some(())?;
                 let (from, posed) = (*from, editor.posed_mesh()?);
                 if let Some(to) = Wire::of(&posed, camera).vertex_at(point).filter(|&to| is_over && to != from) {
                     editor.try_edit("Add edge", |document| {

@@ -267,8 +267,7 @@ struct Turning {
 impl Turning {
     /// `None` once it has been cancelled.
     fn update(&self, editor: &mut Editor, trial: &mut Trial, pointer: DVec2) -> Option<()> {
-        // It changes no document; as a drag, it hears of Esc.
-        let (goes_on, arm) = (editor.drag("Try a bend", |_| ()), pointer - self.joint);
+        let (goes_on, arm) = (editor.hold_gesture().then_some(()), pointer - self.joint);
         let swept = goes_on.map_or(0.0, |()| self.arm.perp_dot(arm).atan2(self.arm.dot(arm)).to_degrees());
         trial.turn(self.bone, wrap_degrees(self.start + swept * self.sense).round());
         goes_on
