@@ -57,6 +57,7 @@ const KNOWN: &[(&str, usize)] = &[
     ("dialogs/chooser.rs", 1),
     ("dialogs/export/mod.rs", 1),
     ("dialogs/listing.rs", 6),
+    ("edit/clipboard/layers/paste.rs", 1),
     ("panels/targets/checks.rs", 2),
     ("panels/viewport/exported.rs", 1),
     // They are read before the window opens, and last written after it has closed.
