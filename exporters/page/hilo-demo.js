@@ -23,6 +23,8 @@ function startRuntimeDemo(runtime, data, atlas) {
       stage.addChild(Object.assign(new Hilo.Bitmap({ image }), { width, height }));
     }
     stage.addChild(view);
+    // Hilo measures the stage's place once, and the page moves it when the window changes size.
+    control("stage").addEventListener("pointerover", () => stage.updateViewport());
     const ticker = new Hilo.Ticker(60);
     ticker.addTick(stage);
     const driver = playerDriver(view.player, data.worn, (isRunning) => {
