@@ -93,6 +93,22 @@ fn the_flash_bridge_plays_stops_seeks_and_reports_events() {
 }
 
 #[test]
+fn flash_keeps_no_mesh_from_the_end_of_a_loop() {
+    let document = timed_showcase();
+    let browser = &mut listen(&Export::new(&document, &options(&[Target::Flash])));
+    // A slow browser plays on past the first frame before it hears of the loop; it then waits for the next.
+    let stop = "addEventListener('moorea', ({ detail }) => {
+        if (detail.type === 'loop' && demo.frame() === 0) demo.player.mooreaStop(), self.isStopped = true;
+    })";
+    browser.evaluate(stop).unwrap();
+    browser.evaluate("demo.player.mooreaPlay('main', 20)").unwrap();
+    browser.wait_for("self.isStopped").unwrap();
+    wait_a_while(browser);
+    let expected = engine_picture(&document, "main", 0.0, &[]);
+    assert_same_picture("flash looped", &expected, &browser.screenshot_stage().unwrap());
+}
+
+#[test]
 fn hostile_names_stay_text_in_flash() {
     let browser = &mut listen(&Export::new(&hostile_showcase(), &options(&[Target::Flash])));
     for name in HOSTILE_NAMES {

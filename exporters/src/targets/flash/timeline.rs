@@ -163,6 +163,8 @@ fn changes<'a>(before: &Showing, now: &Showing<'a>) -> Vec<Tag<'a>> {
             color_transform: (old.map_or(ColorTransform::IDENTITY, |old| old.colour) != new.colour)
                 .then_some(new.colour),
             blend_mode,
+            // Going back, a player keeps whichever sprite is at a depth unless its ratio differs.
+            ratio: old.is_none().then_some(new.character),
             clip_depth: clip_depth.filter(|_| old.is_none()),
             name: new.name.as_deref().filter(|_| old.is_none()).map(Into::into),
             ..place(old.map_or(PlaceObjectAction::Place(new.character), |_| PlaceObjectAction::Modify), depth)
