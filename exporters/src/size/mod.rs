@@ -15,21 +15,29 @@ pub(crate) use ledger::Ledger;
 pub(crate) use oversized::point_at_oversized;
 pub(crate) use png::{optimise_animation, optimise_frame};
 
+/// Gzipped. More than this keeps a visitor waiting.
+const HEAVY_KEYS_BYTES: usize = 500_000;
+
 /// What the report says about a package.
 pub(crate) fn describe(target: Target, folder: PathBuf, package: &Package) -> PackageReport {
     let breakdown = breakdown(target, package);
     let pictures = picture_costs(package, breakdown.pictures);
     let Size { bytes, gzipped_bytes } =
         breakdown.parts().into_iter().map(|(_, size)| size).fold(Size::ZERO, Size::plus);
-    PackageReport {
-        target,
-        folder,
-        bytes,
-        gzipped_bytes,
-        breakdown,
-        notes: priced(&package.notes, &pictures),
-        pictures,
-    }
+    let mut notes = priced(&package.notes, &pictures);
+    notes.extend(heavy_keys_note(target, breakdown.keys));
+    PackageReport { target, folder, bytes, gzipped_bytes, breakdown, pictures, notes }
+}
+
+fn heavy_keys_note(target: Target, keys: Size) -> Option<Note> {
+    let is_flat = matches!(target, Target::Css | Target::Flash | Target::Tahiti);
+    (is_flat && keys.gzipped_bytes > HEAVY_KEYS_BYTES).then(|| {
+        Note::Info(format!(
+            "its keys take {:.1} MB gzipped, since it keys every moving part, and every triangle of a mesh, by itself; \
+             dom, canvas and webgl key only the skeleton",
+            keys.gzipped_bytes as f64 / 1e6
+        ))
+    })
 }
 
 fn breakdown(target: Target, package: &Package) -> Breakdown {
@@ -93,6 +101,13 @@ fn apportion(total: usize, weights: impl Iterator<Item = usize> + Clone) -> Vec<
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn only_a_flat_target_with_heavy_keys_is_pointed_to_the_runtime() {
+        let note = |target, gzipped_bytes| heavy_keys_note(target, Size { bytes: 15_000_000, gzipped_bytes });
+        assert!(note(Target::Css, 2_300_000).unwrap().to_string().starts_with("its keys take 2.3 MB gzipped"));
+        assert_eq!([note(Target::Css, 400_000), note(Target::WebGl, 2_300_000)], [None, None]);
+    }
 
     #[test]
     fn shares_lose_nothing_to_rounding() {
