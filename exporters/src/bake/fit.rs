@@ -166,8 +166,11 @@ impl Fitter<'_> {
             let choices = self.choices(from, ahead, weighs_all);
             let is_rough =
                 weighs_all && choices.iter().all(|(_, it)| it.ticks <= TICKS_PER_FRAME && it.bends.len() > 2);
-            let goes_on = take(choices);
-            if (is_rough || !goes_on) && !take(self.choices(from, before_corner, false)) && !goes_on {
+            let mut goes_on = take(choices);
+            if is_rough || !goes_on {
+                goes_on |= take(self.choices(from, before_corner, false));
+            }
+            if !goes_on {
                 let segment = self.segment(from, from + 1, Shape::Straight);
                 ways[from + 1].get_or_insert((spent + bits(&segment, shape), from, segment));
             }
