@@ -113,7 +113,8 @@ impl App {
             Departure::Open(request) => self.open(request),
             Departure::Sample(sample) => {
                 let read = |_: &Progress| Project::from_files(sample.file, sample.files);
-                let show = |app: &mut Self, project: Result<Project, _>| app.show_built_in(project.map(Editor::new));
+                let show =
+                    |app: &mut Self, project: Result<Project, _>| app.show_built_in(project.map(Editor::at_poster));
                 self.start_watched_job(format!("Opening {}", sample.title), read, show);
             }
             Departure::Recover(kept) => self.recover(*kept),

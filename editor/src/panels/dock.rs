@@ -29,7 +29,7 @@ impl Default for Dock {
         let inspector = tabs(&[Panel::Inspector, Panel::History, Panel::Problems]);
         let actions = tabs(&[Panel::Actions, Panel::Skins]);
         let timeline = tabs(&[Panel::Timeline, Panel::Curves]);
-        let left = split(&mut tiles, LinearDir::Vertical, &[(layers, 0.66), (actions, 0.34)]);
+        let left = split(&mut tiles, LinearDir::Vertical, &[(layers, 0.6), (actions, 0.4)]);
         let top = split(&mut tiles, LinearDir::Horizontal, &[(viewport, 0.716), (inspector, 0.284)]);
         let right = split(&mut tiles, LinearDir::Vertical, &[(top, 0.66), (timeline, 0.34)]);
         let root = split(&mut tiles, LinearDir::Horizontal, &[(left, 0.19), (right, 0.81)]);

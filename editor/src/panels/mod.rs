@@ -18,7 +18,7 @@ mod timeline;
 mod viewport;
 
 use eframe::egui::Ui;
-use moorea_engine::unstable::{DisplayKind, Layer, LayerId};
+use moorea_engine::unstable::{DisplayKind, Document, Layer, LayerId};
 use serde::{Deserialize, Serialize};
 
 pub use art::take_wish_for_fonts;
@@ -27,6 +27,7 @@ pub use inspector::begin_naming_event;
 pub use viewport::{Camera, allow_slow_clicks, install_renderer, state_note, tool_hint};
 
 use crate::command::Command;
+use crate::edit::rig::ik;
 use crate::state::Editor;
 use crate::theme::{Icon, icon};
 
@@ -116,7 +117,10 @@ impl Panels {
     }
 }
 
-fn layer_icon(layer: &Layer) -> Icon {
+fn layer_icon(document: &Document, layer: &Layer) -> Icon {
+    if ik::all(document.root()).any(|(_, ik)| ik.target == layer.id) {
+        return icon::TARGET;
+    }
     match layer.displays.first().map(|display| &display.kind) {
         Some(DisplayKind::Symbol { .. }) => return icon::CUBE,
         _ if layer.button.is_some() => return icon::CURSOR_CLICK,
@@ -125,7 +129,7 @@ fn layer_icon(layer: &Layer) -> Icon {
     }
     match (layer.length, layer.setup.image.is_some() || !layer.displays.is_empty()) {
         (Some(_), _) => icon::BONE,
-        (None, true) => icon::IMAGE,
+        (None, true) => art::layer_icon(document, layer).unwrap_or(icon::IMAGE),
         (None, false) => icon::BOUNDING_BOX,
     }
 }

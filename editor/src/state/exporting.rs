@@ -23,6 +23,19 @@ impl PartialEq for ExportSnapshot {
 }
 
 impl Editor {
+    /// Starts on the frame that the project has chosen as its poster, if any: an intro's first frame is often empty.
+    pub fn at_poster(project: Project) -> Self {
+        let saved = ExportSettings::read(&project.details().export_settings).ok();
+        let mut editor = Self::new(project);
+        if let Some(poster) = saved.and_then(|saved| saved.options.poster)
+            && let Some(action) = editor.document().root().action_named(&poster.action).map(|action| action.id)
+        {
+            editor.show_action(action);
+            editor.playback.seek(poster.frame);
+        }
+        editor
+    }
+
     /// The settings of the last export, without actions and skins that have since gone.
     pub fn last_export(&self) -> Option<ExportSettings> {
         let mut settings = ExportSettings::read(&self.project.details().export_settings).ok()?;

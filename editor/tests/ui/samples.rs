@@ -54,3 +54,12 @@ fn the_smallest_window_shows_every_sample_whole() {
         assert!(above_recent.contains_rect(rect_of(sample.title)), "{}", sample.title);
     }
 }
+
+#[test]
+fn a_sample_opens_on_its_poster() {
+    let mut driver = Driver::new();
+    driver.click("Banner");
+    let editor = driver.editor();
+    assert_eq!((editor.action().unwrap().name.as_str(), editor.playback.frame()), ("loop", 30));
+    assert!(!editor.has_unsaved_changes());
+}

@@ -66,7 +66,8 @@ impl ChannelList {
     }
 
     fn subject_row(&mut self, ui: &mut Ui, editor: &mut Editor, subject: Subject) {
-        let (name, icon) = names::subject(editor.document().root(), subject);
+        let name = names::subject(editor.document().root(), subject);
+        let icon = names::subject_icon(editor.document(), subject);
         let row = Row::new(name).accessible_name(format!("Curves of {name}")).icon(icon);
         if row.selected(self.subjects.contains(&subject)).show(ui).response.clicked() {
             self.picked.clear();
@@ -89,7 +90,7 @@ impl ChannelList {
         let number = action.track(id.0, id.1).and_then(|track| track.number(editor.playback.position()));
         let (factor, unit) = names::unit(id.1);
         let note = number.map(|number| widgets::format_number(number * factor, 2) + unit).unwrap_or_default();
-        let row = Row::new(&label).accessible_name(format!("Curve {} {label}", names::subject(root, id.0).0));
+        let row = Row::new(&label).accessible_name(format!("Curve {} {label}", names::subject(root, id.0)));
         let row = row.note(&note).tree(2, Fold::Leaf).dimmed(!is_shown).show(ui);
         let dot = row.label_rect.left_center() - vec2(11.0, 0.0);
         ui.painter().circle(

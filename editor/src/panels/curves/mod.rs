@@ -143,7 +143,7 @@ impl Curves {
 fn paint(ui: &Ui, editor: &Editor, area: Rect, curves: &[Curve], handles: &[Handle], hovered: Option<Hit>) {
     let painter = ui.painter_at(area);
     let root = editor.document().root();
-    let name_of = |id: CurveId| format!("{} {}", names::subject(root, id.0).0, names::channel(root, id.0, id.1));
+    let name_of = |id: CurveId| format!("{} {}", names::subject(root, id.0), names::channel(root, id.0, id.1));
     let curve_names: HashMap<_, _> = curves.iter().map(|curve| (curve.id, name_of(curve.id))).collect();
     let offer = |position: Pos2, what: &str, key: keys::KeyId| {
         let rect = Rect::from_center_size(position, Vec2::splat(2.0 * REACH));

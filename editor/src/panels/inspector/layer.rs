@@ -74,13 +74,14 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor, id: LayerId) {
         for property in &TRANSFORM {
             fields(ui, editor, property, &subjects, &values);
         }
+        // It is keyed as often as they are, and so stays in sight above the long sections.
+        fields(ui, editor, &OPACITY, &subjects, &values);
     });
     crate::panels::art::sections(ui, editor, id);
     rigging::constraints(ui, editor, &layer);
     super::physics::sections(ui, editor, &layer);
     widgets::section(ui, "Appearance", |ui| {
         appearance::image(ui, editor, &layer, &values);
-        fields(ui, editor, &OPACITY, &subjects, &values);
         appearance::tint(ui, editor, &subjects, &values);
         appearance::blend(ui, editor, &layer);
         super::mask::rows(ui, editor, &layer);

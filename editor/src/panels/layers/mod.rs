@@ -182,10 +182,9 @@ impl Layers {
             if layer.locked { (icon::LOCK_SIMPLE, "Unlock") } else { (icon::LOCK_SIMPLE_OPEN, "Lock") };
         let is_unseen = editor.posed_scene().is_ok_and(|scene| scene.layer_pose(layer.id).is_some_and(|it| it.hidden));
         let is_target = ik::all(editor.document().root()).any(|(_, ik)| ik.target == layer.id);
-        let art_icon = super::art::layer_icon(editor.document(), layer);
         Row::new(&layer.name)
             .accessible_name(format!("Layer {}", layer.name))
-            .icon(if is_target { icon::TARGET } else { art_icon.unwrap_or(layer_icon(layer)) })
+            .icon(layer_icon(editor.document(), layer))
             .icon_tint(if is_target { Some(color::IK_TARGET) } else { layer.bone_colour.map(color::of_user) })
             .tree(row.depth, fold)
             .switch(Switch { icon: eye, name: hide, on: layer.hidden })

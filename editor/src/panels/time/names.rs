@@ -1,27 +1,30 @@
-//! What rows are called.
+//! What rows are called, and their icons.
 
-use moorea_engine::unstable::{Channel, Subject, Symbol};
+use moorea_engine::unstable::{Channel, Document, Subject, Symbol};
 
-use crate::edit::rig::ik;
 use crate::panels::layer_icon;
 use crate::theme::{Icon, icon};
 
-pub fn subject(symbol: &Symbol, subject: Subject) -> (&str, Icon) {
+pub fn subject(symbol: &Symbol, subject: Subject) -> &str {
+    let name = match subject {
+        Subject::Action => None,
+        Subject::Layer(id) => symbol.layer(id).map(|layer| &layer.name),
+        Subject::Constraint(id) => symbol.constraints.iter().find(|each| each.id == id).map(|it| &it.name),
+    };
+    name.map_or("Action", String::as_str)
+}
+
+pub fn subject_icon(document: &Document, subject: Subject) -> Icon {
+    let symbol = document.root();
     let found = match subject {
         Subject::Action => None,
-        Subject::Layer(id) => {
-            let is_target = ik::all(symbol).any(|(_, ik)| ik.target == id);
-            symbol
-                .layer(id)
-                .map(|layer| (layer.name.as_str(), if is_target { icon::TARGET } else { layer_icon(layer) }))
-        }
+        Subject::Layer(id) => symbol.layer(id).map(|layer| layer_icon(document, layer)),
         Subject::Constraint(id) => {
             let constraint = symbol.constraints.iter().find(|each| each.id == id);
-            constraint
-                .map(|it| (it.name.as_str(), if it.spring().is_some() { icon::WAVE_SINE } else { icon::CROSSHAIR }))
+            constraint.map(|it| if it.spring().is_some() { icon::WAVE_SINE } else { icon::CROSSHAIR })
         }
     };
-    found.unwrap_or(("Action", icon::FILM_STRIP))
+    found.unwrap_or(icon::FILM_STRIP)
 }
 
 /// What a channel's number is multiplied by to read as it does in the inspector, and the unit that it then has.

@@ -57,10 +57,10 @@ impl Lane {
     pub fn full_name(self, symbol: &Symbol) -> String {
         match self {
             Self::Summary => "All keys".to_owned(),
-            Self::Subject(subject) => names::subject(symbol, subject).0.to_owned(),
+            Self::Subject(subject) => names::subject(symbol, subject).to_owned(),
             Self::Channel(Subject::Action, channel) => names::channel(symbol, Subject::Action, channel),
             Self::Channel(subject, channel) => {
-                format!("{} {}", names::subject(symbol, subject).0, names::channel(symbol, subject, channel))
+                format!("{} {}", names::subject(symbol, subject), names::channel(symbol, subject, channel))
             }
         }
     }

@@ -185,7 +185,7 @@ impl Timeline {
             Lane::ORDER => row.icon(icon::STACK).tree(0, Fold::Leaf),
             Lane::Channel(..) => row.tree(3, Fold::Leaf),
             Lane::Subject(subject) => {
-                row.icon(names::subject(root, subject).1).tree(0, self.fold(root, action, subject))
+                row.icon(names::subject_icon(editor.document(), subject)).tree(0, self.fold(root, action, subject))
             }
         };
         let row = layer.into_iter().fold(row, |row, layer| super::mask_marks::marked(row, editor, layer, None));

@@ -32,7 +32,7 @@ pub fn show(ui: &mut Ui, editor: &mut Editor) {
 }
 
 fn constraint(ui: &mut Ui, editor: &mut Editor, action: ActionId, key: KeyId) {
-    let title = format!("{} at frame {}", names::subject(editor.document().root(), key.subject).0, key.frame());
+    let title = format!("{} at frame {}", names::subject(editor.document().root(), key.subject), key.frame());
     let value = keys::value_at(editor.document(), action, key.subject, key.channel, key.frame());
     widgets::section(ui, &title, |ui| match value {
         Some(Value::Number(weight)) => {

@@ -24,13 +24,18 @@ pub fn show(ui: &mut Ui, editor: &mut Editor, action: ActionId, frame: f64) {
     let mut order = order::at_frame(document.root(), action, frame);
     // A bare bone draws nothing, so its place says nothing.
     let draws = |id: &LayerId| {
-        document.root().layer(*id).is_some_and(|layer| layer_icon(layer) != icon::BONE || layer.setup.image.is_some())
+        document
+            .root()
+            .layer(*id)
+            .is_some_and(|layer| layer.length.is_none() || layer.setup.image.is_some() || !layer.displays.is_empty())
     };
     order.retain(draws);
     for (index, &id) in order.iter().enumerate() {
         let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), size::ROW), Sense::hover());
         let Some(layer) = document.root().layer(id).filter(|_| ui.is_rect_visible(rect)) else { continue };
-        let row = Row::new(&layer.name).accessible_name(format!("Place of {}", layer.name)).icon(layer_icon(layer));
+        let row = Row::new(&layer.name)
+            .accessible_name(format!("Place of {}", layer.name))
+            .icon(layer_icon(&document, layer));
         let row = row.switch(Switch { icon: icon::ARROW_DOWN, name: "Lower", on: false });
         let row = row.switch(Switch { icon: icon::ARROW_UP, name: "Raise", on: false });
         let shown = row.draggable().show_at(ui, rect, ui.make_persistent_id(id));
