@@ -1,6 +1,6 @@
 //! Which commands each menu holds.
 
-use eframe::egui::{ScrollArea, Ui};
+use eframe::egui::Ui;
 
 use crate::command::Command::{self, *};
 use crate::state::Editor;
@@ -106,14 +106,7 @@ const MENUS: &[Menu] = &[
 pub fn show(ui: &mut Ui, editor: &mut Editor) {
     ui.spacing_mut().button_padding.x = size::GAP;
     for (title, groups) in MENUS {
-        ui.menu_button(*title, |ui| {
-            // A long menu must not run off a small screen.
-            let room = ui.content_rect().height() - 2.0 * size::TOP_BAR;
-            ScrollArea::vertical()
-                .max_height(room)
-                .min_scrolled_height(room)
-                .show(ui, |ui| Command::menu(ui, editor, groups));
-        });
+        ui.menu_button(*title, |ui| Command::long_menu(ui, editor, groups));
     }
 }
 

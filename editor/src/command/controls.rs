@@ -1,6 +1,6 @@
 //! Buttons and menu items for commands.
 
-use eframe::egui::{Atom, AtomExt, Button, Context, Key, Response, RichText, Ui, vec2};
+use eframe::egui::{Atom, AtomExt, Button, Context, Key, Response, RichText, ScrollArea, Ui, vec2};
 
 use super::Command;
 use crate::state::Editor;
@@ -33,6 +33,12 @@ impl Command {
                 command.menu_item(ui, editor);
             }
         }
+    }
+
+    /// A menu that scrolls where it would run off a small screen.
+    pub fn long_menu(ui: &mut Ui, editor: &mut Editor, groups: &[&[Self]]) {
+        let room = ui.content_rect().height() - 2.0 * size::TOP_BAR;
+        ScrollArea::vertical().max_height(room).min_scrolled_height(room).show(ui, |ui| Self::menu(ui, editor, groups));
     }
 
     /// A line of a menu, with its shortcut, and a tick while the command is on.

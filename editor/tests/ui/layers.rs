@@ -1,6 +1,7 @@
 //! The Layers panel and the Layer menu.
 
 use eframe::egui::{Event, Key, Modifiers, PointerButton, vec2};
+use egui_kittest::kittest::Queryable;
 use glam::DAffine2;
 use moorea::edit::order;
 use moorea::edit::pose::Target;
@@ -173,4 +174,20 @@ fn a_search_looks_inside_folded_layers() {
     assert_eq!(["Layer lid", "Layer box", "Layer bow"].map(|row| driver.shows(row)), [true, true, false]);
     driver.key(Key::Escape);
     assert!(driver.shows("Layer bow"));
+}
+
+#[test]
+fn the_context_menu_scrolls_to_its_end_in_the_smallest_window() {
+    let (mut driver, size) = (three_layers(), vec2(900.0, 560.0));
+    driver.harness.set_size(size);
+    driver.settle();
+    let row = driver.center_of("Layer bow");
+    driver.move_to(row);
+    [true, false].into_iter().for_each(|pressed| driver.button(PointerButton::Secondary, row, pressed));
+    driver.settle();
+    driver.harness.get_by_label("Send to back").scroll_to_me();
+    driver.settle();
+    assert!(driver.center_of("Send to back").y < size.y);
+    driver.click("Send to back");
+    assert_eq!(order_at(&driver, Target::Setup), ["lid", "box", "bow"]);
 }

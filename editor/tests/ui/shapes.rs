@@ -315,3 +315,14 @@ fn shapes_and_text_are_saved_and_play_everywhere() {
     assert!(matches!(saved[1].figure, Figure::Ellipse(_)));
     assert_plays_everywhere(project.document(), &[0], |_| ());
 }
+
+#[test]
+fn a_shapes_opacity_is_in_sight_without_scrolling() {
+    let mut driver = Driver::new();
+    driver.click("New project");
+    driver.key(Key::U);
+    driver.drag_on_stage(glam::dvec2(100.0, 100.0), glam::dvec2(300.0, 200.0));
+    assert!(driver.shows("Shape width"));
+    let field = driver.harness.get_all_by_label("Opacity").last().unwrap().rect();
+    assert!(field.bottom() < driver.center_of("Timeline").y - 20.0, "{field:?}");
+}

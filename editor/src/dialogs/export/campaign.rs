@@ -28,9 +28,7 @@ pub fn fields(ui: &mut Ui, options: &mut ExportOptions, editor: &Editor) {
     if Setting::Camera.applies_to(&options.targets) {
         let tip = "For a game that scrolls over small movies. A large scene always has the camera.\n\
                    On the command line: --camera";
-        widgets::property(ui, "Camera", |ui| {
-            ui.checkbox(&mut options.camera, "Even for a small movie").on_hover_text(tip)
-        });
+        widgets::property(ui, "Camera", |ui| ui.checkbox(&mut options.camera, "Always include it").on_hover_text(tip));
     }
     if Setting::FitAndPoster.applies_to(&options.targets) {
         let tip = "It scales with no script, and keeps its proportions\nOn the command line: --fit";

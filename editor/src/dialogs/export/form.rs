@@ -122,7 +122,7 @@ fn content_fields(ui: &mut Ui, options: &mut ExportOptions, document: &Document)
         options.actions = chosen;
     }
     let skins: Vec<String> = document.skins.iter().map(|skin| skin.name.clone()).collect();
-    checklist(ui, "Skins", &skins, &mut options.skins);
+    checklist(ui, "Skins worn", &skins, &mut options.skins);
 }
 
 fn frame_rate_field(ui: &mut Ui, options: &mut ExportOptions, stage_fps: f64) {
@@ -191,7 +191,9 @@ fn checklist(ui: &mut Ui, label: &str, all: &[String], chosen: &mut Vec<String>)
         };
         *chosen = all.iter().filter(is_ticked).cloned().collect();
     };
-    let area = ScrollArea::vertical().id_salt(label).max_height(4.0 * size::ROW).auto_shrink([false, true]);
+    let room = 4.0 * size::ROW;
+    let area =
+        ScrollArea::vertical().id_salt(label).max_height(room).min_scrolled_height(room).auto_shrink([false, true]);
     widgets::property(ui, label, |ui| ui.vertical(|ui| area.show(ui, |ui| ui.horizontal_wrapped(boxes))));
 }
 

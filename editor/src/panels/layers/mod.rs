@@ -29,7 +29,6 @@ const CONTEXT_MENU: &[&[Command]] = &[
     &[AttachToBone, CreateIk, MirrorLimb],
     &[MakeSymbol, BreakApart, EditInPlace, UseAsVariant, MakeButton],
     &[BringToFront, BringForward, SendBackward, SendToBack],
-    &[HideLayers, LockLayers, SoloLayers],
 ];
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -211,9 +210,7 @@ impl Layers {
             editor.selection.add(layer.id);
         }
         drop::begin(row, editor.selection.layers());
-        row.context_menu(|ui| {
-            Command::menu(ui, editor, CONTEXT_MENU);
-        });
+        row.context_menu(|ui| Command::long_menu(ui, editor, CONTEXT_MENU));
     }
 
     fn apply_buttons(&mut self, ui: &mut Ui, editor: &mut Editor, row: &OutlineRow, shown: &RowResponse) {
