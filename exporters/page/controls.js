@@ -35,6 +35,8 @@ async function startDemo(createDriver) {
     } else {
       driver.play(actions.length ? action : undefined, 0);
       connectControls(driver, actions, action);
+      shrinkTallStage();
+      addEventListener("resize", shrinkTallStage);
     }
     for (let frame = 0; frame < 2; frame++) await new Promise(requestAnimationFrame);
     control("stage").dataset.ready = "";
@@ -42,6 +44,16 @@ async function startDemo(createDriver) {
     Object.assign(control("problem"), { hidden: false, textContent: String(error) });
     throw error;
   }
+}
+
+/** The top of a stage that is taller than the window is often empty, so it is shown whole. */
+function shrinkTallStage() {
+  const stage = control("stage"), { offsetWidth, offsetHeight, offsetTop } = stage, { clientWidth } = document.body;
+  const fit = Math.min(clientWidth / offsetWidth, (innerHeight - offsetTop - 24) / offsetHeight);
+  const shrinks = offsetHeight > innerHeight && fit > 0;
+  document.documentElement.style.overflow = shrinks ? "hidden" : "";
+  const left = (document.body.clientWidth - offsetWidth * fit) / 2 - stage.offsetLeft;
+  Object.assign(stage.style, { transformOrigin: "0 0", transform: shrinks ? `translate(${left}px) scale(${fit})` : "" });
 }
 
 /** @param {string} id */

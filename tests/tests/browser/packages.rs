@@ -162,3 +162,15 @@ fn an_export_reports_progress_and_can_be_cancelled_half_way() {
     assert!(matches!(outcome, Err(ExportError::Cancelled)));
     assert_eq!(folder.path().read_dir().unwrap().count(), 0);
 }
+
+#[test]
+fn the_page_shrinks_a_stage_that_is_taller_than_the_window() {
+    let mut document = showcase();
+    (document.stage.width, document.stage.height) = (1000, 2000);
+    let (export, mut browser) = (Export::new(&document, &options(&[Target::Dom])), Browser::launch().unwrap());
+    browser.open(&export.page(Target::Dom)).unwrap();
+    browser.wait_for("document.querySelector('#stage[data-ready]')").unwrap();
+    let seen = "{ const { left, right, bottom, width, height } = stage.getBoundingClientRect();
+        [bottom <= innerHeight, height > innerHeight - 120, Math.abs(left + right - innerWidth) < 2, Math.round(100 * height / width)] }";
+    assert_eq!(browser.evaluate(seen).unwrap(), json!([true, true, true, 200]));
+}
