@@ -2,7 +2,7 @@
 
 use super::Command;
 use crate::edit::{actions, keys, layers, order};
-use crate::state::{Editor, Mode, Tool};
+use crate::state::{Editor, Mode, Notice, Tool};
 
 impl Command {
     pub fn is_enabled(self, editor: &Editor) -> bool {
@@ -63,7 +63,11 @@ impl Command {
         super::timeline::run(self, editor);
         let length = editor.action().map_or(0, |action| action.length);
         let frame = editor.playback.frame();
-        editor.view.tool = self.tool().unwrap_or(editor.view.tool);
+        if let Some(tool) = self.tool() {
+            editor.view.tool = tool;
+            // An old message would hide the tool's hint.
+            editor.notice.take_if(|notice| !matches!(notice, Notice::Working(_)));
+        }
         self.run_physics(editor);
         self.run_on_campaign(editor);
         self.run_posing(editor);

@@ -180,3 +180,12 @@ fn a_layout_that_lacks_a_panel_gives_way_to_the_usual_one() {
     driver.click("New project");
     assert!(driver.shows("History") && driver.shows("Search layers"));
 }
+
+#[test]
+fn choosing_a_tool_shows_its_hint_in_place_of_an_old_message() {
+    let mut driver = Driver::with_box();
+    driver.key(Key::I);
+    assert!(driver.shows("to create IK"));
+    driver.key(Key::H);
+    assert!(driver.shows("Draw a hit area") && !driver.shows("to create IK"));
+}

@@ -38,7 +38,9 @@ fn menu(driver: &mut Driver, menu: &str, item: &str) {
     // The inspector has a heading "Layer" too, so this takes the first.
     driver.harness.get_all_by_label(menu).next().unwrap().click();
     driver.settle();
-    driver.click(item);
+    // A panel's button for the same command may lie under the menu, and is narrower than its line.
+    driver.harness.get_all_by_label(item).max_by_key(|found| found.rect().width() as u32).unwrap().click();
+    driver.settle();
 }
 
 /// Clicks the first, and Ctrl+clicks the others.
