@@ -10,7 +10,7 @@ const INTERVAL: Duration = Duration::from_millis(80);
 const BAR_CELLS: usize = 24;
 /// Even in characters of double width the line stays under 80 columns. One that wrapped could not be drawn over.
 const STEP_CHARACTERS: usize = 22;
-const ERASE_TO_END: &str = "\x1b[K";
+const WIDEST_LINE: usize = "[] 100% ".len() + BAR_CELLS + 2 * STEP_CHARACTERS;
 
 /// Runs `work`, and shows how far it is until it ends.
 pub fn with_progress<T>(work: impl FnOnce(&Progress) -> T) -> T {
@@ -39,7 +39,8 @@ fn line(progress: &Progress) -> String {
     format!("[{bar:.<BAR_CELLS$}] {:3.0}% {step}", fraction * 100.0)
 }
 
+/// Wipes the last line with spaces, since the classic Windows console would print an escape code as text.
 fn draw(line: &str) {
     // A terminal that has gone is no reason to stop an export.
-    let _ = std::io::stderr().write_all(format!("\r{line}{ERASE_TO_END}").as_bytes());
+    let _ = std::io::stderr().write_all(format!("\r{:WIDEST_LINE$}\r{line}", "").as_bytes());
 }

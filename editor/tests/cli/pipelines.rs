@@ -314,6 +314,7 @@ fn a_progress_bar_shows_on_a_terminal_and_nowhere_else() {
     let percent = |line: &str| line.split_once("] ")?.1.split_once('%')?.0.trim().parse::<u32>().ok();
     let seen: Vec<_> = screen.split('\r').filter_map(percent).collect();
     assert!(seen.is_sorted() && seen.first() < seen.last() && screen.contains("% Rendering walk"), "{screen:?}");
-    assert!(output.status.success() && screen.contains("\r\x1b[Knote: "), "the bar is wiped: {screen:?}");
+    let wipe = format!("\r{}\rnote: ", " ".repeat(76));
+    assert!(output.status.success() && screen.contains(&wipe) && !screen.contains('\x1b'), "{screen:?}");
     assert_eq!(bench.run(&format!("{arguments} --fps 1")).find(['\r', '%']), None);
 }
