@@ -18,6 +18,8 @@ pub use process::find_browser;
 
 /// How long a page may take to load or to become ready. Ruffle alone needs several seconds.
 const PAGE_TIMEOUT: Duration = Duration::from_secs(90);
+/// How the browser's refusals read while it goes from one page to another.
+const PAGE_WAS_LEFT: [&str; 3] = ["target navigated", "context was destroyed", "find default execution context"];
 const POLL_INTERVAL: Duration = Duration::from_millis(15);
 
 /// Why the browser could not show a page.
@@ -90,7 +92,7 @@ impl Browser {
     /// Waits until a JavaScript expression is truthy. An uncaught error in the page ends the wait.
     pub fn wait_for(&mut self, condition: &str) -> Result<(), BrowserError> {
         let deadline = Instant::now() + PAGE_TIMEOUT;
-        while self.evaluate(&format!("Boolean({condition})"))? != Value::Bool(true) {
+        while !self.holds(condition)? {
             if let Some(error) = self.errors().first() {
                 return Err(BrowserError::Page(error.clone()));
             }
@@ -100,6 +102,14 @@ impl Browser {
             std::thread::sleep(POLL_INTERVAL);
         }
         Ok(())
+    }
+
+    /// A page that is left while it is asked has no answer, and the next page may have one.
+    fn holds(&mut self, condition: &str) -> Result<bool, BrowserError> {
+        match self.evaluate(&format!("Boolean({condition})")) {
+            Err(BrowserError::Protocol(cause)) if PAGE_WAS_LEFT.iter().any(|sign| cause.contains(sign)) => Ok(false),
+            answer => Ok(answer? == Value::Bool(true)),
+        }
     }
 
     /// Uncaught errors since the page was opened.
