@@ -148,7 +148,7 @@ pub fn name_field(ui: &mut Ui, name: &str, subject: Id, current: &str) -> Option
 pub fn line_field(ui: &mut Ui, name: &str, subject: Id, current: &str) -> Option<String> {
     let mut text = ui.data(|data| data.get_temp::<String>(subject)).unwrap_or_else(|| current.to_owned());
     let response = text_field(ui, name, &mut text);
-    if ui.data_mut(|data| data.remove_temp::<WantsFocus>(subject)).is_some() {
+    if has_just_been_entered(&response) || ui.data_mut(|data| data.remove_temp::<WantsFocus>(subject)).is_some() {
         focus_and_select(&response, &text);
     }
     if response.has_focus() {
@@ -159,6 +159,18 @@ pub fn line_field(ui: &mut Ui, name: &str, subject: Id, current: &str) -> Option
     let accepted = response.lost_focus() && !ui.input(|input| input.key_pressed(Key::Escape));
     let text = text.trim();
     (accepted && text != current).then(|| text.to_owned())
+}
+
+/// Whether a click or Tab has just given a field the keyboard. A drag into it selects a part by itself.
+fn has_just_been_entered(field: &Response) -> bool {
+    let entering = field.id.with("entering");
+    if field.gained_focus() {
+        field.ctx.data_mut(|data| data.insert_temp(entering, ()));
+    }
+    !field.is_pointer_button_down_on()
+        && field.ctx.data_mut(|data| data.remove_temp::<()>(entering)).is_some()
+        && field.has_focus()
+        && !field.drag_stopped()
 }
 
 #[cfg(test)]

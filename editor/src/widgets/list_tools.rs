@@ -1,10 +1,10 @@
 //! What lists share: searching, renaming in place, and dragging rows.
 
-use eframe::egui::text::{CCursor, CCursorRange};
 use eframe::egui::{
     Align2, Area, Frame, Id, Key, Margin, Order, Rect, Response, StrokeKind, TextEdit, Ui, UiBuilder, vec2,
 };
 
+use super::focus_and_select;
 use crate::theme::{color, icon, size};
 
 /// A field that filters a list. Esc empties it.
@@ -52,15 +52,13 @@ impl<Subject: Copy + PartialEq> InlineRename<Subject> {
     pub fn show(&mut self, ui: &mut Ui, subject: Subject, label: Rect) -> Option<String> {
         let (_, text) = self.typing.as_mut().filter(|(renamed, _)| *renamed == subject)?;
         let id = Id::unique(std::any::type_name::<Subject>());
-        if std::mem::take(&mut self.is_fresh) {
-            let mut state = TextEdit::load_state(ui.ctx(), id).unwrap_or_default();
-            state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()))));
-            state.store(ui.ctx(), id);
-            ui.memory_mut(|memory| memory.request_focus(id));
-        }
         let rect = Rect::from_center_size(label.center() - vec2(2.0, 0.0), vec2(label.width() + 4.0, size::CONTROL));
         let field = TextEdit::singleline(text).id(id).margin(Margin::symmetric(4, 2)).align(Align2::LEFT_CENTER);
         let response = ui.new_child(UiBuilder::new().max_rect(rect)).add_sized(rect.size(), field);
+        // Only once it is added: the press of a quick double-click would take the keyboard away again.
+        if std::mem::take(&mut self.is_fresh) {
+            focus_and_select(&response, text);
+        }
         response.accessible_name("New name");
         if ui.memory(|memory| memory.has_focus(id)) {
             return None;

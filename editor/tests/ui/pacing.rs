@@ -47,6 +47,17 @@ fn keys_that_follow_a_click_on_a_field_go_to_the_field() {
 }
 
 #[test]
+fn a_double_click_within_one_frame_starts_a_rename() {
+    let mut driver = Driver::with_box();
+    let at = driver.center_of("Action action");
+    let clicks = [true, false, true, false].map(|pressed| button(at, pressed));
+    all_at_once(&mut driver, [Event::PointerMoved(at)].into_iter().chain(clicks));
+    all_at_once(&mut driver, [Event::Text("idle".to_owned())]);
+    driver.key(Key::Enter);
+    assert_eq!(driver.editor().action().unwrap().name, "idle");
+}
+
+#[test]
 fn a_drag_within_one_frame_still_moves_the_layer() {
     let mut driver = Driver::with_box();
     let [from, to] =

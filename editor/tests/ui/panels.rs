@@ -1,6 +1,6 @@
 //! Layers, the inspector, actions and menus.
 
-use eframe::egui::{Key, Modifiers, vec2};
+use eframe::egui::{Event, Key, Modifiers, vec2};
 use moorea::state::Mode;
 use moorea_engine::unstable::Channel;
 
@@ -29,6 +29,20 @@ fn typing_a_name_runs_no_shortcut_and_esc_keeps_the_old_one() {
     driver.key(Key::Escape);
     assert_eq!(driver.editor().selection.layers(), [driver.layer("crate")]);
     assert_eq!(driver.steps(), ["Import images", "Rename layer"]);
+}
+
+#[test]
+fn a_click_on_a_name_selects_it_and_a_second_places_the_caret() {
+    let mut driver = Driver::with_box();
+    let field = driver.center_of("Layer name");
+    for typed in ["crate", "s"] {
+        driver.pause();
+        driver.click_at(field);
+        driver.harness.event(Event::Text(typed.to_owned()));
+        driver.settle();
+    }
+    driver.key(Key::Enter);
+    assert_eq!(driver.document().root().layers[0].name, "crates");
 }
 
 #[test]

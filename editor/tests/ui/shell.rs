@@ -1,6 +1,7 @@
 //! What is around the panels: the palette, the shortcut sheet, fields, history, problems, scale and layout.
 
 use eframe::egui::{Event, Key, Modifiers, vec2};
+use moorea::edit::events;
 use moorea_engine::unstable::Channel;
 use serde_json::json;
 
@@ -38,6 +39,22 @@ fn the_palette_runs_the_best_match_or_the_one_chosen_with_the_arrows() {
     driver.key(Key::Enter);
     let names: Vec<_> = driver.document().root().layers.iter().map(|layer| layer.name.as_str()).collect();
     assert_eq!(names, ["box", "box 2"]);
+}
+
+#[test]
+fn a_command_from_the_palette_takes_the_words_that_are_typed_next() {
+    let mut driver = Driver::with_box();
+    let typed = [("rename layer", "crate"), ("rename action", "idle"), ("add event", "step"), ("find layer", "lid")];
+    for (command, words) in typed {
+        run(&mut driver, command);
+        driver.harness.event(Event::Text(words.to_owned()));
+        driver.settle();
+        driver.key(Key::Enter);
+    }
+    let action = driver.editor().action().unwrap();
+    assert_eq!([&driver.document().root().layers[0].name, &action.name], ["crate", "idle"]);
+    assert_eq!(events::at(action, 0.0)[0].name, "step");
+    assert!(!driver.shows("Layer crate"), "the search leaves it out");
 }
 
 #[test]
