@@ -184,7 +184,7 @@ control("clear").onclick = () => control("events").replaceChildren();
 trackFrame();
 
 for (let last = ""; ; await new Promise((resume) => setTimeout(resume, POLL_MS))) {
-  const text = await fetch("state").then((response) => response.text(), () => "");
+  const text = await fetch("state").then((response) => response.text()).catch(() => "");
   if (!text) showProblem("Moorea has stopped serving this preview.");
   else if (text !== last) update(JSON.parse(text));
   last = text;

@@ -124,6 +124,18 @@ fn the_page_follows_the_file_and_keeps_the_last_good_export() {
 }
 
 #[test]
+fn the_page_goes_on_after_an_answer_that_breaks_off() {
+    let served = Served::start(&[]);
+    let mut browser = served.page();
+    let break_answers = "window.wholeFetch = fetch;
+        window.fetch = async () => new Response(new ReadableStream({ start: (body) => body.error() })); 0";
+    browser.evaluate(break_answers).unwrap();
+    browser.wait_for("/stopped serving/.test(problem.textContent)").unwrap();
+    browser.evaluate("window.fetch = wholeFetch; 0").unwrap();
+    browser.wait_for("problem.hidden").unwrap();
+}
+
+#[test]
 fn the_server_answers_only_its_own_address_and_only_with_packages() {
     let served = Served::start(&[]);
     let cases = [
