@@ -56,6 +56,18 @@ fn closing_the_loop_keys_the_end_like_the_start_and_leaves_a_whole_turn() {
 }
 
 #[test]
+fn an_action_is_given_a_speed_and_a_number_of_plays() {
+    let mut driver = Driver::with_box();
+    driver.key(Key::Escape);
+    driver.enter("Action speed", "50");
+    assert!(driver.shows("4.00 s") && !driver.shows("Times played"));
+    driver.click("Action loops");
+    driver.enter("Times played", "3");
+    let action = driver.editor().action().unwrap();
+    assert_eq!((action.length, action.speed, action.plays), (48, 0.5, 3));
+}
+
+#[test]
 fn a_new_event_is_named_by_typing_even_if_the_inspector_was_behind() {
     let mut driver = Driver::with_box();
     driver.click("History");

@@ -30,11 +30,23 @@ fn action(ui: &mut Ui, editor: &mut Editor, current: &Action) {
             actions::change(document, id, |action| action.length = change.value as u32);
         });
     }
+    let speed = NumberField::new("Action speed", current.speed * 100.0).unit("%").range(1.0..=1000.0);
+    if let Some(change) = widgets::property(ui, "Speed", |ui| speed.show(ui)) {
+        editor.edit_or_drag("Change action speed", change.dragging, |document| {
+            actions::change(document, id, |action| action.speed = change.value / 100.0);
+        });
+    }
     let mut loops = current.plays == 0;
     if widgets::property(ui, "Loops", |ui| ui.checkbox(&mut loops, "").accessible_name("Action loops").changed()) {
         editor.edit("Change looping", |document| actions::set_loops(document, id, loops));
     }
     if !loops {
+        let plays = NumberField::new("Times played", current.plays.max(1).into()).unit("×").whole().per_point(0.05);
+        if let Some(change) = widgets::property(ui, "Plays", |ui| plays.range(1.0..=100.0).show(ui)) {
+            editor.edit_or_drag("Change times played", change.dragging, |document| {
+                actions::change(document, id, |action| action.plays = change.value as u32);
+            });
+        }
         widgets::property(ui, "At its end", |ui| crate::panels::actions::next::picker(ui, editor, "What follows"));
     }
 }
