@@ -17,11 +17,11 @@ const BAR_HEIGHT: f32 = 8.0;
 const FIGURE_WIDTH: f32 = 72.0;
 /// Each list scrolls beyond this, so that the dialog fits a small window.
 const MOST_ROWS: usize = 6;
-const KINDS: [(&str, Color32); 4] = [
-    ("Pictures", color::BYTES_PICTURES),
-    ("Keys", color::BYTES_KEYS),
-    ("Code", color::BYTES_CODE),
-    ("Rest", color::BYTES_REST),
+const KINDS: [(&str, Color32, &str); 4] = [
+    ("Pictures", color::BYTES_PICTURES, "Atlases and rendered frames"),
+    ("Keys", color::BYTES_KEYS, "The animation itself"),
+    ("Code", color::BYTES_CODE, "The player's scripts"),
+    ("Rest", color::BYTES_REST, "The example page, the README and types"),
 ];
 
 pub struct ReportView {
@@ -78,7 +78,9 @@ impl ReportView {
                     .on_hover_text("As a web server sends them");
                 ui.selectable_value(&mut self.counts_gzipped, false, "On disk").on_hover_text("As the files are");
             });
-            KINDS.into_iter().for_each(|(title, colour)| figure(ui, RichText::new(title).color(colour)));
+            for (title, colour, hint) in KINDS {
+                ui.scope(|ui| figure(ui, RichText::new(title).color(colour))).response.on_hover_text(hint);
+            }
             figure(ui, RichText::new("Total").weak());
         });
         ui.add_space(size::GAP_SMALL);
@@ -104,7 +106,7 @@ impl ReportView {
             ui.painter().rect_filled(response.rect, size::RADIUS, color::ACCENT_WASH);
         }
         name(ui, RichText::new(title).color(color::TEXT_STRONG));
-        bar(ui, parts.into_iter().zip(KINDS.map(|(_, colour)| colour)), largest);
+        bar(ui, parts.into_iter().zip(KINDS.map(|(_, colour, _)| colour)), largest);
         for bytes in parts {
             figure(ui, if bytes == 0 { RichText::new("–").color(color::TEXT_FAINT) } else { file_size(bytes).into() });
         }
