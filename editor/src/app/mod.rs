@@ -135,7 +135,7 @@ impl App {
         self.backups.project_changed();
         self.watcher = Some(watcher::Watcher::new(&self.ctx));
         self.dock.reveal(Panel::Viewport);
-        self.workspace = Some(Workspace { editor, panels: Panels::default() });
+        self.workspace = Some(Workspace { editor, panels: Panels::new(&self.ctx) });
     }
 
     fn editor(&self) -> Option<&Editor> {

@@ -117,7 +117,7 @@ impl Behavior<Panel> for Docked<'_> {
     fn pane_ui(&mut self, ui: &mut Ui, _: TileId, panel: &mut Panel) -> UiResponse {
         ui.shrink_clip_rect(ui.max_rect());
         ui.spacing_mut().item_spacing.y = 0.0;
-        self.panels.show(*panel, ui, self.editor);
+        ui.push_id(self.panels.opened_in_pass, |ui| self.panels.show(*panel, ui, self.editor));
         UiResponse::None
     }
 

@@ -17,7 +17,7 @@ mod time;
 mod timeline;
 mod viewport;
 
-use eframe::egui::Ui;
+use eframe::egui::{Context, Ui};
 use moorea_engine::unstable::{DisplayKind, Document, Layer, LayerId};
 use serde::{Deserialize, Serialize};
 
@@ -78,9 +78,15 @@ pub struct Panels {
     pub time: time::TimeView,
     actions: actions::Actions,
     skins: skins::Skins,
+    /// Keeps what egui remembers of the panels, such as how far they are scrolled, apart from an earlier project's.
+    opened_in_pass: u64,
 }
 
 impl Panels {
+    pub fn new(ctx: &Context) -> Self {
+        Self { opened_in_pass: ctx.cumulative_pass_nr(), ..Self::default() }
+    }
+
     fn show(&mut self, panel: Panel, ui: &mut Ui, editor: &mut Editor) {
         match panel {
             Panel::Viewport => {

@@ -63,3 +63,15 @@ fn a_sample_opens_on_its_poster() {
     assert_eq!((editor.action().unwrap().name.as_str(), editor.playback.frame()), ("loop", 30));
     assert!(!editor.has_unsaved_changes());
 }
+
+#[test]
+fn a_project_opens_at_the_top_of_its_layers_wherever_the_last_was_scrolled_to() {
+    let mut driver = Driver::new();
+    driver.click("Fox");
+    let top = driver.center_of("Layer root");
+    driver.ctrl(Key::A);
+    assert!(!driver.shows("Layer root"), "the list follows the selection to its end");
+    driver.ctrl(Key::W);
+    driver.click("Fox");
+    assert_eq!(driver.center_of("Layer root"), top);
+}
