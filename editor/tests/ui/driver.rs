@@ -4,7 +4,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use eframe::egui::{DroppedFile, Event, Key, Modifiers, PointerButton, Pos2, Role};
+use eframe::egui::{
+    DroppedFile, Event, Key, Modifiers, MouseWheelSource, MouseWheelUnit, PointerButton, Pos2, Role, TouchPhase, vec2,
+};
 use egui_kittest::kittest::Queryable;
 use egui_kittest::{Harness, HarnessBuilder};
 use glam::DVec2;
@@ -212,6 +214,14 @@ impl Driver {
     pub fn button(&mut self, button: PointerButton, pos: Pos2, pressed: bool) {
         self.harness.event(Event::PointerButton { pos, button, pressed, modifiers: Modifiers::NONE });
         self.harness.step();
+    }
+
+    /// Turns the wheel where the pointer is.
+    pub fn scroll_down(&mut self, points: f32) {
+        let (unit, phase, source) = (MouseWheelUnit::Point, TouchPhase::Move, MouseWheelSource::Wheel);
+        let (delta, modifiers) = (vec2(0.0, -points), Modifiers::NONE);
+        self.harness.event(Event::MouseWheel { unit, phase, source, delta, modifiers });
+        self.settle();
     }
 
     pub fn drag(&mut self, from: Pos2, to: Pos2) {

@@ -69,8 +69,9 @@ fn a_project_opens_at_the_top_of_its_layers_wherever_the_last_was_scrolled_to() 
     let mut driver = Driver::new();
     driver.click("Fox");
     let top = driver.center_of("Layer root");
-    driver.ctrl(Key::A);
-    assert!(!driver.shows("Layer root"), "the list follows the selection to its end");
+    driver.move_to(top);
+    driver.scroll_down(200.0);
+    assert!(!driver.shows("Layer root"));
     driver.ctrl(Key::W);
     driver.click("Fox");
     assert_eq!(driver.center_of("Layer root"), top);

@@ -3,7 +3,7 @@
 use std::fs;
 use std::process::Command;
 
-use eframe::egui::{Event, Key, Modifiers, MouseWheelSource, MouseWheelUnit, TouchPhase, vec2};
+use eframe::egui::{Event, Key, Modifiers};
 use egui_kittest::kittest::Queryable;
 use glam::dvec2;
 use moorea_engine::unstable::Channel;
@@ -84,15 +84,7 @@ fn import_the_art(driver: &mut Driver) {
     menu(driver, "File", "Import images…");
     driver.enter("Path", &repository_file("samples/gecko/images").display().to_string());
     click_all(driver, &["body.svg", "eyes.svg", "foot.svg", "head.svg"]);
-    let (unit, phase, source) = (MouseWheelUnit::Point, TouchPhase::Move, MouseWheelSource::Wheel);
-    driver.harness.event(Event::MouseWheel {
-        unit,
-        phase,
-        source,
-        delta: vec2(0.0, -200.0),
-        modifiers: Modifiers::NONE,
-    });
-    driver.settle();
+    driver.scroll_down(200.0);
     driver.click_with(Modifiers::COMMAND, "tail.svg");
     driver.click("Import");
 
