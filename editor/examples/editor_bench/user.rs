@@ -106,6 +106,8 @@ impl Window {
             self.press(lanes.lerp_inside(share));
             self.release(lanes.lerp_inside(share));
             if self.editor()?.selection.keys.len() == 1 {
+                // A key that came in the frame after a click would wait for the next.
+                self.frame();
                 return self.command(Command::KeysLater);
             }
         }
