@@ -24,6 +24,19 @@ impl Excerpt {
         Self::playing(whole, changed_by(whole, action), std::slice::from_ref(action))
     }
 
+    /// Only what some nodes need for their places during an action.
+    pub fn placing(whole: &Rig, nodes: impl Iterator<Item = usize>, action: &Arc<Action>) -> Result<Self, ExportError> {
+        let scene = whole.document().root();
+        let mut needs: Vec<Vec<usize>> = scene_nodes(whole).map(|node| supports(whole, node).collect()).collect();
+        for constraint in &scene.constraints {
+            let named: Vec<usize> = constraint.layers().into_iter().filter_map(|layer| whole.node_of(layer)).collect();
+            let turned = constraint.turned_layers(scene).into_iter().filter_map(|layer| whole.node_of(layer));
+            turned.for_each(|node| needs[node].extend(&named));
+        }
+        let outermost = nodes.chain(reordered_by(whole, action)).filter_map(|node| whole.outward(node).last());
+        Self::keeping(whole, &reached(whole, outermost, |node| needs[node].clone()), std::slice::from_ref(action))
+    }
+
     /// A button and what its states take over.
     pub fn of_button(whole: &Rig, button: &RigButton) -> Result<Self, ExportError> {
         Self::around(whole, button_nodes(button))
@@ -58,11 +71,15 @@ impl Excerpt {
     }
 
     fn playing(whole: &Rig, moving: impl Iterator<Item = usize>, actions: &[Arc<Action>]) -> Result<Self, ExportError> {
-        let kept = with_supports(whole, &with_followers(whole, moving));
+        Self::keeping(whole, &with_supports(whole, &with_followers(whole, moving)), actions)
+    }
+
+    fn keeping(whole: &Rig, kept: &[bool], actions: &[Arc<Action>]) -> Result<Self, ExportError> {
         let mut document = whole.document().clone();
         let scene = document.root_mut();
         scene.layers = scene_nodes(whole).filter(|at| kept[*at]).map(|at| whole.nodes()[at].layer.clone()).collect();
         scene.actions = actions.to_vec();
+        scene.constraints.retain(|it| it.layers().into_iter().filter_map(|id| whole.node_of(id)).all(|at| kept[at]));
 
         let is_kept = |node: usize| whole.outward(node).last().is_some_and(|outermost| kept[outermost]);
         let is_placed = |index: &usize| whole.instances()[*index].host.is_none_or(|(host, _)| is_kept(host));
@@ -76,10 +93,15 @@ impl Excerpt {
 
 /// The scene's layers that an action keys or reorders, and the hosts of symbols that move by themselves.
 pub(crate) fn changed_by(rig: &Rig, action: &Action) -> impl Iterator<Item = usize> {
-    let reorders = action.track(Subject::Action, Channel::Order).is_some();
     let is_keyed = |node: usize| action.tracks.contains_key(&Subject::Layer(rig.nodes()[node].layer.id));
     let hosts = rig.instances().iter().filter(|placed| has_motion(placed)).filter_map(|placed| placed.host);
-    scene_nodes(rig).filter(move |node| reorders || is_keyed(*node)).chain(hosts.map(|(host, _)| host))
+    let keyed = scene_nodes(rig).filter(move |node| is_keyed(*node));
+    keyed.chain(reordered_by(rig, action)).chain(hosts.map(|(host, _)| host))
+}
+
+/// A key on the draw order can change the depth of any layer.
+fn reordered_by(rig: &Rig, action: &Action) -> Range<usize> {
+    if action.track(Subject::Action, Channel::Order).is_some() { scene_nodes(rig) } else { 0..0 }
 }
 
 /// Visits each part, with its node, on some frames of an action or in the setup pose. A still part is visited once.
@@ -153,4 +175,28 @@ fn reached(rig: &Rig, starts: impl Iterator<Item = usize>, next: impl Fn(usize) 
         }
     }
     is_reached
+}
+
+#[cfg(test)]
+mod tests {
+    use moorea_engine::Project;
+
+    use super::*;
+
+    #[test]
+    fn each_layer_of_the_fox_is_posed_alike_with_only_what_places_it() {
+        let fox = Project::open(concat!(env!("CARGO_MANIFEST_DIR"), "/../samples/fox/fox.json")).unwrap();
+        let whole = Rig::new(fox.document()).unwrap();
+        let jump = whole.document().root().actions.iter().find(|action| action.name == "jump").unwrap();
+        let world = |rig: &Rig, node: usize| {
+            let mut pose = Pose::new(rig);
+            pose.set(rig, Some(jump.id), 17.25);
+            pose.nodes()[node].world
+        };
+        for node in scene_nodes(&whole) {
+            let part = Excerpt::placing(&whole, [node].into_iter(), jump).unwrap();
+            assert!(part.nodes.len() < whole.nodes().len() / 2);
+            assert_eq!(world(&part.rig, part.own_node(node)), world(&whole, node), "{}", whole.path(node));
+        }
+    }
 }

@@ -141,7 +141,7 @@ impl StateBaker<'_> {
         let (ranges, fitting) = (self.ranges(state), self.fitting);
         let mut sample =
             |tick, values: &mut [f64]| progress.check().map(|()| self.sample(setting, state, tick, values));
-        let (mut tracks, _) = reduce(movie, fitting, &layout.layers(), action.length, &mut sample)?;
+        let (mut tracks, _) = reduce(movie, fitting, &layout.layers(), action.length, &mut sample, |_| Ok(None))?;
         tracks.retain(|track| ranges.iter().any(|range| range.contains(&track.start)));
         self.check(state, action, &ranges, moments);
 

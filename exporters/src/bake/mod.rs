@@ -32,7 +32,7 @@ pub use draw::ExportedView;
 use layout::Layout;
 pub use movie::Movie;
 use movie::rounded;
-use sampler::Sampler;
+use sampler::{Remainder, Sampler};
 pub(crate) use scene::cropped_map_note;
 
 /// The farthest that a baked point may be from the engine's, in stage pixels.
@@ -119,7 +119,11 @@ fn bake_actions(
         let mut sampler = Sampler::new(&moving.rig, &moving_layout, movie);
         let mut sample =
             |tick, values: &mut [f64]| progress.check().map(|()| sampler.sample(movie, Some(*id), tick, values));
-        let reduced = reduce::reduce(movie, &fitting, &moving_layout.layers(), *length, &mut sample);
+        let narrow = |layers: &[usize]| {
+            let excerpt = Excerpt::placing(&source.rig, layers.iter().map(|it| movie.layers[*it].node), action)?;
+            Ok(Some(Remainder { layout: layout.of(&excerpt), excerpt, action: *id, progress }))
+        };
+        let reduced = reduce::reduce(movie, &fitting, &moving_layout.layers(), *length, &mut sample, narrow);
         must_detach.extend(sampler.must_detach);
         let (tracks, error) = reduced.map_err(|error| match error {
             ExportError::Limit(cause) => ExportError::Limit(format!("action {name:?}: {cause}")),

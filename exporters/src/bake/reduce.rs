@@ -6,6 +6,7 @@ use super::curve::{Curve, QUARTER_TICKS};
 use super::error_model::ErrorModel;
 use super::fit::Fitting;
 use super::movie::{Movie, TICKS_PER_FRAME, Track};
+use super::sampler::Remainder;
 use super::trace::{GRID_TICKS, Recording, Sample, Trace, record};
 use crate::ExportError;
 
@@ -22,13 +23,15 @@ const LEAST_PIXELS: f64 = TOLERANCE_PIXELS / 512.0;
 
 /// The tracks of one action, and the farthest in pixels that they stray at any sample.
 ///
-/// `layers` rise, and are all that `sample` writes, with their parents and bones.
-pub(super) fn reduce(
+/// `layers` rise, and are all that `sample` writes, with their parents and bones. `narrow` may give a quicker way
+/// to sample some of them.
+pub(super) fn reduce<'a>(
     movie: &Movie,
     fitting: &Fitting,
     layers: &[usize],
     length: u32,
     sample: &mut Sample,
+    narrow: impl Fn(&[usize]) -> Result<Option<Remainder<'a>>, ExportError>,
 ) -> Result<(Vec<Track>, f64), ExportError> {
     if layers.is_empty() {
         return Ok((Vec::new(), 0.0));
@@ -48,8 +51,14 @@ pub(super) fn reduce(
         let checks = checked.filter_map(|(index, (track, trace))| Some(Check::new(index, track.as_ref()?, trace)));
         let (mut checks, mut baked): (Vec<Check>, _) = (checks.collect(), movie.setup.clone());
         movie.displays.iter().zip(&mut strays).filter(|(it, _)| is_checked[it.layer]).for_each(|(_, it)| *it = 0.0);
+        let few: Vec<usize> = layers.iter().copied().filter(|layer| is_checked[*layer]).collect();
+        let remainder = if few.len() * 2 < layers.len() { narrow(&few)? } else { None };
+        let mut sample_few = remainder.as_ref().map(|remainder| remainder.sampling(movie));
         for &tick in &ticks {
-            sample(tick, &mut exact)?;
+            match &mut sample_few {
+                Some(sample_few) => sample_few(tick, &mut exact)?,
+                None => sample(tick, &mut exact)?,
+            }
             checks.iter_mut().for_each(|check| check.play(tick, &exact, &mut baked));
             model.raise_strays(&exact, &baked, &mut strays);
         }

@@ -8,6 +8,8 @@ use moorea_engine::unstable::{ActionId, Pose, Rig, Shown, Skin, Transform};
 
 use super::layout::Layout;
 use super::movie::{Movie, TICKS_PER_FRAME, channel};
+use crate::excerpt::Excerpt;
+use crate::{ExportError, Progress};
 
 /// A layer that must grow this much to undo its parent's scale has a parent that is collapsing.
 const MOST_GROWTH: f64 = 32.0;
@@ -163,6 +165,21 @@ impl<'a> Sampler<'a> {
                 self.write_depths(movie, placed, depth, values);
             }
         }
+    }
+}
+
+/// An action on the few layers of a rig that are still being fitted.
+pub(super) struct Remainder<'a> {
+    pub excerpt: Excerpt,
+    pub layout: Layout,
+    pub action: ActionId,
+    pub progress: &'a Progress,
+}
+
+impl Remainder<'_> {
+    pub fn sampling(&self, movie: &Movie) -> impl FnMut(u32, &mut [f64]) -> Result<(), ExportError> {
+        let mut sampler = Sampler::new(&self.excerpt.rig, &self.layout, movie);
+        move |tick, values| self.progress.check().map(|()| sampler.sample(movie, Some(self.action), tick, values))
     }
 }
 
