@@ -112,27 +112,35 @@ pub(super) fn rearrange(
     let Some(action) = document.root_mut().action_mut(action) else { return KeySet::new() };
     let old_length = f64::from(action.length);
     let mut placed = Vec::with_capacity(keys.len());
-    let (mut chosen, mut resting) = (Vec::new(), Vec::new());
+    let mut chosen = Vec::new();
     for ids in keys.tracks() {
         let Some(&KeyId { subject, channel, .. }) = ids.first() else { continue };
         let Some(track) = action.track(subject, channel) else { continue };
-        for (key, is_chosen) in marked(track, ids) {
-            if is_chosen { &mut chosen } else { &mut resting }.push(key.clone());
-        }
+        chosen.extend(marked(track, ids).filter(|(_, is_chosen)| *is_chosen).map(|(key, _)| key.clone()));
         // A key that was already outside is the far end of a tween, not something that plays.
         let playing = chosen.partition_point(|key| key.at <= old_length);
         change((subject, channel), &mut chosen);
         let last = chosen.iter().take(playing).map(|key| key.at).fold(0.0, f64::max);
         action.length = action.length.max(((last - Track::SAME_FRAME).ceil() as u32).min(limits::FRAMES));
         placed.extend(chosen.iter().map(|key| KeyId::new(subject, channel, key.at)));
-        action.edit_track(subject, channel, |track| *track = merged(resting.drain(..), chosen.drain(..)));
+        action.edit_track(subject, channel, |track| {
+            let resting = marked(track, ids).filter(|(_, is_chosen)| !is_chosen).map(|(key, _)| key);
+            *track = merged(resting, chosen.drain(..));
+        });
     }
     placed.into_iter().collect()
 }
 
 /// A track of both. Where two keys meet the arriving one stays, except that events join each other.
-pub(super) fn merged(resting: impl Iterator<Item = Key>, arriving: impl IntoIterator<Item = Key>) -> Track {
-    let all = Vec::from_iter(resting.chain(arriving));
+pub(super) fn merged<'a>(resting: impl Iterator<Item = &'a Key>, arriving: impl IntoIterator<Item = Key>) -> Track {
+    // Keys that come in order are woven in, so that a drag writes each key once and sorts none.
+    let mut arriving = arriving.into_iter().peekable();
+    let mut all = Vec::with_capacity(resting.size_hint().1.unwrap_or(0));
+    for key in resting {
+        all.extend(std::iter::from_fn(|| arriving.next_if(|next| next.at < key.at)));
+        all.push(key.clone());
+    }
+    all.extend(arriving);
     if !all.first().is_some_and(|key| matches!(key.value, Value::Events(_))) {
         return all.into_iter().collect();
     }

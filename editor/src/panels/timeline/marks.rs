@@ -4,10 +4,12 @@ use std::collections::HashMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use eframe::egui::{Align2, Painter, Rect, Vec2, pos2};
+use eframe::egui::epaint::CircleShape;
+use eframe::egui::{Align2, Painter, Rect, Shape, Vec2, pos2};
 use moorea_engine::unstable::{Action, Channel, Ease, Key, Track, Value};
 
 use super::lanes::Lane;
+use super::stamps::Stamps;
 use crate::edit::events;
 use crate::edit::keys::{KeyId, KeySet};
 use crate::panels::time::TimeAxis;
@@ -170,7 +172,7 @@ pub fn paint_tweens(painter: &Painter, y: f32, axis: &TimeAxis, marks: &[Mark]) 
 /// A diamond for a key that tweens, a square for one that holds, and a ring for a blank one.
 pub fn paint(painter: &Painter, y: f32, axis: &TimeAxis, lane: Lane, marks: &[(Mark, bool)], hovered: Option<f64>) {
     let radius = if matches!(lane, Lane::Channel(..)) { RADIUS - 1.0 } else { RADIUS };
-    let mut last_painted = (f32::MIN, false);
+    let (mut last_painted, mut stamps) = ((f32::MIN, false), Stamps::new(painter));
     for &(mark, is_selected) in marks {
         let center = pos2(painter.round_to_pixel_center(axis.x(mark.frame)), y);
         if center.x - last_painted.0 < 3.0 && is_selected == last_painted.1 {
@@ -183,14 +185,17 @@ pub fn paint(painter: &Painter, y: f32, axis: &TimeAxis, lane: Lane, marks: &[(M
             (false, false) if lane == Lane::EVENTS => color::EVENT,
             (false, false) => color::KEY,
         };
-        if mark.blank {
-            painter.circle(center, radius - 1.5, color::PANEL, (1.5, fill));
-        } else if mark.holds {
-            painter.rect_filled(Rect::from_center_size(center, Vec2::splat(2.0 * radius - 3.0)), 1.0, fill);
-        } else {
-            painter.add(keys::diamond(center, radius, fill));
-        }
+        stamps.add((mark.blank, mark.holds, fill), center, || {
+            if mark.blank {
+                CircleShape { center, radius: radius - 1.5, fill: color::PANEL, stroke: (1.5, fill).into() }.into()
+            } else if mark.holds {
+                Shape::rect_filled(Rect::from_center_size(center, Vec2::splat(2.0 * radius - 3.0)), 1.0, fill)
+            } else {
+                keys::diamond(center, radius, fill)
+            }
+        });
     }
+    painter.add(stamps.into_shape());
 }
 
 /// The names of the events after each mark, as far as there is room.

@@ -3,6 +3,7 @@
 mod lanes;
 mod marks;
 mod pointer;
+mod stamps;
 
 use std::sync::Arc;
 

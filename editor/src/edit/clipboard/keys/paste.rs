@@ -53,7 +53,7 @@ pub fn paste(
             pasted.extend(keys.iter().map(|key| KeyId::new(subject, channel, key.at)));
             actions::change(paster.document, action, |action| {
                 action.length = action.length.max(end);
-                action.edit_track(subject, channel, |track| *track = keys::merged(track.keys().iter().cloned(), keys));
+                action.edit_track(subject, channel, |track| *track = keys::merged(track.keys().iter(), keys));
             });
         }
     }
