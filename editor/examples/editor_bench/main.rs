@@ -44,11 +44,11 @@ fn frames(mut window: Window, file: &Path) -> Outcome<Value> {
     let (mut drag, mut undo) = (Vec::new(), Vec::new());
     for rows in [0..=0, 3..=12] {
         window.select_keys(rows.clone(), KEYS_DRAGGED)?;
-        drag.extend(window.drag_keys(*rows.start())?);
+        drag.push(window.drag_keys(*rows.start())?);
         undo.extend(window.undo_and_redo()?);
     }
     scrub.extend(window.scrub()?);
-    Ok(json!({ "scrub": scrub, "drag": drag, "undo": undo }))
+    Ok(json!({ "scrub": scrub, "wideDrag": drag[0], "longDrag": drag[1], "undo": undo }))
 }
 
 /// The same in other states of the editor, for which no goal is set.

@@ -37,7 +37,8 @@ export const measure = (bench) => {
 
   return [
     frameRow("Editor, 500 layers and 100,000 keys: scrub", "scrub"),
-    frameRow("Editor: drag 1,000 keys", "drag"),
+    frameRow("Editor: drag 1,000 keys of ten layers", "longDrag"),
+    frameRow("Editor: drag 1,000 keys spread over all layers", "wideDrag"),
     frameRow("Editor: undo", "undo"),
     fileRow("open"),
     fileRow("save"),
