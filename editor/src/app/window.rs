@@ -30,8 +30,10 @@ impl App {
             Command::NormalInterface => self.set_scale(1.0),
             Command::RenameLayer | Command::FindLayer => self.dock.reveal(Panel::Layers),
             Command::ShowLibrary | Command::RenameImage | Command::RenameSymbol => self.dock.reveal(Panel::Library),
+            Command::NewAction | Command::DuplicateAction | Command::RenameAction => self.dock.reveal(Panel::Actions),
             Command::ShowSkins
             | Command::NewSkin
+            | Command::DuplicateSkin
             | Command::RenameSkin
             | Command::UseAsVariant
             | Command::SkinsFromLayers => {

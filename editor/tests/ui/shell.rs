@@ -44,6 +44,7 @@ fn the_palette_runs_the_best_match_or_the_one_chosen_with_the_arrows() {
 #[test]
 fn a_command_from_the_palette_takes_the_words_that_are_typed_next() {
     let mut driver = Driver::with_box();
+    ["Library", "Skins", "History"].into_iter().for_each(|tab_in_the_way| driver.click(tab_in_the_way));
     let typed = [("rename layer", "crate"), ("rename action", "idle"), ("add event", "step"), ("find layer", "lid")];
     for (command, words) in typed {
         run(&mut driver, command);
