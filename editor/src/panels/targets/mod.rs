@@ -157,7 +157,8 @@ fn paint(ui: &Ui, texture: &TextureHandle, area: Rect, is_current: bool) -> Rect
 
 fn paint_caption_above(ui: &Ui, picture: Rect, text: &str) {
     let caption = ui.painter().layout_no_wrap(text.to_owned(), theme::small_font(), color::TEXT);
-    let strip = Rect::from_min_max(picture.left_top() - vec2(0.0, caption.size().y), picture.right_top());
+    let size = vec2(picture.width().max(caption.size().x + size::GAP), caption.size().y);
+    let strip = Rect::from_min_max(picture.right_top() - size, picture.right_top());
     let painter = ui.painter_at(strip);
     painter.rect_filled(strip, 0.0, color::BAR);
     painter.galley(strip.center() - caption.size() / 2.0, caption, color::TEXT);
