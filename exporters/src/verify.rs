@@ -83,16 +83,19 @@ impl Verifier {
         if self.open.take() != Some(target) {
             self.open_page(target)?;
         }
+        let source = &self.prepared.source;
+        let document = source.rig.document();
+        let played = action.and_then(|name| document.root().action_named(name));
+        // A loop never shows its end: by then it has started again.
+        let frame = if played.is_some_and(|it| it.plays == 0 && frame >= it.length.into()) { 0.0 } else { frame };
         let name = action.map_or(Ok("undefined".to_owned()), |name| script_literal(&name))?;
         let two_frames = "for (const _ of [1, 2]) await new Promise(requestAnimationFrame);";
         self.browser.evaluate(&format!("(async () => {{ await demo.show({name}, {frame}); {two_frames} }})()"))?;
         let actual = self.browser.screenshot_stage()?;
         self.open = Some(target);
 
-        let source = &self.prepared.source;
-        let document = source.rig.document();
         let (mut pose, mut list, mut view) = (source.pose(), DrawList::default(), document.stage.view());
-        pose.set(&source.rig, action.and_then(|name| Some(document.root().action_named(name)?.id)), frame);
+        pose.set(&source.rig, played.map(|action| action.id), frame);
         pose.draw(&source.rig, &mut list);
         view.background = source.background;
         let expected = CpuRenderer::default()

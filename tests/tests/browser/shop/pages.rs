@@ -112,6 +112,14 @@ fn verifying_sets_live_text_aside_and_says_so() {
 }
 
 #[test]
+fn verifying_the_end_of_a_loop_compares_its_first_frame() {
+    let mut verifier = Verifier::start(&open(&shop_json()), "shop", &options(&[])).unwrap();
+    let [start, late, end] = [0.0, 11.0, 12.0].map(|frame| verifier.compare(Target::Css, Some("loop"), frame).unwrap());
+    assert!(end.expected == start.expected && end.expected != late.expected);
+    assert_same_picture("the end of a loop", &end.expected, &end.actual);
+}
+
+#[test]
 fn the_css_report_names_live_text_that_a_template_will_not_find() {
     let mut project = shop_json();
     let mesh = json!({ "type": "mesh", "texture": "title", "uvs": [0, 0, 1, 0, 0, 1], "vertices": [0, 0, 200, 0, 0, 40],
