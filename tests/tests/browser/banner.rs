@@ -113,9 +113,7 @@ fn it_plays_from_the_intro_into_the_loop_with_javascript_off() {
     let mut browser = open_in_container(&export, document.stage.width);
     let clock = format!("{MOVIE}.getAnimations().at(-1)");
     browser.wait_for(&format!("{clock}.currentTime > {}", intro / fps * 1000.0 + 500.0)).unwrap();
-    browser.evaluate(&format!("{MOVIE}.style.animationPlayState = 'paused'")).unwrap();
-    browser.wait_for(&format!("!{clock}.pending")).unwrap();
-    let seconds = browser.evaluate(&format!("{clock}.currentTime / 1000")).unwrap().as_f64().unwrap();
+    let seconds = stop_by_clock(&mut browser, &clock);
     let expected = engine_picture(&document, "loop", (seconds * fps - intro) % round, &[]);
     assert_same_banner("played", &expected, &browser.screenshot_stage().unwrap());
 

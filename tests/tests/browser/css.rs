@@ -52,9 +52,7 @@ fn css_plays_from_disk_with_javascript_off() {
     // It is stopped wherever it has got to in its second pass, which is between frames.
     let clock = format!("{MOVIE}.querySelector('b > i').getAnimations()[0]");
     browser.wait_for(&format!("{clock}.effect.getComputedTiming().currentIteration > 0")).unwrap();
-    browser.evaluate(&format!("{MOVIE}.style.animationPlayState = 'paused'")).unwrap();
-    browser.wait_for(&format!("!{clock}.pending")).unwrap();
-    let seconds = browser.evaluate(&format!("{clock}.currentTime / 1000")).unwrap().as_f64().unwrap();
+    let seconds = stop_by_clock(&mut browser, &clock);
     let frame = seconds * document.fps() % f64::from(document.root().action_named("walk").unwrap().length);
     let expected = engine_picture(&document, "walk", frame, &[]);
     assert_same_picture("css played", &expected, &browser.screenshot_stage().unwrap());

@@ -91,6 +91,20 @@ pub fn assert_same_picture(label: &str, expected: &RgbaImage, actual: &RgbaImage
     assert!(difference.is_match(), "{}", describe_miss(label, expected, actual, &difference));
 }
 
+/// Pauses a page's animations, which must all have played, where one of them has got to. Returns that time in seconds.
+pub fn stop_by_clock(browser: &mut Browser, clock: &str) -> f64 {
+    // A busy browser pauses each at a time of its own, so the others are put at the clock's.
+    let script = format!(
+        "{{ const all = document.getAnimations(), time = {clock}.currentTime;
+            const idle = all.filter((each) => each.playState !== 'running' && each.playState !== 'finished');
+            for (const each of all) each.pause(), each.currentTime = time;
+            [idle.length, time / 1000] }}"
+    );
+    let answer = browser.evaluate(&script).unwrap();
+    assert_eq!(answer[0], 0, "some animations do not play");
+    answer[1].as_f64().unwrap()
+}
+
 /// A file of an npm package that `tests/package.json` lists.
 pub fn npm_file(path: &str) -> PathBuf {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("node_modules").join(path);

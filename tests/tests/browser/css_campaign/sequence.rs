@@ -13,9 +13,7 @@ fn an_intro_runs_into_its_loop_with_javascript_off() {
     let mut browser = without_script(&bare_page(&[&export]));
     let clock = format!("{MOVIE}.getAnimations().at(-1)");
     browser.wait_for(&format!("{clock}.currentTime > 1500")).unwrap();
-    browser.evaluate(&format!("{MOVIE}.style.animationPlayState = 'paused'")).unwrap();
-    browser.wait_for(&format!("!{clock}.pending")).unwrap();
-    let seconds = browser.evaluate(&format!("{clock}.currentTime / 1000")).unwrap().as_f64().unwrap();
+    let seconds = stop_by_clock(&mut browser, &clock);
     assert_banner(&mut browser, "played", &engine_picture(&document, "loop", (seconds * 30.0 - 30.0) % 60.0, &[]));
 
     for (frames, action, frame) in [(29.9, "intro", 29.9), (30.0, "loop", 0.0), (170.0, "loop", 20.0)] {
