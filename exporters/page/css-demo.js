@@ -30,7 +30,8 @@ function startCssDemo(actions) {
     // A loop at its full length has already started again.
     const latest = frame < current.length ? time : time - 1.5 * LATE_MS;
     for (const animation of movie.getAnimations({ subtree: true })) animation.currentTime = latest;
-    return Promise.all(movie.getAnimations().map((animation) => animation.ready));
+    // The next call may cancel an animation before it is ready, which rejects its promise.
+    return Promise.allSettled(movie.getAnimations().map((animation) => animation.ready));
   };
 
   /** The frame of whichever action the chain has reached. */

@@ -176,3 +176,15 @@ fn an_empty_project_opens_in_css() {
     let picture = export.open(Target::Css, "").screenshot_stage().unwrap();
     assert!(picture.dimensions() == (550, 400) && picture.pixels().all(|pixel| pixel.0[..3] == GREY));
 }
+
+#[test]
+fn starting_twice_in_a_row_throws_nothing() {
+    let mut options = options(&[Target::Css]);
+    options.actions = vec!["walk".into()];
+    let export = Export::new(&gecko(), &options);
+    let mut browser = export.open(Target::Css, "walk");
+    let script = "demo.play('walk', 0); const shown = demo.show('walk', 3); demo.play('walk', 0);
+        shown.then(() => new Promise((done) => setTimeout(done, 100)))";
+    browser.evaluate(script).unwrap();
+    assert_eq!(browser.errors(), [""; 0]);
+}
